@@ -1,0 +1,31 @@
+package dev.rekindle.core;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+
+/** Named daemon threads. */
+public final class Threads {
+    private Threads() {}
+
+    public static ThreadFactory named(String name) {
+        return new ThreadFactoryBuilder()
+                .setNameFormat("rekindle-" + name + "-%d")
+                .setDaemon(true)
+                .build();
+    }
+
+    public static Thread start(String name, Runnable work) {
+        Thread thread = named(name).newThread(work);
+        thread.start();
+        return thread;
+    }
+
+    /** A timer that forgets cancelled tasks at once. */
+    public static ScheduledExecutorService timer(String name) {
+        ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, named(name));
+        timer.setRemoveOnCancelPolicy(true);
+        return timer;
+    }
+}

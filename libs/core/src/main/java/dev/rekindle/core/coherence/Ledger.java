@@ -1,0 +1,202 @@
+package dev.rekindle.core.coherence;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import com.google.common.base.Ticker;
+import dev.rekindle.core.ElapsedTime;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.event.EventSink;
+import dev.rekindle.core.query.Source;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One node's knowledge of which of a source's results may be served, built from the matcher's rulings alone.
+ *
+ * <p>Rulings arrive in order and numbered. A result stands only if this node heard its admission and every ruling
+ * since; after a gap or in a new epoch nothing stands. Verdicts precede the heartbeat that covers them, so a reader who
+ * looks at the watermark first and the ticket second never pairs a new watermark with an old standing. Reads take no
+ * lock.
+ */
+public final class Ledger {
+    private static final long FRESH = Long.MAX_VALUE;
+
+    private final String source;
+    private final long bound;
+    private final Ticker ticker;
+    private final EventSink events;
+    private final Watermark watermark = new Watermark();
+    private final Map<FillToken, Long> freshUntil = new ConcurrentHashMap<>();
+    private final Map<FillToken, CompletableFuture<Void>> awaitedVerdicts = new ConcurrentHashMap<>();
+    private final List<Observer> observers = new CopyOnWriteArrayList<>();
+    private volatile CompletableFuture<Void> nextAdvance = new CompletableFuture<>();
+    private volatile @Nullable Progress progress;
+    private volatile @Nullable String problem;
+    private long lastHeardAt = ElapsedTime.NEVER;
+
+    /** Called on the thread that applies rulings, so it must be quick. */
+    public interface Observer {
+        void ruled(Verdict verdict);
+
+        /** Nothing stands any more. */
+        void cleared();
+    }
+
+    public Ledger(String source, Duration bound, Ticker ticker, EventSink events) {
+        this.source = source;
+        this.bound = bound.toNanos();
+        this.ticker = ticker;
+        this.events = events;
+    }
+
+    public void observe(Observer observer) {
+        observers.add(observer);
+    }
+
+    /** Whether the stream is inside the staleness bound at this moment. If not, nothing may be served. */
+    public boolean isTrackingAt(long now) {
+        return now - watermark.moment() <= bound;
+    }
+
+    /** Every event sent to the matcher before this moment has had its effect here. */
+    public long heardUpTo() {
+        return watermark.moment();
+    }
+
+    /** Every commit before this moment has had its effect here. */
+    public long completeAt() {
+        return watermark.completeAt();
+    }
+
+    /**
+     * The moment before which the fill's result holds every commit, or {@link ElapsedTime#NEVER} if it may not be
+     * served to anyone.
+     */
+    public long freshAt(FillToken token) {
+        long completeAt = watermark.completeAt();
+        return Math.min(completeAt, freshUntil.getOrDefault(token, ElapsedTime.NEVER));
+    }
+
+    /** Whether the ticket is admitted, and no change is known to affect it. */
+    public boolean isValid(FillToken token) {
+        return freshUntil.getOrDefault(token, ElapsedTime.NEVER) == FRESH;
+    }
+
+    /** Whether the ticket is valid or merely outdated. */
+    public boolean stands(FillToken token) {
+        return freshUntil.containsKey(token);
+    }
+
+    /** Null until the first ruling. */
+    public @Nullable Progress progress() {
+        return progress;
+    }
+
+    /** The moment before which a fill, begun at this progress on any node, holds every commit. */
+    public synchronized long momentOf(Progress earlier) {
+        return progress != null && progress.epoch().equals(earlier.epoch())
+                ? watermark.momentOf(earlier.heartbeat())
+                : ElapsedTime.NEVER;
+    }
+
+    /** Why the source is not streamed, if invalidation-service has said so since its last ruling. */
+    public @Nullable String problem() {
+        return problem;
+    }
+
+    /** Completes after the next heartbeat or sample. */
+    public CompletableFuture<Void> nextAdvance() {
+        return nextAdvance;
+    }
+
+    /** Completes at the ticket's next verdict, or when patience runs out. */
+    public CompletableFuture<Void> nextVerdict(FillToken token, Duration patience) {
+        return awaitedVerdicts
+                .computeIfAbsent(token, unused -> new CompletableFuture<>())
+                .completeOnTimeout(null, patience.toNanos(), NANOSECONDS)
+                .whenComplete((done, failure) -> awaitedVerdicts.remove(token));
+    }
+
+    /** Records the source's position as it was at some time after {@code takenAt}. */
+    public void sampled(long takenAt, Source.Position position) {
+        CompletableFuture<Void> advanced;
+        synchronized (this) {
+            watermark.sampled(takenAt, position);
+            advanced = takeNextAdvance();
+        }
+        advanced.complete(null);
+    }
+
+    public void apply(Event.StreamProblem notice) {
+        problem = notice.explanation();
+    }
+
+    public void apply(Event.Ruling ruling) {
+        List<CompletableFuture<Void>> awaited = new ArrayList<>();
+        synchronized (this) {
+            if (!follow(ruling)) {
+                return;
+            }
+            if (ruling instanceof Event.Verdicts verdicts) {
+                for (Verdict verdict : verdicts.verdicts()) {
+                    enter(verdict);
+                    Optional.ofNullable(awaitedVerdicts.get(verdict.token())).ifPresent(awaited::add);
+                }
+            } else if (ruling instanceof Event.Heartbeat heartbeat) {
+                watermark.heard(heartbeat);
+                awaited.add(takeNextAdvance());
+            }
+            progress = new Progress(ruling.epoch(), ruling.sequence(), watermark.lastHeartbeat());
+            problem = null;
+        }
+        awaited.forEach(future -> future.complete(null));
+    }
+
+    /** Returns false for a repeat or a deposed capture's ruling, and starts afresh after anything missed. */
+    private boolean follow(Event.Ruling ruling) {
+        Progress before = progress;
+        long now = ticker.read();
+        boolean sameEpoch = before != null && before.epoch().equals(ruling.epoch());
+        if (before != null) {
+            // Epochs are dated by the source's clock, which can be set back. So silence deposes an epoch too.
+            boolean superseded = sameEpoch
+                    ? ruling.sequence() <= before.sequence()
+                    : ruling.epoch().openedAt() < before.epoch().openedAt() && now - lastHeardAt <= bound;
+            if (superseded) {
+                return false;
+            }
+        }
+        lastHeardAt = now;
+        if (before == null || !sameEpoch || ruling.sequence() != before.sequence() + 1) {
+            watermark.reset();
+            freshUntil.clear();
+            observers.forEach(Observer::cleared);
+            if (ruling.sequence() > 0) {
+                events.send(new Event.RollCallWanted(source));
+            }
+        }
+        return true;
+    }
+
+    private void enter(Verdict verdict) {
+        switch (verdict.status()) {
+            case ADMITTED -> freshUntil.put(verdict.token(), FRESH);
+            case OUTDATED -> freshUntil.put(verdict.token(), watermark.momentOf(verdict.freshAt()));
+            case REVOKED, RELEASED -> freshUntil.remove(verdict.token());
+        }
+        observers.forEach(observer -> observer.ruled(verdict));
+    }
+
+    private CompletableFuture<Void> takeNextAdvance() {
+        CompletableFuture<Void> advanced = nextAdvance;
+        nextAdvance = new CompletableFuture<>();
+        return advanced;
+    }
+}

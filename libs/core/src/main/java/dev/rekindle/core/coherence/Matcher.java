@@ -1,0 +1,266 @@
+package dev.rekindle.core.coherence;
+
+import com.google.common.base.Ticker;
+import com.google.common.collect.Lists;
+import dev.rekindle.core.change.Transaction;
+import dev.rekindle.core.coherence.Verdict.Status;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.event.EventSink;
+import dev.rekindle.core.footprint.CatalogObject;
+import dev.rekindle.core.footprint.Footprint;
+import dev.rekindle.core.footprint.FootprintIndex;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * Judges one source's tickets for one epoch, and publishes its rulings in order.
+ *
+ * <p>A ticket is matched from the moment that it arrives, and what it missed on the way is replayed against it. It is
+ * admitted once its fingerprints agree with the catalog's. An outdated ticket stays under the catalog's watch for as
+ * long as it may be served to callers who accept its age, so that a revoked right still ends it.
+ */
+public final class Matcher implements AutoCloseable {
+    private static final int RECENT_CHANGES = 65_536;
+    private static final int VERDICTS_PER_RULING = 2_000;
+
+    private final String source;
+    private final Epoch epoch;
+    private final Limits limits;
+    private final Ticker ticker;
+    private final EventSink events;
+    private final ResultStore store;
+    private final Runnable heartbeatWanted;
+
+    private final Map<FillToken, Entry> tickets = new LinkedHashMap<>();
+    private final Set<Entry> unconfirmed = new LinkedHashSet<>();
+    private final Set<Entry> outdated = new LinkedHashSet<>();
+    private final FootprintIndex<Entry> index = new FootprintIndex<>();
+    private final CatalogWatch<Entry> catalog = new CatalogWatch<>();
+    private final RecentChanges recent = new RecentChanges(RECENT_CHANGES);
+    private final List<Verdict> verdicts = new ArrayList<>();
+    private long nextCaptured;
+    private long nextRuling;
+    private long lastHeartbeat;
+    private boolean closed;
+
+    /**
+     * What the matcher may hold.
+     *
+     * @param tickets past this many, the oldest are released
+     * @param staleRetention how long an outdated result is kept for {@code max-stale}
+     */
+    public record Limits(int tickets, Duration staleRetention) {}
+
+    private static final class Entry {
+        final Ticket ticket;
+        long freshAt;
+        long outdatedAt;
+
+        Entry(Ticket ticket) {
+            this.ticket = ticket;
+        }
+    }
+
+    public Matcher(
+            String source,
+            Epoch epoch,
+            Limits limits,
+            Ticker ticker,
+            EventSink events,
+            ResultStore store,
+            Runnable heartbeatWanted) {
+        this.source = source;
+        this.epoch = epoch;
+        this.limits = limits;
+        this.ticker = ticker;
+        this.events = events;
+        this.store = store;
+        this.heartbeatWanted = heartbeatWanted;
+    }
+
+    /** Returns false if an event of this epoch has gone missing. The matcher is then closed, and the epoch over. */
+    public synchronized boolean accept(Event event) {
+        if (closed) {
+            return false;
+        }
+        if (event instanceof Event.Captured captured) {
+            captured(captured);
+        } else if (event instanceof Event.Announcement announcement) {
+            recent.add(nextRuling, announcement);
+            entries(entry -> announcement.covers(entry.ticket)).forEach(entry -> end(entry, Status.REVOKED));
+        } else if (event instanceof Event.TicketOpened opened) {
+            open(opened.ticket());
+        } else if (event instanceof Event.TicketReleased released) {
+            Optional.ofNullable(tickets.get(released.token())).ifPresent(entry -> end(entry, Status.RELEASED));
+        } else if (event instanceof Event.RollCallWanted) {
+            entries(entry -> !unconfirmed.contains(entry) && !outdated.contains(entry))
+                    .forEach(this::announce);
+        } else if (event instanceof Event.HeartbeatWanted) {
+            heartbeatWanted.run();
+        }
+        publishVerdicts();
+        return !closed;
+    }
+
+    /**
+     * Reads the fingerprints that tickets depend on, and revokes those whose definitions have changed. Changes are
+     * matched meanwhile. For one thread at a time.
+     *
+     * @param all false if no transaction has finished since the last check, so that only new objects need reading
+     */
+    public void checkCatalog(boolean all, Function<List<CatalogObject>, List<Footprint.Definition>> reader) {
+        List<CatalogObject> due;
+        List<Entry> waiting;
+        synchronized (this) {
+            due = catalog.due(all);
+            waiting = List.copyOf(unconfirmed);
+        }
+        List<Footprint.Definition> present = reader.apply(due);
+        synchronized (this) {
+            if (closed) {
+                return;
+            }
+            for (Entry entry : catalog.observe(present)) {
+                if (!unconfirmed.contains(entry)) {
+                    end(entry, Status.REVOKED);
+                }
+            }
+            for (Entry entry : waiting) {
+                if (unconfirmed.contains(entry) && !confirm(entry)) {
+                    end(entry, Status.REVOKED);
+                }
+            }
+            publishVerdicts();
+        }
+    }
+
+    public synchronized int size() {
+        return tickets.size();
+    }
+
+    /** Frees the epoch's results. Nodes need not be told: they stop serving them when the heartbeats stop. */
+    @Override
+    public synchronized void close() {
+        closed = true;
+        tickets.values().forEach(entry -> store.remove(entry.ticket.key(), entry.ticket.token()));
+        tickets.clear();
+    }
+
+    private void captured(Event.Captured event) {
+        if (!event.epoch().equals(epoch) || event.sequence() < nextCaptured) {
+            return;
+        }
+        if (event.sequence() != nextCaptured++) {
+            close();
+        } else if (event instanceof Event.Committed committed) {
+            committed.transactions().forEach(this::match);
+        } else if (event instanceof Event.Checkpoint checkpoint) {
+            expireOutdated();
+            publishVerdicts();
+            lastHeartbeat = checkpoint.position();
+            events.send(new Event.Heartbeat(source, epoch, nextRuling++, lastHeartbeat, checkpoint.settled()));
+        }
+    }
+
+    private void match(Transaction transaction) {
+        recent.add(nextRuling, transaction);
+        for (Entry entry : index.mayBeAffectedBy(transaction)) {
+            if (!entry.ticket.snapshot().sees(transaction.id())) {
+                outdate(entry, lastHeartbeat);
+            }
+        }
+    }
+
+    private void open(Ticket ticket) {
+        if (tickets.containsKey(ticket.token())) {
+            return;
+        }
+        Entry entry = new Entry(ticket);
+        tickets.put(ticket.token(), entry);
+        unconfirmed.add(entry);
+        index.add(entry, ticket.footprint());
+        catalog.add(entry, ticket.footprint());
+        switch (ticket.progress().epoch().equals(epoch) ? recent.replay(ticket) : RecentChanges.Missed.ANYTHING) {
+            case NOTHING -> {}
+            case DATA -> outdate(entry, ticket.progress().heartbeat());
+            case ANYTHING -> end(entry, Status.REVOKED);
+        }
+        if (unconfirmed.contains(entry) && !confirm(entry)) {
+            heartbeatWanted.run();
+        }
+        if (tickets.size() > limits.tickets()) {
+            end((outdated.isEmpty() ? tickets.values() : outdated).iterator().next(), Status.RELEASED);
+        }
+    }
+
+    private boolean confirm(Entry entry) {
+        if (!catalog.agreesWith(entry.ticket.footprint())) {
+            return false;
+        }
+        unconfirmed.remove(entry);
+        announce(entry);
+        return true;
+    }
+
+    private void outdate(Entry entry, long freshAt) {
+        if (entry.ticket.footprint().guardsAccess()) {
+            end(entry, Status.REVOKED);
+            return;
+        }
+        index.remove(entry, entry.ticket.footprint());
+        entry.freshAt = freshAt;
+        entry.outdatedAt = ticker.read();
+        outdated.add(entry);
+        if (!unconfirmed.contains(entry)) {
+            announce(entry);
+        }
+    }
+
+    private void expireOutdated() {
+        long oldest = ticker.read() - limits.staleRetention().toNanos();
+        outdated.stream()
+                .takeWhile(entry -> entry.outdatedAt < oldest)
+                .toList()
+                .forEach(entry -> end(entry, Status.RELEASED));
+    }
+
+    private void announce(Entry entry) {
+        Status status = outdated.contains(entry) ? Status.OUTDATED : Status.ADMITTED;
+        verdicts.add(new Verdict(entry.ticket.key(), entry.ticket.token(), status, entry.freshAt));
+    }
+
+    private void end(Entry entry, Status status) {
+        Ticket ticket = entry.ticket;
+        tickets.remove(ticket.token());
+        unconfirmed.remove(entry);
+        outdated.remove(entry);
+        index.remove(entry, ticket.footprint());
+        catalog.remove(entry, ticket.footprint());
+        verdicts.add(new Verdict(ticket.key(), ticket.token(), status, 0));
+    }
+
+    private List<Entry> entries(Predicate<Entry> test) {
+        return tickets.values().stream().filter(test).toList();
+    }
+
+    /** A ruling that fails to arrive leaves a gap, which makes every node start afresh. */
+    private void publishVerdicts() {
+        for (List<Verdict> part : Lists.partition(verdicts, VERDICTS_PER_RULING)) {
+            events.send(new Event.Verdicts(source, epoch, nextRuling++, List.copyOf(part)));
+        }
+        for (Verdict verdict : verdicts) {
+            if (verdict.status() == Status.REVOKED || verdict.status() == Status.RELEASED) {
+                store.remove(verdict.key(), verdict.token());
+            }
+        }
+        verdicts.clear();
+    }
+}

@@ -1,0 +1,21 @@
+package dev.rekindle.core.coherence;
+
+import dev.rekindle.core.query.CacheKey;
+
+/**
+ * A change in a ticket's standing. A ticket only ever moves down the list of statuses.
+ *
+ * @param freshAt for an outdated ticket, the position of the last heartbeat that its result is known to cover
+ */
+public record Verdict(CacheKey key, FillToken token, Status status, long freshAt) {
+    public enum Status {
+        /** Checked against every change since its snapshot, and watched from here on. */
+        ADMITTED,
+        /** Its data has changed. Only a caller who accepts its age may have it. */
+        OUTDATED,
+        /** Nobody may have it. */
+        REVOKED,
+        /** Nobody may have it, and there is no call to fill it again. */
+        RELEASED
+    }
+}

@@ -1,0 +1,87 @@
+package dev.rekindle.core.event;
+
+import dev.rekindle.core.change.Transaction;
+import dev.rekindle.core.coherence.Epoch;
+import dev.rekindle.core.coherence.FillToken;
+import dev.rekindle.core.coherence.Ticket;
+import dev.rekindle.core.coherence.Verdict;
+import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Query;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Every event concerns one source. {@code docs/events.md} describes them as they appear on Kafka. */
+public sealed interface Event {
+    String source();
+
+    /** Numbered from zero within an epoch, so that a reader can tell when it has missed one. */
+    sealed interface Sequenced extends Event {
+        Epoch epoch();
+
+        long sequence();
+    }
+
+    /** From capture to the matcher. */
+    sealed interface Captured extends Sequenced {}
+
+    record Committed(String source, Epoch epoch, long sequence, List<Transaction> transactions) implements Captured {}
+
+    /** Every visible commit up to the position precedes this, and the catalog has been checked since. */
+    record Checkpoint(String source, Epoch epoch, long sequence, long position, boolean settled) implements Captured {}
+
+    /**
+     * Drops results, and can do nothing else, so anyone may send one.
+     *
+     * @param tables the results that read these, as {@link TableName#mayBeCalled} reads them
+     * @param key this one result; with neither, all of the source's
+     */
+    record Announcement(
+            String source, List<String> tables, @Nullable CacheKey key) implements Event {
+        public static Announcement everythingIn(String source) {
+            return new Announcement(source, List.of(), null);
+        }
+
+        public boolean covers(Ticket ticket) {
+            if (key != null) {
+                return key.equals(ticket.key());
+            }
+            return tables.isEmpty()
+                    || ticket.footprint().tables().stream()
+                            .anyMatch(table -> tables.stream().anyMatch(table::mayBeCalled));
+        }
+    }
+
+    /** From a node to the matcher. Losing one costs only speed. */
+    sealed interface Request extends Event {}
+
+    record TicketOpened(String source, Ticket ticket) implements Request {}
+
+    /** Its fill came to nothing, or a newer result has taken its place. */
+    record TicketReleased(String source, FillToken token) implements Request {}
+
+    /** A strict read is waiting. */
+    record HeartbeatWanted(String source) implements Request {}
+
+    /** A node has joined in the middle of an epoch, and needs to hear which tickets stand. */
+    record RollCallWanted(String source) implements Request {}
+
+    /** From the matcher to every node. */
+    sealed interface Ruling extends Sequenced {}
+
+    record Verdicts(String source, Epoch epoch, long sequence, List<Verdict> verdicts) implements Ruling {}
+
+    /**
+     * Every commit up to the position has been matched, and its verdicts precede this.
+     *
+     * @param settled no commit before the position was still waiting to become visible
+     */
+    record Heartbeat(String source, Epoch epoch, long sequence, long position, boolean settled) implements Ruling {}
+
+    /** The source is not being streamed, and this is why. */
+    record StreamProblem(String source, String explanation) implements Event {}
+
+    /** The query log: what one node was asked since its last report. */
+    record QueriesRead(String source, List<Reads> queries) implements Event {}
+
+    record Reads(CacheKey key, Query query, long hits, long misses) {}
+}

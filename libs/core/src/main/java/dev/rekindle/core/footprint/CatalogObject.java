@@ -1,0 +1,23 @@
+package dev.rekindle.core.footprint;
+
+/** Something in the source's catalog whose fingerprint changes whenever its definition does. */
+public record CatalogObject(Kind kind, long oid, String name) {
+    public static CatalogObject of(Kind kind, long oid) {
+        return new CatalogObject(kind, oid, "");
+    }
+
+    public enum Kind {
+        /** By oid: its file, columns, constraints, rules, policies, grants, parents and children. */
+        RELATION,
+        /** By oid, with its labels, attributes, constraints and casts. */
+        TYPE,
+        /** By oid. */
+        FUNCTION,
+        /** By oid, with its attributes and all that it is a member of. */
+        ROLE,
+        /** By name, whether or not it exists. */
+        SCHEMA,
+        /** By schema oid and name: whatever has that name there, which may be nothing yet. */
+        NAME
+    }
+}

@@ -1,0 +1,26 @@
+package dev.rekindle.core.query;
+
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import java.time.Duration;
+
+/**
+ * How fresh a caller needs the answer to be.
+ *
+ * @param strict it must hold every commit that finished before the request arrived
+ * @param maxStale it may have been out of date for this long
+ */
+public record Freshness(boolean strict, Duration maxStale) {
+    public static final Freshness BOUNDED = new Freshness(false, Duration.ZERO);
+    public static final Freshness STRICT = new Freshness(true, Duration.ZERO);
+
+    private static final Duration ANY_AGE = Duration.ofDays(365);
+
+    public Freshness {
+        if (strict && !maxStale.isZero()) {
+            throw new RekindleException(
+                    ErrorCode.INVALID_REQUEST, "A read cannot both be strict and accept max-stale: choose one.");
+        }
+        maxStale = maxStale.compareTo(ANY_AGE) > 0 ? ANY_AGE : maxStale;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.rekindle.core.query;
+
+import com.google.common.base.Ascii;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a caller asks.
+ *
+ * @param params the values of {@code $1}, {@code $2}, … as text, whose types the source infers
+ * @param settings session settings, with names in lower case and in a stable order
+ */
+public record Query(String source, String sql, List<@Nullable String> params, Map<String, String> settings) {
+    private static final int MAX_PARAMS = 65_535;
+    private static final int MAX_SETTINGS = 64;
+
+    public Query {
+        if (params.size() > MAX_PARAMS || settings.size() > MAX_SETTINGS) {
+            throw new RekindleException(
+                    ErrorCode.REQUEST_TOO_LARGE,
+                    "A query may have at most %d parameters and %d settings.".formatted(MAX_PARAMS, MAX_SETTINGS));
+        }
+        requireText("sql", sql);
+        params = Collections.unmodifiableList(new ArrayList<>(params));
+        params.forEach(param -> requireText("A parameter", param));
+        Map<String, String> sorted = new TreeMap<>();
+        settings.forEach((name, value) -> {
+            requireText("A setting", name + ' ' + value);
+            if (sorted.put(Ascii.toLowerCase(name), value) != null) {
+                throw new RekindleException(ErrorCode.INVALID_REQUEST, "The setting " + name + " is given twice.");
+            }
+        });
+        settings = Collections.unmodifiableMap(sorted);
+    }
+
+    public Query(String source, String sql) {
+        this(source, sql, List.of(), Map.of());
+    }
+
+    /** A NUL would cut a protocol message short, and half a surrogate pair would reach the source as "?". */
+    private static void requireText(String what, @Nullable String text) {
+        for (int i = 0; text != null && i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (Character.isHighSurrogate(c) && i + 1 < text.length() && Character.isLowSurrogate(text.charAt(i + 1))) {
+                i++;
+            } else if (c == 0 || Character.isSurrogate(c)) {
+                throw new RekindleException(
+                        ErrorCode.INVALID_REQUEST,
+                        "22021",
+                        "%s holds U+%04X, which is not text that PostgreSQL can take.".formatted(what, (int) c),
+                        null);
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "a query on " + source;
+    }
+}

@@ -1,0 +1,50 @@
+package dev.rekindle.core.query;
+
+import dev.rekindle.core.Cancellation;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A database that answers queries. Failures are {@link RekindleException}s. */
+public interface Source {
+    /**
+     * Queues the query, then hands it, ready to run, to {@code work} on a thread that may block. Never blocks itself.
+     * Cancelling stops the query at the source; the source cancels it too when the query timeout passes.
+     *
+     * @return completes when the connection is free again
+     */
+    CompletableFuture<Void> run(Query query, Lane lane, Cancellation cancellation, Consumer<Execution> work);
+
+    /** Reads the present position, blocking, but never behind queries. For one thread at a time. */
+    Position position();
+
+    /** Background work has a budget of its own, and gives way to readers. */
+    enum Lane {
+        READER,
+        BACKGROUND
+    }
+
+    /** One run of a query. Call the methods in the order in which they are declared. */
+    interface Execution {
+        Cacheability cacheability();
+
+        /** Starts the query. */
+        List<Column> start();
+
+        /** The next rows, or null after the last. */
+        @Nullable
+        Rows next();
+
+        /** Whether the footprint's definitions are still as they were before the query. */
+        boolean ranUnderItsFootprint();
+    }
+
+    /**
+     * Where the source's log stands.
+     *
+     * @param server identifies the database and the run of its server; positions compare only within one
+     * @param defaults a fingerprint of the session defaults that can change an answer
+     */
+    record Position(String server, long log, String defaults) {}
+}
