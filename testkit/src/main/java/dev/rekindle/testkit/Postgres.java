@@ -1,0 +1,192 @@
+package dev.rekindle.testkit;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Properties;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A throwaway server on loopback, set up as an operator would for Rekindle: the database {@code shop} belongs to
+ * {@code app}, who may replicate but is no superuser.
+ *
+ * <p>Sessions opened here are left out of {@code pg_stat_statements}, so {@link #calls} counts Rekindle's work alone.
+ */
+public final class Postgres implements AutoCloseable {
+    private static final String SETTINGS = """
+            listen_addresses = '127.0.0.1'
+            unix_socket_directories = ''
+            wal_level = logical
+            shared_preload_libraries = 'pg_stat_statements'
+            max_connections = 200
+            timezone = 'UTC'
+            fsync = off
+            """;
+
+    private final int port = Ports.free();
+    private final String password = UUID.randomUUID().toString();
+    private final String superuserPassword = UUID.randomUUID().toString();
+    private final Scratch scratch = Scratch.create("postgres");
+    private final Path data = scratch.path().resolve("data");
+    private final Path log = scratch.path().resolve("log");
+    private final PostgresPrograms programs;
+    private final Cleanup cleanup;
+
+    private interface Work<T> {
+        T on(Connection connection) throws SQLException;
+    }
+
+    private Postgres() {
+        Unchecked.run(() -> Files.writeString(scratch.path().resolve("password"), superuserPassword));
+        programs = new PostgresPrograms(scratch.path());
+        cleanup = Cleanup.register(this::destroy);
+    }
+
+    /** The lines are added to {@code postgresql.conf}, and override the defaults. Benchmarks need {@code fsync = on}. */
+    public static Postgres start(String... extraConfLines) {
+        Postgres postgres = new Postgres();
+        postgres.initialise(List.of(extraConfLines));
+        return postgres;
+    }
+
+    public int port() {
+        return port;
+    }
+
+    public String url() {
+        return urlThrough(port);
+    }
+
+    /** For a proxy in front of this server. */
+    public String urlThrough(int proxyPort) {
+        return "postgresql://app:%s@%s/shop".formatted(password, Ports.address(proxyPort));
+    }
+
+    /** Acts as {@code app}. */
+    public Connection connect() {
+        // Only a superuser may switch off the statement count.
+        Connection connection = connectAsSuperuser();
+        Unchecked.run(() -> Sql.execute(connection, "SET SESSION AUTHORIZATION app"));
+        return connection;
+    }
+
+    public Connection connectAsSuperuser() {
+        return connectAsSuperuser("shop");
+    }
+
+    /** Speaks the replication protocol, as {@code app}. */
+    public Connection connectForReplication() {
+        Properties properties = new Properties();
+        properties.setProperty("replication", "database");
+        properties.setProperty("assumeMinServerVersion", "10");
+        properties.setProperty("preferQueryMode", "simple");
+        return open("shop", "app", password, properties);
+    }
+
+    public void execute(String sql) {
+        executeAndClose(connect(), sql);
+    }
+
+    public void executeAsSuperuser(String sql) {
+        executeAndClose(connectAsSuperuser(), sql);
+    }
+
+    public List<List<@Nullable String>> query(String sql) {
+        return using(connect(), connection -> Sql.query(connection, sql));
+    }
+
+    /** The first cell of the first row, read as superuser so that the statistics views hide nothing. */
+    public long number(String sql) {
+        return using(connectAsSuperuser(), connection -> Sql.number(connection, sql));
+    }
+
+    /**
+     * How often Rekindle has run statements that match, ignoring case. Merely planning one does not count. The server
+     * replaces constants with {@code $n}, and keeps one text for statements that differ only in constants or aliases.
+     */
+    public long calls(String regex) {
+        return number("""
+                SELECT coalesce(sum(calls), 0) FROM statistics.pg_stat_statements
+                WHERE query ~* %s AND query !~* '^\\s*(explain|prepare)'
+                """.formatted(Sql.literal(regex)));
+    }
+
+    /** A fast shutdown, which fails if a replication client holds it up, and a start on the same port and data. */
+    public void restart() {
+        control("restart", "--mode=fast");
+    }
+
+    @Override
+    public void close() {
+        cleanup.run();
+    }
+
+    private void initialise(List<String> extraConfLines) {
+        programs.run(
+                "initdb",
+                "--pgdata=" + data,
+                "--username=postgres",
+                "--pwfile=password",
+                "--auth=scram-sha-256",
+                "--encoding=UTF8",
+                "--locale=C",
+                "--no-sync");
+        String settings = SETTINGS + "port = " + port + "\n" + String.join("\n", extraConfLines) + "\n";
+        Unchecked.run(() -> Files.writeString(data.resolve("postgresql.conf"), settings, APPEND));
+        control("start", "--silent");
+        executeAndClose(
+                connectAsSuperuser("postgres"), "CREATE ROLE app LOGIN REPLICATION PASSWORD " + Sql.literal(password));
+        executeAndClose(connectAsSuperuser("postgres"), "CREATE DATABASE shop OWNER app");
+        executeAsSuperuser("CREATE SCHEMA statistics; CREATE EXTENSION pg_stat_statements SCHEMA statistics");
+    }
+
+    private void control(String action, String option) {
+        try {
+            programs.run("pg_ctl", action, option, "--wait", "--pgdata=" + data, "--log=" + log);
+        } catch (IllegalStateException e) {
+            throw new IllegalStateException("PostgreSQL's log:\n" + Unchecked.get(() -> Files.readString(log)), e);
+        }
+    }
+
+    private void destroy() {
+        if (Files.exists(data.resolve("postmaster.pid"))) {
+            control("stop", "--mode=immediate");
+        }
+        scratch.close();
+    }
+
+    private Connection connectAsSuperuser(String database) {
+        Properties properties = new Properties();
+        properties.setProperty("options", "-c pg_stat_statements.track=none");
+        return open(database, "postgres", superuserPassword, properties);
+    }
+
+    private Connection open(String database, String user, String secret, Properties properties) {
+        properties.setProperty("user", user);
+        properties.setProperty("password", secret);
+        properties.setProperty("ApplicationName", "testkit");
+        String url = "jdbc:postgresql://%s/%s".formatted(Ports.address(port), database);
+        return Unchecked.get(() -> DriverManager.getConnection(url, properties));
+    }
+
+    private static void executeAndClose(Connection connection, String sql) {
+        using(connection, open -> {
+            Sql.execute(open, sql);
+            return true;
+        });
+    }
+
+    private static <T> T using(Connection connection, Work<T> work) {
+        return Unchecked.get(() -> {
+            try (connection) {
+                return work.on(connection);
+            }
+        });
+    }
+}
