@@ -76,6 +76,13 @@ public final class Postgres implements AutoCloseable {
         return connection;
     }
 
+    /** As {@link #connect}, but nothing commits until the caller says so. */
+    public Connection begin() {
+        Connection connection = connect();
+        Unchecked.run(() -> connection.setAutoCommit(false));
+        return connection;
+    }
+
     public Connection connectAsSuperuser() {
         return connectAsSuperuser("shop");
     }

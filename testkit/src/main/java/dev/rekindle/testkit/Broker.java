@@ -1,0 +1,106 @@
+package dev.rekindle.testkit;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/** A Kafka broker in a process of its own, which keeps its port and data when it is started again. */
+public final class Broker implements AutoCloseable {
+    private static final String SETTINGS = """
+            process.roles=broker,controller
+            node.id=1
+            controller.quorum.voters=1@%2$s
+            controller.listener.names=CONTROLLER
+            listeners=PLAINTEXT://%1$s,CONTROLLER://%2$s
+            advertised.listeners=PLAINTEXT://%1$s
+            log.dirs=%3$s
+            auto.create.topics.enable=false
+            offsets.topic.replication.factor=1
+            offsets.topic.num.partitions=1
+            group.initial.rebalance.delay.ms=0
+            log.cleaner.dedupe.buffer.size=2097152
+            # A killed broker cannot register again until its old session has run out.
+            broker.session.timeout.ms=6000
+            broker.heartbeat.interval.ms=500
+            """;
+
+    private final int port = Ports.free();
+    private final Scratch scratch = Scratch.create("kafka");
+    private final Cleanup cleanup = Cleanup.register(scratch::close);
+    private final Program program;
+
+    private Broker() {
+        Path settings = scratch.path().resolve("server.properties");
+        String text = SETTINGS.formatted(
+                address(), Ports.address(Ports.free()), scratch.path().resolve("data"));
+        Unchecked.run(() -> Files.writeString(settings, text));
+        List<String> arguments =
+                List.of("-cp", System.getProperty("java.class.path"), BrokerMain.class.getName(), settings.toString());
+        // The broker opens its listener as the last step of starting.
+        program = new Program("kafka", Program.java(arguments), Map.of(), () -> Ports.isListening(port));
+    }
+
+    public static Broker start() {
+        Broker broker = new Broker();
+        broker.program.start();
+        return broker;
+    }
+
+    /** As {@code host:port}. */
+    public String address() {
+        return Ports.address(port);
+    }
+
+    public Program program() {
+        return program;
+    }
+
+    /** Sends as any outsider would, and returns once the broker has the records. */
+    public void send(List<ProducerRecord<byte[], byte[]>> records) {
+        try (var producer =
+                new KafkaProducer<>(clientSettings(), new ByteArraySerializer(), new ByteArraySerializer())) {
+            records.stream().map(producer::send).toList().forEach(sent -> Unchecked.run(sent::get));
+        }
+    }
+
+    /** The newest records on each of the topic's partitions, in their order. */
+    public List<ConsumerRecord<byte[], byte[]>> latest(String topic, int perPartition) {
+        try (var consumer =
+                new KafkaConsumer<>(clientSettings(), new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+            List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
+                    .map(partition -> new TopicPartition(topic, partition.partition()))
+                    .toList();
+            consumer.assign(partitions);
+            Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+            consumer.beginningOffsets(partitions)
+                    .forEach((partition, first) -> consumer.seek(
+                            partition, Math.max(first, ends.getOrDefault(partition, first) - perPartition)));
+            List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+            Patience.until(topic + " has been read", () -> {
+                consumer.poll(Duration.ofMillis(100)).forEach(records::add);
+                return ends.entrySet().stream().allMatch(end -> consumer.position(end.getKey()) >= end.getValue());
+            });
+            return records;
+        }
+    }
+
+    @Override
+    public void close() {
+        program.close();
+        cleanup.run();
+    }
+
+    private Map<String, Object> clientSettings() {
+        return Map.of("bootstrap.servers", address(), "fetch.max.wait.ms", 50, "enable.metrics.push", false);
+    }
+}

@@ -1,0 +1,125 @@
+package dev.rekindle.testkit;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Rekindle as it is deployed: two cache-service nodes, invalidation-service, loader-service, Kafka and PostgreSQL, each
+ * a process of its own.
+ *
+ * <p>The one database is two sources. {@code shop} has the default bound, and is captured through a proxy, for tests of
+ * faults. {@link #LENIENT_SOURCE} has a bound that no stall of a busy machine reaches, for tests that say exactly which
+ * answers are hits.
+ */
+public final class Cluster implements AutoCloseable {
+    public static final Duration BOUND = Duration.ofSeconds(2);
+    public static final String LENIENT_SOURCE = "lenient";
+
+    private final String token = UUID.randomUUID().toString();
+    private final String secret = UUID.randomUUID().toString();
+    private final List<Integer> peerPorts =
+            Stream.generate(Ports::free).limit(4).toList();
+    private final Postgres postgres = Postgres.start();
+    private final Proxy captureProxy = Proxy.to(postgres.port());
+    private final Broker broker = Broker.start();
+    private final List<Service> cacheNodes = List.of(
+            service("cache-service", peerPorts.get(0), List.of()),
+            service("cache-service", peerPorts.get(1), List.of()));
+    private final Service invalidation = service("invalidation-service", peerPorts.get(2), List.of());
+    private final Service loader = service("loader-service", peerPorts.get(3), List.of());
+
+    private Cluster() {}
+
+    public static Cluster start() {
+        Cluster cluster = new Cluster();
+        cluster.startServices();
+        return cluster;
+    }
+
+    public Postgres postgres() {
+        return postgres;
+    }
+
+    /** Carries the replication connection of {@code shop}, and capture's other session. */
+    public Proxy captureProxy() {
+        return captureProxy;
+    }
+
+    public Broker broker() {
+        return broker;
+    }
+
+    public List<Service> cacheNodes() {
+        return cacheNodes;
+    }
+
+    public List<Endpoint> endpoints() {
+        return cacheNodes.stream().map(Service::endpoint).toList();
+    }
+
+    public Service invalidation() {
+        return invalidation;
+    }
+
+    public Service loader() {
+        return loader;
+    }
+
+    /** One more node, which the caller must close. */
+    public Service startCacheNode(String... javaOptions) {
+        Service node = service("cache-service", Ports.free(), List.of(javaOptions));
+        node.program().start();
+        return node;
+    }
+
+    /** Undoes whatever a test has done to the processes and the network. It restarts nothing that is running. */
+    public void heal() {
+        captureProxy.thaw();
+        services().map(Service::program).filter(Program::isAlive).forEach(Program::resume);
+        broker.program().start();
+        startServices();
+    }
+
+    @Override
+    public void close() {
+        services().forEach(Service::close);
+        broker.close();
+        captureProxy.close();
+        postgres.close();
+    }
+
+    private void startServices() {
+        services().forEach(service -> service.program().launch());
+        services().forEach(service -> service.program().start());
+    }
+
+    private Stream<Service> services() {
+        return Stream.concat(cacheNodes.stream(), Stream.of(invalidation, loader));
+    }
+
+    private Service service(String module, int peerPort, List<String> javaOptions) {
+        Endpoint endpoint = new Endpoint(Ports.free(), token);
+        List<String> arguments = new ArrayList<>(javaOptions);
+        arguments.addAll(List.of(
+                "-Dquarkus.http.host=127.0.0.1",
+                "-Dquarkus.http.port=" + endpoint.port(),
+                "-Dkafka.bootstrap.servers=" + broker.address(),
+                "-Drekindle.admin-token=" + token,
+                "-Drekindle.cluster.secret=" + secret,
+                "-Drekindle.cluster.port=" + peerPort,
+                "-Drekindle.cluster.peers="
+                        + peerPorts.stream().map(Ports::address).collect(Collectors.joining(",")),
+                "-Drekindle.sources.shop.url=" + postgres.url(),
+                "-Drekindle.sources.shop.capture-url=" + postgres.urlThrough(captureProxy.port()),
+                "-Drekindle.sources.%s.url=%s".formatted(LENIENT_SOURCE, postgres.url()),
+                "-Drekindle.sources.%s.staleness-bound=30s".formatted(LENIENT_SOURCE),
+                "-jar",
+                Repository.file(module + "/target/quarkus-app/quarkus-run.jar").toString()));
+        return new Service(new Program(module, Program.java(arguments), Map.of(), endpoint::isReady), endpoint);
+    }
+}

@@ -1,0 +1,96 @@
+package dev.rekindle.testkit;
+
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Optional;
+
+/** A service's HTTP port, seen by an administrator. Light enough to make load with. */
+public record Endpoint(int port, String token) {
+    private static final HttpClient HTTP = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .proxy(HttpClient.Builder.NO_PROXY)
+            .executor(Runnable::run)
+            .build();
+
+    /** Without a trailing slash. */
+    public String url() {
+        return "http://" + Ports.address(port);
+    }
+
+    public boolean isReady() {
+        return Ports.isListening(port)
+                && Unchecked.get(() -> {
+                    try {
+                        return send(request("/q/health/ready")).statusCode() == HttpURLConnection.HTTP_OK;
+                    } catch (IOException starting) {
+                        return false;
+                    }
+                });
+    }
+
+    /** The sum of the Prometheus samples whose name and labels match from the start. */
+    public double metric(String regex) {
+        return Unchecked.get(() -> send(request("/q/metrics").header("Accept", "text/plain")))
+                .body()
+                .lines()
+                .filter(line -> line.matches(regex + ".*"))
+                .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
+                .sum();
+    }
+
+    /** A request that gets no reply comes back as an {@link Outcome.Failure}. */
+    public Answer ask(Question question) {
+        HttpRequest.Builder request = request("/v1/query")
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofString(question.json()));
+        long sentAt = System.nanoTime();
+        return Unchecked.get(() -> {
+            try {
+                return answer(question, send(request), sentAt);
+            } catch (IOException e) {
+                return new Answer(
+                        question, new Outcome.Failure(e.toString()), "", Optional.empty(), sentAt, System.nanoTime());
+            }
+        });
+    }
+
+    /** Asks until the answer comes from the cache. */
+    public Answer awaitHit(Question question) {
+        return Patience.until("%s has a hit".formatted(url()), () -> ask(question), Answer::isHit);
+    }
+
+    private HttpRequest.Builder request(String path) {
+        return HttpRequest.newBuilder(URI.create(url() + path))
+                .timeout(Patience.LIMIT)
+                .header("Authorization", "Bearer " + token);
+    }
+
+    private static HttpResponse<String> send(HttpRequest.Builder request) throws IOException, InterruptedException {
+        return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
+    }
+
+    private static Answer answer(Question question, HttpResponse<String> response, long sentAt) {
+        long receivedAt = System.nanoTime();
+        return new Answer(
+                question,
+                outcome(response),
+                response.headers().firstValue("Cache-Status").orElse(""),
+                response.headers().firstValue("Rekindle-Staleness-Ms").map(ms -> Duration.ofMillis(Long.parseLong(ms))),
+                sentAt,
+                receivedAt);
+    }
+
+    private static Outcome outcome(HttpResponse<String> response) {
+        return switch (response.statusCode() / 100) {
+            case 2 -> new Outcome.Rows(Json.read(response.body()).path("rows").toString());
+            case 4 ->
+                new Outcome.Refusal(Json.read(response.body()).path("sqlstate").asText(response.body()));
+            default -> new Outcome.Failure(response.statusCode() + " " + response.body());
+        };
+    }
+}

@@ -1,0 +1,137 @@
+package dev.rekindle.testkit;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A server that runs as a process of its own, and can be stopped, killed, paused and started again. */
+public final class Program implements AutoCloseable {
+    /** Tests start many short-lived JVMs on few cores, where the optimising compiler costs more than it gains. */
+    public static final List<String> FRUGAL_JVM =
+            List.of("-Xmx384m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData");
+
+    private final String name;
+    private final ProcessBuilder builder;
+    private final BooleanSupplier ready;
+    private final Log log;
+    private final Cleanup cleanup = Cleanup.register(this::kill);
+    private volatile @Nullable Process process;
+
+    Program(String name, List<String> command, Map<String, String> environment, BooleanSupplier ready) {
+        this.name = name;
+        this.ready = ready;
+        log = Log.create(name);
+        builder = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(log.file().toFile()));
+        // A developer's own settings must not point a test at a real source or broker.
+        builder.environment().keySet().removeIf(variable -> variable.matches("(REKINDLE|KAFKA|QUARKUS)_.*"));
+        builder.environment().putAll(environment);
+    }
+
+    static List<String> java(List<String> arguments) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(FRUGAL_JVM);
+        command.addAll(arguments);
+        return command;
+    }
+
+    /** Returns at once, so that several programs can start together. Does nothing if it is running. */
+    public void launch() {
+        if (!isAlive()) {
+            process = Unchecked.get(builder::start);
+        }
+    }
+
+    /** Launches it if need be, and waits until it is ready. */
+    public void start() {
+        launch();
+        Patience.until(name + " is ready", () -> {
+            if (!isAlive()) {
+                throw new IllegalStateException(name + " has exited\n" + log.tail(0));
+            }
+            return ready.getAsBoolean();
+        });
+    }
+
+    public boolean isAlive() {
+        Process current = process;
+        return current != null && current.isAlive();
+    }
+
+    /** Sends SIGTERM, and fails unless the program then exits. */
+    public void stop() {
+        Process current = running();
+        current.destroy();
+        if (!Unchecked.get(() -> current.waitFor(Patience.LIMIT.toSeconds(), SECONDS))) {
+            kill();
+            throw new AssertionError(name + " ignored SIGTERM\n" + log.tail(0));
+        }
+    }
+
+    /** Sends SIGKILL. Does nothing unless it is running. */
+    public void kill() {
+        Process current = process;
+        if (current != null && current.isAlive()) {
+            family().forEach(ProcessHandle::destroyForcibly);
+            Unchecked.run(current::waitFor);
+        }
+    }
+
+    public void pause() {
+        signal("STOP");
+    }
+
+    public void resume() {
+        signal("CONT");
+    }
+
+    /** Summed over the process and its descendants. Linux only. */
+    public long residentBytes() {
+        return family().stream()
+                .map(member -> Path.of("/proc", Long.toString(member.pid()), "status"))
+                .flatMap(status -> Unchecked.get(() -> Files.readAllLines(status)).stream())
+                .filter(line -> line.startsWith("VmRSS:"))
+                .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
+                .sum();
+    }
+
+    public Log log() {
+        return log;
+    }
+
+    @Override
+    public void close() {
+        cleanup.run();
+    }
+
+    /** By the shell's built-in, since minimal images have no {@code kill} program. */
+    private void signal(String signal) {
+        for (ProcessHandle member : family()) {
+            Commands.run(Path.of("."), List.of("sh", "-c", "kill -%s %d".formatted(signal, member.pid())));
+        }
+    }
+
+    /** A launcher may run the server as its child. */
+    private List<ProcessHandle> family() {
+        Process current = running();
+        return Stream.concat(current.descendants(), Stream.of(current.toHandle()))
+                .toList();
+    }
+
+    private Process running() {
+        Process current = process;
+        if (current == null) {
+            throw new IllegalStateException(name + " was never started");
+        }
+        return current;
+    }
+}

@@ -1,0 +1,34 @@
+package dev.rekindle.testkit;
+
+import java.util.HashMap;
+import java.util.Map;
+
+/** The body of a {@code POST /v1/query}. */
+public record Question(String source, String sql, Map<String, String> settings, boolean strict) {
+    /** Asks the source {@code shop}. */
+    public static Question of(String sql) {
+        return new Question("shop", sql, Map.of(), false);
+    }
+
+    public Question to(String otherSource) {
+        return new Question(otherSource, sql, settings, strict);
+    }
+
+    public Question with(String setting, String value) {
+        Map<String, String> more = new HashMap<>(settings);
+        more.put(setting, value);
+        return new Question(source, sql, Map.copyOf(more), strict);
+    }
+
+    public Question strict(boolean isStrict) {
+        return new Question(source, sql, settings, isStrict);
+    }
+
+    public String json() {
+        Map<String, Object> body = new HashMap<>(Map.of("source", source, "sql", sql, "settings", settings));
+        if (strict) {
+            body.put("consistency", "strict");
+        }
+        return Json.write(body);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.rekindle.testkit;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** {@code bin/rekindle serve}, with a data directory of its own and one source, {@code shop}. */
+public final class Standalone implements AutoCloseable {
+    private final Endpoint endpoint =
+            new Endpoint(Ports.free(), UUID.randomUUID().toString());
+    private final Scratch scratch = Scratch.create("standalone");
+    private final Cleanup cleanup = Cleanup.register(scratch::close);
+    private final Program program;
+
+    private Standalone(String sourceUrl, Map<String, String> environment, String... arguments) {
+        List<String> command =
+                new ArrayList<>(List.of(Repository.file("bin/rekindle").toString(), "serve"));
+        command.addAll(List.of("--data", data().toString()));
+        command.addAll(List.of("--source", "shop=" + sourceUrl));
+        command.addAll(List.of("--http-port", Integer.toString(endpoint.port())));
+        command.addAll(List.of(arguments));
+        Map<String, String> variables = new HashMap<>(Map.of("REKINDLE_ADMIN_TOKEN", endpoint.token()));
+        variables.putAll(environment);
+        program = new Program("standalone", command, variables, endpoint::isReady);
+    }
+
+    /** Starts it on a frugal JVM, with further arguments, and waits until it is ready. */
+    public static Standalone start(String sourceUrl, String... arguments) {
+        return start(sourceUrl, Map.of(), arguments);
+    }
+
+    /** The environment may replace the frugal {@code REKINDLE_JAVA_OPTS}. */
+    public static Standalone start(String sourceUrl, Map<String, String> environment, String... arguments) {
+        Map<String, String> variables = new HashMap<>(Map.of("REKINDLE_JAVA_OPTS", "-XX:TieredStopAtLevel=1"));
+        variables.putAll(environment);
+        return new Standalone(sourceUrl, variables, arguments).started();
+    }
+
+    /** With the JVM options that a user gets, for benchmarks. */
+    public static Standalone startAsShipped(String sourceUrl) {
+        return new Standalone(sourceUrl, Map.of()).started();
+    }
+
+    public Endpoint endpoint() {
+        return endpoint;
+    }
+
+    public Program program() {
+        return program;
+    }
+
+    public Path data() {
+        return scratch.path();
+    }
+
+    @Override
+    public void close() {
+        program.close();
+        cleanup.run();
+    }
+
+    private Standalone started() {
+        program.start();
+        return this;
+    }
+}
