@@ -33,6 +33,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <quarkus.version>3.33.2</quarkus.version>
     <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
+    <argLine/>
     <kafka.version>4.1.2</kafka.version>
   </properties>
 
@@ -209,7 +210,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>-Xmx768m -XX:TieredStopAtLevel=1</argLine>
+            <argLine>@{argLine} -Xmx768m -XX:TieredStopAtLevel=1</argLine>
             <trimStackTrace>false</trimStackTrace>
           </configuration>
         </plugin>

@@ -24,6 +24,7 @@
       <plugin>
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-maven-plugin</artifactId>
+        <extensions>true</extensions>
       </plugin>
       <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>

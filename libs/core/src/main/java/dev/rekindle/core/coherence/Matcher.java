@@ -28,6 +28,7 @@ import java.util.function.Predicate;
  * long as it may be served to callers who accept its age, so that a revoked right still ends it.
  */
 public final class Matcher implements AutoCloseable {
+    private static final long UNKNOWN = -1;
     private static final int RECENT_CHANGES = 65_536;
     private static final int VERDICTS_PER_RULING = 2_000;
 
@@ -46,7 +47,7 @@ public final class Matcher implements AutoCloseable {
     private final CatalogWatch<Entry> catalog = new CatalogWatch<>();
     private final RecentChanges recent = new RecentChanges(RECENT_CHANGES);
     private final List<Verdict> verdicts = new ArrayList<>();
-    private long nextCaptured;
+    private long nextCaptured = UNKNOWN;
     private long nextRuling;
     private long lastHeartbeat;
     private boolean closed;
@@ -158,7 +159,10 @@ public final class Matcher implements AutoCloseable {
         if (!event.epoch().equals(epoch) || event.sequence() < nextCaptured) {
             return;
         }
-        if (event.sequence() != nextCaptured++) {
+        // The first event may have any number: no ticket counts unless its fill began after a heartbeat.
+        boolean gap = nextCaptured != UNKNOWN && event.sequence() != nextCaptured;
+        nextCaptured = event.sequence() + 1;
+        if (gap) {
             close();
         } else if (event instanceof Event.Committed committed) {
             committed.transactions().forEach(this::match);
@@ -188,7 +192,9 @@ public final class Matcher implements AutoCloseable {
         unconfirmed.add(entry);
         index.add(entry, ticket.footprint());
         catalog.add(entry, ticket.footprint());
-        switch (ticket.progress().epoch().equals(epoch) ? recent.replay(ticket) : RecentChanges.Missed.ANYTHING) {
+        boolean beganInEpoch =
+                ticket.progress().epoch().equals(epoch) && ticket.progress().heartbeat() > 0;
+        switch (beganInEpoch ? recent.replay(ticket) : RecentChanges.Missed.ANYTHING) {
             case NOTHING -> {}
             case DATA -> outdate(entry, ticket.progress().heartbeat());
             case ANYTHING -> end(entry, Status.REVOKED);
@@ -211,12 +217,8 @@ public final class Matcher implements AutoCloseable {
     }
 
     private void outdate(Entry entry, long freshAt) {
-        if (entry.ticket.footprint().guardsAccess()) {
-            end(entry, Status.REVOKED);
-            return;
-        }
         index.remove(entry, entry.ticket.footprint());
-        entry.freshAt = freshAt;
+        entry.freshAt = entry.ticket.footprint().guardsAccess() ? Verdict.NEVER_FRESH : freshAt;
         entry.outdatedAt = ticker.read();
         outdated.add(entry);
         if (!unconfirmed.contains(entry)) {
@@ -244,7 +246,7 @@ public final class Matcher implements AutoCloseable {
         outdated.remove(entry);
         index.remove(entry, ticket.footprint());
         catalog.remove(entry, ticket.footprint());
-        verdicts.add(new Verdict(ticket.key(), ticket.token(), status, 0));
+        verdicts.add(new Verdict(ticket.key(), ticket.token(), status, Verdict.NEVER_FRESH));
     }
 
     private List<Entry> entries(Predicate<Entry> test) {

@@ -8,6 +8,9 @@ import dev.rekindle.core.query.CacheKey;
  * @param freshAt for an outdated ticket, the position of the last heartbeat that its result is known to cover
  */
 public record Verdict(CacheKey key, FillToken token, Status status, long freshAt) {
+    /** Before every heartbeat, so that no stated age is enough. */
+    public static final long NEVER_FRESH = 0;
+
     public enum Status {
         /** Checked against every change since its snapshot, and watched from here on. */
         ADMITTED,

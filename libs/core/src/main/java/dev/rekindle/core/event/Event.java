@@ -37,6 +37,15 @@ public sealed interface Event {
      */
     record Announcement(
             String source, List<String> tables, @Nullable CacheKey key) implements Event {
+        /** What {@link #areTableNames} accepts, in words. */
+        public static final String TABLE_NAMES = "an array of 1 to 1000 names of up to 256 characters";
+
+        public static boolean areTableNames(List<String> names) {
+            return !names.isEmpty()
+                    && names.size() <= 1_000
+                    && names.stream().allMatch(name -> !name.isBlank() && name.length() <= 256);
+        }
+
         public static Announcement everythingIn(String source) {
             return new Announcement(source, List.of(), null);
         }

@@ -9,8 +9,10 @@ public record CatalogObject(Kind kind, long oid, String name) {
     public enum Kind {
         /** By oid: its file, columns, constraints, rules, policies, grants, parents and children. */
         RELATION,
-        /** By oid, with its labels, attributes, constraints and casts. */
+        /** By oid, with its labels, attributes and constraints. */
         TYPE,
+        /** Every cast that is not built in. */
+        CASTS,
         /** By oid. */
         FUNCTION,
         /** By oid, with its attributes and all that it is a member of. */

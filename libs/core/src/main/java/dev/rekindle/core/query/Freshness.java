@@ -11,10 +11,10 @@ import java.time.Duration;
  * @param maxStale it may have been out of date for this long
  */
 public record Freshness(boolean strict, Duration maxStale) {
+    private static final Duration ANY_AGE = Duration.ofDays(365);
+
     public static final Freshness BOUNDED = new Freshness(false, Duration.ZERO);
     public static final Freshness STRICT = new Freshness(true, Duration.ZERO);
-
-    private static final Duration ANY_AGE = Duration.ofDays(365);
 
     public Freshness {
         if (strict && !maxStale.isZero()) {

@@ -43,6 +43,15 @@ public record Query(String source, String sql, List<@Nullable String> params, Ma
         this(source, sql, List.of(), Map.of());
     }
 
+    /** Roughly how many bytes it takes up, in memory or in an event. */
+    public int weight() {
+        return 300
+                + sql.length()
+                + params.toString().length()
+                + 32 * params.size()
+                + settings.toString().length();
+    }
+
     /** A NUL would cut a protocol message short, and half a surrogate pair would reach the source as "?". */
     private static void requireText(String what, @Nullable String text) {
         for (int i = 0; text != null && i < text.length(); i++) {

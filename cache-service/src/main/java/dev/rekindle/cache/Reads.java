@@ -1,0 +1,76 @@
+package dev.rekindle.cache;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.Labels;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Freshness;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.engine.Answer;
+import dev.rekindle.engine.QueryEngine;
+import dev.rekindle.engine.Served;
+import dev.rekindle.runtime.QueryNode;
+import dev.rekindle.runtime.Redaction;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The way into the query path for every protocol, which also counts what happens. */
+@Singleton
+public class Reads {
+    private static final Logger LOG = LoggerFactory.getLogger(Reads.class);
+
+    private final QueryEngine engine;
+    private final MeterRegistry metrics;
+    private final Map<Series, Timer> timers = new ConcurrentHashMap<>();
+
+    private record Series(String source, Served.Outcome outcome, Cacheability.@Nullable Reason reason) {}
+
+    Reads(QueryNode node, MeterRegistry metrics) {
+        this.engine = node.engine();
+        this.metrics = metrics;
+    }
+
+    public CompletableFuture<Answer> read(Query query, Freshness freshness, Cancellation cancellation) {
+        long start = System.nanoTime();
+        return engine.read(query, freshness, cancellation).thenApply(answer -> {
+            Cacheability.Bypass bypass = answer.served().bypass();
+            Series series =
+                    new Series(query.source(), answer.served().outcome(), bypass == null ? null : bypass.reason());
+            timers.computeIfAbsent(series, this::timer).record(System.nanoTime() - start, NANOSECONDS);
+            return answer;
+        });
+    }
+
+    /** Counts a failed request, and returns what to tell its caller. */
+    public RekindleException failed(Throwable failure) {
+        RekindleException known = RekindleException.of(failure);
+        metrics.counter("rekindle.errors", "code", known.code().label()).increment();
+        if (known.code() == ErrorCode.INTERNAL) {
+            LOG.error("A request failed.", Redaction.withoutMessages(failure));
+        }
+        return known;
+    }
+
+    private Timer timer(Series series) {
+        return Timer.builder("rekindle.reads")
+                .tag("source", series.source())
+                .tag("outcome", Labels.of(series.outcome()))
+                .tag("reason", series.reason() == null ? "" : Labels.of(series.reason()))
+                .serviceLevelObjectives(Stream.of(1, 10, 100, 1_000, 10_000)
+                        .map(Duration::ofMillis)
+                        .toArray(Duration[]::new))
+                .register(metrics);
+    }
+}

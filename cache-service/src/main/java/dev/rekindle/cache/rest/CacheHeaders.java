@@ -1,0 +1,80 @@
+package dev.rekindle.cache.rest;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import dev.rekindle.core.Labels;
+import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Freshness;
+import dev.rekindle.engine.Served;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** HTTP's vocabulary for caches, in both directions. */
+final class CacheHeaders {
+    private static final Splitter LIST = Splitter.on(',').trimResults().omitEmptyStrings();
+    private static final Pattern MAX_STALE = Pattern.compile("max-stale(?:=\"?(\\d{1,18})\"?)?");
+    private static final CharMatcher PRINTABLE = CharMatcher.inRange(' ', '~');
+    private static final int MAX_EXPLANATION = 500;
+
+    private CacheHeaders() {}
+
+    /** {@code no-cache} asks for a strict read, and {@code max-stale} without a value accepts any age. */
+    static Freshness freshness(HttpServerRequest request, boolean strict) {
+        boolean noCache = false;
+        Duration maxStale = Duration.ZERO;
+        for (String directive : values(request, "Cache-Control")) {
+            String name = Ascii.toLowerCase(directive);
+            noCache |= name.equals("no-cache");
+            if (name.startsWith("max-stale")) {
+                var seconds = MAX_STALE.matcher(name);
+                if (!seconds.matches()) {
+                    throw JsonRequest.invalid("Cache-Control: max-stale takes a whole number of seconds.");
+                }
+                maxStale = Duration.ofSeconds(
+                        seconds.group(1) == null ? Long.MAX_VALUE : Long.parseLong(seconds.group(1)));
+            }
+        }
+        return new Freshness(strict || noCache, maxStale);
+    }
+
+    static boolean isKnown(HttpServerRequest request, String etag) {
+        for (String known : values(request, "If-None-Match")) {
+            if (known.equals(etag) || known.equals("W/" + etag) || known.equals("*")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    static void describe(Served served, HttpServerResponse response) {
+        Cacheability.Bypass bypass = served.bypass();
+        String status =
+                switch (served.outcome()) {
+                    case HIT -> "hit";
+                    case STALE -> "hit; ttl=-" + (served.staleness().toSeconds() + 1) + "; detail=stale";
+                    case MISS -> "fwd=miss";
+                    case SHARED -> "fwd=miss; collapsed";
+                    case BYPASS ->
+                        "fwd=bypass; detail=" + Labels.of(requireNonNull(bypass).reason());
+                };
+        response.putHeader("Cache-Status", "Rekindle; " + status + "; key=\"" + served.key() + '"');
+        response.putHeader("Rekindle-Staleness-Ms", Long.toString(served.stalenessMillis()));
+        response.putHeader("Cache-Control", "private, no-cache");
+        if (bypass != null) {
+            String explanation = Ascii.truncate(bypass.explanation(), MAX_EXPLANATION, "...");
+            response.putHeader("Rekindle-Explanation", PRINTABLE.negate().replaceFrom(explanation, '?'));
+        }
+    }
+
+    private static Iterable<String> values(HttpServerRequest request, String header) {
+        return request.headers().contains(header)
+                ? LIST.split(String.join(",", request.headers().getAll(header)))
+                : List.of();
+    }
+}

@@ -1,0 +1,155 @@
+package dev.rekindle.cache.rest;
+
+import dev.rekindle.cache.Reads;
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.json.JsonObject;
+import io.vertx.ext.web.RoutingContext;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ForkJoinPool;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** One request and its reply. Create it on the request's event loop; {@link #when} leads back there. */
+final class Exchange {
+    static final int MAX_BODY = 4 * 1024 * 1024;
+
+    /** Parsing more than this would hold up the event loop. */
+    private static final int INLINE_BODY = 64 * 1024;
+
+    final HttpServerRequest request;
+    final HttpServerResponse response;
+
+    /** Fires when the caller leaves, or the reply fails. */
+    final Cancellation cancellation = new Cancellation();
+
+    private final Context context = Vertx.currentContext();
+    private final Thread eventLoop = Thread.currentThread();
+    private final Reads reads;
+
+    Exchange(RoutingContext routing, Reads reads) {
+        this.request = routing.request();
+        this.response = routing.response();
+        this.reads = reads;
+        routing.addEndHandler(end -> {
+            if (end.failed()) {
+                cancellation.cancel();
+            }
+        });
+    }
+
+    /** Reads the body, whatever its declared type, and parses it. */
+    <T> CompletableFuture<T> body(Function<Buffer, T> parser) {
+        String declared = request.getHeader("Content-Length");
+        if (declared != null && Long.parseLong(declared) > MAX_BODY) {
+            throw tooLarge();
+        }
+        CompletableFuture<T> parsed = new CompletableFuture<>();
+        Buffer body = Buffer.buffer();
+        request.handler(part -> {
+            if (body.length() + part.length() > MAX_BODY) {
+                parsed.completeExceptionally(tooLarge());
+            } else {
+                body.appendBuffer(part);
+            }
+        });
+        request.endHandler(end -> parsed.completeAsync(
+                () -> parser.apply(body), body.length() <= INLINE_BODY ? Runnable::run : ForkJoinPool.commonPool()));
+        request.resume();
+        return parsed;
+    }
+
+    /** Continues on the event loop, or reports the failure. */
+    <T> void when(CompletionStage<T> step, Consumer<T> next) {
+        step.whenComplete((value, failure) -> {
+            Runnable proceed = () -> guarded(() -> {
+                if (failure == null) {
+                    next.accept(value);
+                } else {
+                    fail(failure);
+                }
+            });
+            if (eventLoop.equals(Thread.currentThread())) {
+                proceed.run();
+            } else {
+                context.runOnContext(unused -> proceed.run());
+            }
+        });
+    }
+
+    void guarded(Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException e) {
+            fail(e);
+        }
+    }
+
+    void json(JsonObject body) {
+        response.putHeader("Content-Type", "application/json").end(body.toBuffer());
+    }
+
+    /** Sends an RFC 9457 problem. */
+    void problem(int status, RekindleException failure) {
+        response.setStatusCode(status).headers().clear();
+        response.putHeader("Content-Type", "application/problem+json");
+        if (status == 401) {
+            response.putHeader("WWW-Authenticate", "Bearer");
+        } else if (status == 503) {
+            response.putHeader("Retry-After", "1");
+        }
+        response.end(new JsonObject()
+                .put("type", "urn:rekindle:error:" + failure.code().label())
+                .put("title", response.getStatusMessage())
+                .put("status", status)
+                .put("detail", failure.getMessage())
+                .put("code", failure.code().label())
+                .put("sqlstate", failure.sqlState())
+                .toBuffer());
+        if (!request.isEnded()) {
+            // Closing on unread input could reset the connection before the caller has read the reply.
+            request.handler(null).resume();
+            long timer = context.owner().setTimer(2_000, late -> response.reset());
+            request.endHandler(end -> context.owner().cancelTimer(timer));
+        }
+    }
+
+    /** Once the status has gone, breaking the connection is the only way to say that the body is not whole. */
+    private void fail(Throwable cause) {
+        RekindleException failure = reads.failed(cause);
+        cancellation.cancel();
+        if (response.closed() || response.ended()) {
+            return;
+        }
+        if (response.headWritten()) {
+            response.reset(2);
+        } else {
+            problem(statusOf(failure.code()), failure);
+        }
+    }
+
+    private static int statusOf(ErrorCode code) {
+        return switch (code) {
+            case INVALID_REQUEST, QUERY_REJECTED, WRITE_REFUSED, UNSUPPORTED, CANCELLED -> 400;
+            case UNAUTHENTICATED -> 401;
+            case ACCESS_DENIED -> 403;
+            case UNKNOWN_SOURCE -> 404;
+            case REQUEST_TOO_LARGE -> 413;
+            case RESULT_TOO_LARGE -> 422;
+            case SOURCE_BUSY, SOURCE_UNAVAILABLE, BROKER_UNAVAILABLE -> 503;
+            case QUERY_TIMEOUT -> 504;
+            case INTERNAL -> 500;
+        };
+    }
+
+    private static RekindleException tooLarge() {
+        return new RekindleException(ErrorCode.REQUEST_TOO_LARGE, "The body may have at most " + MAX_BODY + " bytes.");
+    }
+}

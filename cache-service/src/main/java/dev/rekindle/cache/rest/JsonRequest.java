@@ -1,0 +1,136 @@
+package dev.rekindle.cache.rest;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.google.common.base.Ascii;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.query.ArrayText;
+import dev.rekindle.core.query.Query;
+import io.vertx.core.buffer.Buffer;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A JSON object from a request. Every refusal names the field. */
+final class JsonRequest {
+    static final int MAX_DEPTH = 32;
+
+    private static final int MAX_ARRAY_DIMENSIONS = 6;
+    private static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(MAX_DEPTH)
+                            .build())
+                    .build())
+            .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS, DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .configure(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES, false);
+
+    private final JsonNode object;
+
+    private JsonRequest(String what, JsonNode object, List<String> fields) {
+        this.object = object;
+        if (!object.isObject()) {
+            throw invalid(what + " must be a JSON object.");
+        }
+        object.fieldNames().forEachRemaining(name -> {
+            if (!fields.contains(name)) {
+                throw invalid("Unknown field \"%s\". The fields are: %s."
+                        .formatted(Ascii.truncate(name, 80, "..."), String.join(", ", fields)));
+            }
+        });
+    }
+
+    static JsonRequest parse(Buffer body, List<String> fields) {
+        try {
+            return new JsonRequest("The body", JSON.readTree(body.getBytes()), fields);
+        } catch (JsonProcessingException e) {
+            String where = e.getLocation() == null
+                    ? ""
+                    : " at line %d, column %d"
+                            .formatted(
+                                    e.getLocation().getLineNr(), e.getLocation().getColumnNr());
+            throw invalid("The body is not valid JSON%s: %s".formatted(where, e.getOriginalMessage()));
+        } catch (IOException | NumberFormatException e) {
+            throw invalid("The body is not valid JSON: " + e.getMessage());
+        }
+    }
+
+    static RekindleException invalid(String message) {
+        return new RekindleException(ErrorCode.INVALID_REQUEST, message);
+    }
+
+    Optional<String> text(String field) {
+        return field(field, JsonNode::isTextual, "a string").map(JsonNode::asText);
+    }
+
+    String requiredText(String field) {
+        return text(field).orElseThrow(() -> invalid("The field \"" + field + "\" is required."));
+    }
+
+    Optional<List<String>> texts(String field) {
+        return field(
+                        field,
+                        node -> node.isArray() && node.valueStream().allMatch(JsonNode::isTextual),
+                        "an array of strings")
+                .map(node -> node.valueStream().map(JsonNode::asText).toList());
+    }
+
+    Optional<JsonRequest> object(String field, List<String> fields) {
+        return field(field, JsonNode::isObject, "an object").map(node -> new JsonRequest(field, node, fields));
+    }
+
+    /** Reads {@code sql}, {@code params} and {@code settings}. */
+    Query query(String source) {
+        List<@Nullable String> params = new ArrayList<>();
+        field("params", JsonNode::isArray, "an array")
+                .ifPresent(array -> array.forEach(param -> params.add(param.isNull() ? null : paramText(param, 1))));
+        Map<String, String> settings = new HashMap<>();
+        field(
+                        "settings",
+                        node -> node.isObject()
+                                && node.valueStream().allMatch(value -> value.isValueNode() && !value.isNull()),
+                        "an object of strings")
+                .ifPresent(node -> node.forEachEntry((name, value) -> settings.put(name, value.asText())));
+        return new Query(source, requiredText("sql"), params, settings);
+    }
+
+    /** An array becomes a PostgreSQL array, and an object stays JSON. */
+    private static String paramText(JsonNode param, int dimension) {
+        if (!param.isArray()) {
+            return param.isObject() ? param.toString() : param.asText();
+        }
+        if (dimension > MAX_ARRAY_DIMENSIONS) {
+            throw invalid("An array in \"params\" may have at most " + MAX_ARRAY_DIMENSIONS + " dimensions.");
+        }
+        return param.valueStream()
+                .map(element -> {
+                    String text = element.isNull() ? "NULL" : paramText(element, dimension + 1);
+                    return element.isNull() || element.isArray() ? text : ArrayText.element(text);
+                })
+                .collect(Collectors.joining(",", "{", "}"));
+    }
+
+    private Optional<JsonNode> field(String name, Predicate<JsonNode> valid, String expected) {
+        JsonNode value = object.get(name);
+        if (value == null || value.isNull()) {
+            return Optional.empty();
+        }
+        if (!valid.test(value)) {
+            throw invalid("The field \"%s\" must be %s.".formatted(name, expected));
+        }
+        return Optional.of(value);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.rekindle.cache.rest;
+
+import com.google.common.base.Ascii;
+import dev.rekindle.cache.Reads;
+import dev.rekindle.cache.format.Format;
+import dev.rekindle.cache.format.RowWriter;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.engine.Answer;
+import dev.rekindle.engine.RowStream;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.ext.web.MIMEHeader;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** {@code POST /v1/query}. A hit never leaves the event loop. */
+@Singleton
+class QueryRoute {
+    private static final List<String> FIELDS = List.of("source", "sql", "params", "settings", "consistency");
+    /** A larger body goes out in slices, so that a slow caller does not hold a copy of all of it. */
+    private static final int SLICE = 256 * 1024;
+
+    private final Reads reads;
+
+    private record Asked(Query query, boolean strict) {}
+
+    QueryRoute(Reads reads) {
+        this.reads = reads;
+    }
+
+    void handle(RoutingContext routing, Exchange exchange) {
+        Format format = acceptable(routing.parsedHeaders().accept()).orElse(null);
+        if (format == null) {
+            exchange.problem(406, JsonRequest.invalid("Answers come as application/json or text/csv."));
+            return;
+        }
+        CompletableFuture<Answer> reading = exchange.body(QueryRoute::parse)
+                .thenCompose(asked -> reads.read(
+                        asked.query(),
+                        CacheHeaders.freshness(exchange.request, asked.strict()),
+                        exchange.cancellation));
+        exchange.when(reading, answer -> {
+            CacheHeaders.describe(answer.served(), exchange.response);
+            exchange.response.putHeader("Content-Type", format.contentType()).putHeader("Vary", "Accept");
+            if (answer instanceof Answer.Whole whole) {
+                exchange.when(whole.result().as(format), body -> send(exchange, body));
+            } else if (answer instanceof Answer.Streamed streamed) {
+                exchange.response.setChunked(true);
+                stream(exchange, streamed.rows(), format.writer(streamed.columns()));
+            }
+        });
+    }
+
+    private static Asked parse(Buffer body) {
+        JsonRequest json = JsonRequest.parse(body, FIELDS);
+        String consistency = json.text("consistency").orElse("bounded");
+        if (!consistency.equals("strict") && !consistency.equals("bounded")) {
+            throw JsonRequest.invalid("The field \"consistency\" must be \"strict\" or \"bounded\".");
+        }
+        return new Asked(json.query(json.requiredText("source")), consistency.equals("strict"));
+    }
+
+    /** The types come sorted by the caller's preference. */
+    private static Optional<Format> acceptable(List<MIMEHeader> accepted) {
+        for (MIMEHeader type : accepted) {
+            switch (type.weight() > 0 ? Ascii.toLowerCase(type.value().strip()) : "") {
+                case "*/*", "application/*", "application/json" -> {
+                    return Optional.of(Format.JSON);
+                }
+                case "text/*", "text/csv" -> {
+                    return Optional.of("keep".equals(type.parameter("formulas")) ? Format.EXACT_CSV : Format.CSV);
+                }
+                default -> {}
+            }
+        }
+        return accepted.isEmpty() ? Optional.of(Format.JSON) : Optional.empty();
+    }
+
+    private static void send(Exchange exchange, Format.Body body) {
+        exchange.response.putHeader("ETag", body.etag());
+        if (CacheHeaders.isKnown(exchange.request, body.etag())) {
+            exchange.response.setStatusCode(304).end();
+        } else {
+            exchange.response.putHeader(
+                    "Content-Length", Integer.toString(body.bytes().length()));
+            sendFrom(exchange.response, body.bytes(), 0);
+        }
+    }
+
+    private static void sendFrom(HttpServerResponse response, Buffer bytes, int offset) {
+        if (bytes.length() - offset <= SLICE) {
+            response.end(bytes.slice(offset, bytes.length()));
+        } else {
+            response.write(bytes.slice(offset, offset + SLICE))
+                    .onSuccess(sent -> sendFrom(response, bytes, offset + SLICE));
+        }
+    }
+
+    /** The rows are encoded off the event loop, and more are asked for only when these have gone. */
+    private static void stream(Exchange exchange, RowStream rows, RowWriter writer) {
+        exchange.when(rows.next().thenApplyAsync(batch -> batch.map(writer::rows)), bytes -> {
+            if (bytes.isPresent()) {
+                exchange.response.write(Buffer.buffer(bytes.get())).onSuccess(sent -> stream(exchange, rows, writer));
+            } else {
+                exchange.response.end(Buffer.buffer(writer.end()));
+            }
+        });
+    }
+}

@@ -1,0 +1,27 @@
+package dev.rekindle.cli;
+
+import dev.rekindle.client.RekindleClient;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** Exits with 1 if any source is not being cached. */
+@Command(name = "doctor", description = "Say whether each source is being cached, and if not, how to fix that.")
+final class Doctor implements Callable<Integer> {
+    @Mixin
+    Connection connection = new Connection();
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        List<RekindleClient.SourceStatus> sources = connection.client().sources();
+        for (RekindleClient.SourceStatus source : sources) {
+            System.out.println(
+                    source.cached()
+                            ? "%s: cached, and fresh to within %d ms.".formatted(source.name(), source.lagMs())
+                            : "%s: not cached. %s".formatted(source.name(), source.problem()));
+        }
+        return sources.stream().allMatch(RekindleClient.SourceStatus::cached) ? 0 : 1;
+    }
+}

@@ -1,0 +1,134 @@
+package dev.rekindle.client;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Calls one Rekindle. It is thread-safe and blocking. A refusal is a {@link ProblemException}. */
+public final class RekindleClient {
+    private static final ObjectMapper JSON = new ObjectMapper()
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .configure(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES, false);
+
+    private final HttpClient http = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(Duration.ofSeconds(5))
+            .build();
+    private final String base;
+    private final String token;
+
+    /** A query. Parameters are given as text, and the source infers their types. */
+    public record Request(
+            String source, String sql, List<String> params, Map<String, String> settings, boolean strict) {
+        public Request(String source, String sql) {
+            this(source, sql, List.of(), Map.of(), false);
+        }
+    }
+
+    /** An answer that is still arriving. Close it. */
+    public record Reply(String cacheStatus, Optional<String> explanation, InputStream body) implements AutoCloseable {
+        /** Reads a JSON body whole, with numbers exactly as they were sent. */
+        public JsonNode json() throws IOException {
+            return JSON.readTree(body);
+        }
+
+        @Override
+        public void close() throws IOException {
+            body.close();
+        }
+    }
+
+    /** Whether a source is being cached, and if not, why. */
+    public record SourceStatus(
+            String name,
+            boolean cached,
+            @Nullable Long lagMs,
+            @Nullable String problem) {}
+
+    public enum Format {
+        JSON("application/json"),
+        CSV("text/csv");
+
+        private final String mediaType;
+
+        Format(String mediaType) {
+            this.mediaType = mediaType;
+        }
+    }
+
+    public RekindleClient(URI base, String token) {
+        this.base = base.toString().replaceFirst("/+$", "");
+        this.token = token;
+    }
+
+    public Reply query(Request request, Format format) throws IOException, InterruptedException {
+        Map<String, Object> body = Map.of(
+                "source", request.source(),
+                "sql", request.sql(),
+                "params", request.params(),
+                "settings", request.settings(),
+                "consistency", request.strict() ? "strict" : "bounded");
+        HttpResponse<InputStream> response = send(post("/v1/query", body).header("Accept", format.mediaType));
+        return new Reply(
+                response.headers().firstValue("Cache-Status").orElse(""),
+                response.headers().firstValue("Rekindle-Explanation"),
+                response.body());
+    }
+
+    /** Drops the results that read the tables, or all if none is named; in one source, or in all if it is null. */
+    public void invalidate(@Nullable String source, List<String> tables) throws IOException, InterruptedException {
+        ObjectNode body = JSON.createObjectNode().put("source", source);
+        if (!tables.isEmpty()) {
+            body.putPOJO("tables", tables);
+        }
+        send(post("/v1/invalidate", body)).body().close();
+    }
+
+    public List<SourceStatus> sources() throws IOException, InterruptedException {
+        try (InputStream body = send(request("/v1/sources")).body()) {
+            return List.of(JSON.treeToValue(JSON.readTree(body).get("sources"), SourceStatus[].class));
+        }
+    }
+
+    private HttpRequest.Builder request(String path) {
+        return HttpRequest.newBuilder(URI.create(base + path)).header("Authorization", "Bearer " + token);
+    }
+
+    private HttpRequest.Builder post(String path, Object body) throws IOException {
+        return request(path)
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofByteArray(JSON.writeValueAsBytes(body)));
+    }
+
+    private HttpResponse<InputStream> send(HttpRequest.Builder request) throws IOException, InterruptedException {
+        HttpResponse<InputStream> response = http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+        if (response.statusCode() < 300) {
+            return response;
+        }
+        try (InputStream body = response.body()) {
+            if (!response.headers().allValues("Content-Type").contains("application/problem+json")) {
+                throw new IOException(
+                        "HTTP status " + response.statusCode() + " came from something other than Rekindle");
+            }
+            JsonNode problem = JSON.readTree(body);
+            throw new ProblemException(
+                    problem.path("code").asText(),
+                    problem.path("sqlstate").asText(),
+                    problem.path("detail").asText());
+        }
+    }
+}

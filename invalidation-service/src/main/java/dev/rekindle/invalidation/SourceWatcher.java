@@ -1,0 +1,186 @@
+package dev.rekindle.invalidation;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.common.base.Ticker;
+import dev.rekindle.cluster.kafka.KafkaEvents;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.Labels;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.Threads;
+import dev.rekindle.core.coherence.Epoch;
+import dev.rekindle.core.coherence.Matcher;
+import dev.rekindle.core.coherence.ResultStore;
+import dev.rekindle.core.coherence.Verdict;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.runtime.Redaction;
+import dev.rekindle.runtime.Settings;
+import dev.rekindle.sources.SourceSettings;
+import dev.rekindle.sources.capture.Capture;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps one source streamed, opening a new epoch whenever the last one ends. The process that holds the slot also runs
+ * the epoch's matcher; any other stands by.
+ */
+final class SourceWatcher implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(SourceWatcher.class);
+    private static final Duration RETRY = Duration.ofSeconds(1);
+
+    private final SourceSettings source;
+    private final Settings settings;
+    private final KafkaEvents events;
+    private final ResultStore store;
+    private final Ticker ticker;
+    private final MeterRegistry metrics;
+    private final Tags tags;
+    private final Thread thread;
+    private volatile @Nullable Capture capture;
+    private volatile @Nullable Running running;
+    private volatile boolean closed;
+    private String lastLogged = "";
+
+    private record Running(Capture capture, Matcher matcher) {}
+
+    SourceWatcher(
+            SourceSettings source,
+            Settings settings,
+            KafkaEvents events,
+            ResultStore store,
+            Ticker ticker,
+            MeterRegistry metrics) {
+        this.source = source;
+        this.settings = settings;
+        this.events = events;
+        this.store = store;
+        this.ticker = ticker;
+        this.metrics = metrics;
+        this.tags = Tags.of("source", source.name());
+        this.thread = Threads.named("capture-" + source.name()).newThread(this::run);
+    }
+
+    void start() {
+        metrics.gauge("rekindle.tickets", tags, this, SourceWatcher::tickets);
+        thread.start();
+    }
+
+    /** A matcher that fails may have missed a change, so its epoch ends with it. */
+    void accept(Event event) {
+        Running now = running;
+        if (now == null) {
+            return;
+        }
+        try {
+            if (!now.matcher().accept(event)) {
+                now.capture().end(new RekindleException(ErrorCode.BROKER_UNAVAILABLE, "Kafka lost some changes."));
+            }
+        } catch (RuntimeException | Error e) {
+            now.matcher().close();
+            now.capture().end(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        Optional.ofNullable(capture).ifPresent(Capture::close);
+        thread.interrupt();
+    }
+
+    private int tickets() {
+        Running now = running;
+        return now == null ? 0 : now.matcher().size();
+    }
+
+    private void run() {
+        try {
+            events.ready().get();
+            while (!closed) {
+                RekindleException reason = runEpoch();
+                if (!closed) {
+                    explain(reason);
+                    MILLISECONDS.sleep(RETRY.toMillis());
+                }
+            }
+        } catch (InterruptedException | ExecutionException stopped) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private RekindleException runEpoch() {
+        try (Capture next = new Capture(source)) {
+            capture = next;
+            return next.run("rekindle_" + settings.deployment().id(source.name()), events, new Capture.Host() {
+                @Override
+                public void waiting(String explanation) {
+                    report(explanation);
+                }
+
+                @Override
+                public Matcher opened(Epoch epoch) {
+                    return open(next, epoch);
+                }
+            });
+        } finally {
+            Running ended = running;
+            running = null;
+            Optional.ofNullable(ended).ifPresent(last -> last.matcher().close());
+        }
+    }
+
+    private Matcher open(Capture opened, Epoch epoch) {
+        Matcher matcher = new Matcher(
+                source.name(), epoch, settings.matcherLimits(), ticker, this::publish, store, opened::requestHeartbeat);
+        running = new Running(opened, matcher);
+        metrics.counter("rekindle.epochs", tags).increment();
+        LOG.info("Streaming source {} in epoch {}.", source.name(), epoch.openedAt());
+        lastLogged = "";
+        return matcher;
+    }
+
+    private CompletableFuture<Void> publish(Event ruling) {
+        CompletableFuture<Void> sent = events.send(ruling);
+        if (ruling instanceof Event.Verdicts verdicts) {
+            verdicts.verdicts().stream()
+                    .collect(Collectors.groupingBy(Verdict::status, Collectors.counting()))
+                    .forEach((status, count) -> metrics.counter(
+                                    "rekindle.verdicts", tags.and("status", Labels.of(status)))
+                            .increment((double) count));
+        }
+        return sent;
+    }
+
+    private void explain(RekindleException reason) {
+        if (reason.code() == ErrorCode.INTERNAL) {
+            LOG.error("Capture of source {} failed.", source.name(), Redaction.withoutMessages(reason));
+        }
+        if (!Capture.isHeldElsewhere(reason)) {
+            report(reason.getMessage());
+        } else if (isNews("standing by")) {
+            LOG.info("Standing by for source {}, whose replication slot another process holds.", source.name());
+        }
+    }
+
+    /** Sent each time, for nodes that have only just started. */
+    private void report(String problem) {
+        events.send(new Event.StreamProblem(source.name(), problem));
+        if (isNews(problem)) {
+            LOG.warn("Source {} is not cached: {}", source.name(), problem);
+        }
+    }
+
+    private boolean isNews(String state) {
+        boolean news = !state.equals(lastLogged);
+        lastLogged = state;
+        return news;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.rekindle.cluster.infinispan;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import org.infinispan.AdvancedCache;
+import org.infinispan.commons.dataconversion.MediaType;
+import org.infinispan.configuration.cache.CacheMode;
+import org.infinispan.configuration.cache.ConfigurationBuilder;
+import org.infinispan.configuration.global.GlobalConfigurationBuilder;
+import org.infinispan.configuration.global.ShutdownHookBehavior;
+import org.infinispan.manager.DefaultCacheManager;
+import org.infinispan.remoting.transport.jgroups.JGroupsTransport;
+
+/**
+ * The cluster's caches. They hold only bytes, so nothing that arrives is ever deserialised into an object.
+ *
+ * @param tickets replicated: key → the token of its latest result
+ * @param claims replicated and short-lived: key → the fill in progress
+ * @param results distributed over the nodes that have memory for them: token → result
+ */
+record Grid(
+        DefaultCacheManager manager,
+        AdvancedCache<byte[], byte[]> tickets,
+        AdvancedCache<byte[], byte[]> claims,
+        AdvancedCache<byte[], byte[]> results) {
+
+    /** Blocks until this process has joined. */
+    static Grid join(Membership membership, InfinispanStore.Capacity capacity) throws Exception {
+        GlobalConfigurationBuilder global = new GlobalConfigurationBuilder();
+        global.transport()
+                .transport(new JGroupsTransport(membership.channel()))
+                .clusterName(membership.deployment().name());
+        global.metrics().gauges(false).histograms(false);
+        global.shutdown().hookBehavior(ShutdownHookBehavior.DONT_REGISTER);
+        DefaultCacheManager manager = new DefaultCacheManager(global.build());
+        try {
+            ConfigurationBuilder tickets = bytes(CacheMode.REPL_SYNC);
+            tickets.memory().maxCount(capacity.results());
+            ConfigurationBuilder results = bytes(CacheMode.DIST_SYNC);
+            results.clustering().hash().numOwners(2).capacityFactor(capacity.memory() == 0 ? 0 : 1);
+            results.memory().maxSize(Long.toString(Math.max(1, capacity.memory())));
+            return new Grid(
+                    manager,
+                    start(manager, "tickets", tickets),
+                    start(manager, "claims", bytes(CacheMode.REPL_SYNC)),
+                    start(manager, "results", results));
+        } catch (RuntimeException e) {
+            manager.stop();
+            throw e;
+        }
+    }
+
+    private static ConfigurationBuilder bytes(CacheMode mode) {
+        ConfigurationBuilder cache = new ConfigurationBuilder();
+        cache.encoding().mediaType(MediaType.APPLICATION_OCTET_STREAM_TYPE);
+        cache.clustering().cacheMode(mode).remoteTimeout(2, SECONDS).hash().numSegments(32);
+        cache.clustering().stateTransfer().awaitInitialTransfer(false).chunkSize(64);
+        cache.locking().lockAcquisitionTimeout(1, SECONDS);
+        return cache;
+    }
+
+    private static AdvancedCache<byte[], byte[]> start(
+            DefaultCacheManager manager, String name, ConfigurationBuilder configuration) {
+        manager.defineConfiguration(name, configuration.build());
+        return manager.<byte[], byte[]>getCache(name).getAdvancedCache();
+    }
+}

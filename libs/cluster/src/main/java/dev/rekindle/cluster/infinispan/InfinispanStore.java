@@ -1,0 +1,252 @@
+package dev.rekindle.cluster.infinispan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.Throwables;
+import com.google.common.io.ByteArrayDataInput;
+import com.google.common.io.ByteArrayDataOutput;
+import com.google.common.io.ByteStreams;
+import dev.rekindle.core.Threads;
+import dev.rekindle.core.coherence.Epoch;
+import dev.rekindle.core.coherence.FillToken;
+import dev.rekindle.core.coherence.Progress;
+import dev.rekindle.core.coherence.ResultStore;
+import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Result;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.infinispan.context.Flag;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The result store on Infinispan. Every operation has a deadline, and one that fails or is late acts as if it had found
+ * nothing, so a cluster in trouble costs misses and no more. That holds until this process has joined, too.
+ */
+public final class InfinispanStore implements ResultStore, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(InfinispanStore.class);
+    private static final Duration SMALL_OPERATION = Duration.ofMillis(500);
+    private static final Duration RESULT_TRANSFER = Duration.ofSeconds(2);
+    /** A claim lapses unless renewed, so a dead or paused node's followers are not left waiting. */
+    private static final long CLAIM_SECONDS = 4;
+
+    private static final long WANTED_MILLIS = 1_000;
+    private static final long HAND_OVER_SECONDS = 5;
+
+    private final CompletableFuture<Grid> grid = new CompletableFuture<>();
+    private final Map<FillToken, Held> held = new ConcurrentHashMap<>();
+    private final ScheduledExecutorService timer = Threads.timer("infinispan");
+    private final Cache<FillToken, Boolean> latelyMarked = Caffeine.newBuilder()
+            .expireAfterWrite(Duration.ofMillis(WANTED_MILLIS / 4))
+            .build();
+    private final LongAdder failures = new LongAdder();
+
+    /**
+     * What this process holds for the cluster.
+     *
+     * @param memory bytes of results; zero joins with no capacity
+     * @param results how many keys may have a result
+     */
+    public record Capacity(long memory, long results) {}
+
+    private record Held(CacheKey key, Claim claim) {}
+
+    public InfinispanStore(Membership membership, Capacity capacity) {
+        timer.execute(() -> join(membership, capacity));
+        timer.scheduleWithFixedDelay(() -> held.values().forEach(this::renew), 1, 1, SECONDS);
+    }
+
+    public boolean hasJoined() {
+        return grid.isDone();
+    }
+
+    public int members() {
+        return hasJoined() ? grid.join().manager().getMembers().size() : 0;
+    }
+
+    public long failures() {
+        return failures.sum();
+    }
+
+    @Override
+    public CompletableFuture<Optional<FillToken>> latest(CacheKey key) {
+        return attempt(SMALL_OPERATION, caches -> caches.tickets().getAsync(bytes(key)))
+                .thenApply(found -> found.map(InfinispanStore::token));
+    }
+
+    @Override
+    public CompletableFuture<Optional<Result>> result(FillToken token) {
+        return attempt(RESULT_TRANSFER, caches -> caches.results().getAsync(bytes(token)))
+                .thenApply(found -> found.flatMap(Result::fromBytes));
+    }
+
+    @Override
+    public CompletableFuture<Optional<FillToken>> publish(CacheKey key, FillToken token, Result result) {
+        return put(token, result, -1)
+                .thenCompose(stored ->
+                        attempt(SMALL_OPERATION, caches -> caches.tickets().putAsync(bytes(key), bytes(token))))
+                .thenApply(replaced -> replaced.map(InfinispanStore::token));
+    }
+
+    @Override
+    public CompletableFuture<Void> handOver(FillToken token, Result result) {
+        return put(token, result, HAND_OVER_SECONDS);
+    }
+
+    /** The result lingers if another node is waiting to fetch it. */
+    @Override
+    public CompletableFuture<Void> remove(CacheKey key, FillToken token) {
+        return attempt(SMALL_OPERATION, caches -> caches.tickets().removeAsync(bytes(key), bytes(token)))
+                .thenCompose(removed -> wantedElsewhere(token))
+                .thenCompose(wanted -> wanted
+                        ? new CompletableFuture<Boolean>().completeOnTimeout(true, 1, SECONDS)
+                        : completedFuture(true))
+                .thenCompose(due -> attempt(
+                        SMALL_OPERATION,
+                        caches -> caches.results()
+                                .withFlags(Flag.IGNORE_RETURN_VALUES)
+                                .removeAsync(bytes(token))))
+                .thenApply(removed -> null);
+    }
+
+    @Override
+    public CompletableFuture<Optional<Claim>> claim(CacheKey key, Claim claim, @Nullable FillToken ignored) {
+        return attempt(
+                        SMALL_OPERATION,
+                        caches -> caches.claims()
+                                .putIfAbsentAsync(bytes(key), bytes(claim), CLAIM_SECONDS, SECONDS)
+                                .thenCompose(other -> other == null
+                                                || !claim(other).token().equals(ignored)
+                                        ? completedFuture(other)
+                                        : caches.claims()
+                                                .replaceAsync(bytes(key), other, bytes(claim), CLAIM_SECONDS, SECONDS)
+                                                .thenCompose(replaced ->
+                                                        caches.claims().getAsync(bytes(key)))))
+                .thenApply(found -> {
+                    Optional<Claim> other = found.map(InfinispanStore::claim).filter(Predicate.not(claim::equals));
+                    if (other.isEmpty()) {
+                        held.put(claim.token(), new Held(key, claim));
+                    }
+                    return other;
+                });
+    }
+
+    @Override
+    public CompletableFuture<Boolean> stillFilling(CacheKey key, FillToken token) {
+        if (latelyMarked.asMap().putIfAbsent(token, true) == null) {
+            attempt(
+                    SMALL_OPERATION,
+                    caches -> caches.claims().putAsync(bytes(token), new byte[0], WANTED_MILLIS, MILLISECONDS));
+        }
+        return attempt(SMALL_OPERATION, caches -> caches.claims().getAsync(bytes(key)))
+                .thenApply(found -> found.filter(claim -> claim(claim).token().equals(token))
+                        .isPresent());
+    }
+
+    @Override
+    public CompletableFuture<Boolean> wantedElsewhere(FillToken token) {
+        return attempt(SMALL_OPERATION, caches -> caches.claims().getAsync(bytes(token)))
+                .thenApply(Optional::isPresent);
+    }
+
+    @Override
+    public CompletableFuture<Void> unclaim(CacheKey key, FillToken token) {
+        Held own = held.remove(token);
+        return own == null
+                ? completedFuture(null)
+                : attempt(SMALL_OPERATION, caches -> caches.claims().removeAsync(bytes(key), bytes(own.claim())))
+                        .thenApply(removed -> null);
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+        grid.thenAccept(caches -> caches.manager().stop());
+    }
+
+    private void join(Membership membership, Capacity capacity) {
+        try {
+            grid.complete(Grid.join(membership, capacity));
+        } catch (Exception e) {
+            LOG.warn(
+                    "Cannot join the Infinispan cluster yet: {}",
+                    Throwables.getRootCause(e).toString());
+            timer.schedule(() -> join(membership, capacity), 2, SECONDS);
+        }
+    }
+
+    private void renew(Held own) {
+        byte[] claim = bytes(own.claim());
+        attempt(
+                SMALL_OPERATION,
+                caches -> caches.claims().replaceAsync(bytes(own.key()), claim, claim, CLAIM_SECONDS, SECONDS));
+    }
+
+    private CompletableFuture<Void> put(FillToken token, Result result, long lifespanSeconds) {
+        return attempt(
+                        RESULT_TRANSFER,
+                        caches -> caches.results()
+                                .withFlags(Flag.IGNORE_RETURN_VALUES)
+                                .putAsync(bytes(token), result.toBytes(), lifespanSeconds, SECONDS))
+                .thenApply(stored -> null);
+    }
+
+    private <T> CompletableFuture<Optional<T>> attempt(Duration limit, Function<Grid, CompletableFuture<T>> operation) {
+        if (!hasJoined()) {
+            return completedFuture(Optional.empty());
+        }
+        return grid.thenCompose(operation)
+                .orTimeout(limit.toNanos(), NANOSECONDS)
+                .handle((value, failure) -> {
+                    if (failure != null) {
+                        failures.increment();
+                    }
+                    return Optional.ofNullable(value);
+                });
+    }
+
+    private static byte[] bytes(CacheKey key) {
+        return key.digest().getBytes(UTF_8);
+    }
+
+    private static byte[] bytes(FillToken token) {
+        return token.id().getBytes(UTF_8);
+    }
+
+    private static FillToken token(byte[] bytes) {
+        return new FillToken(new String(bytes, UTF_8));
+    }
+
+    private static byte[] bytes(Claim claim) {
+        ByteArrayDataOutput out = ByteStreams.newDataOutput();
+        out.writeUTF(claim.token().id());
+        out.writeUTF(claim.progress().epoch().server());
+        out.writeLong(claim.progress().epoch().openedAt());
+        out.writeLong(claim.progress().sequence());
+        out.writeLong(claim.progress().heartbeat());
+        out.writeBoolean(claim.background());
+        return out.toByteArray();
+    }
+
+    private static Claim claim(byte[] bytes) {
+        ByteArrayDataInput in = ByteStreams.newDataInput(bytes);
+        return new Claim(
+                new FillToken(in.readUTF()),
+                new Progress(new Epoch(in.readUTF(), in.readLong()), in.readLong(), in.readLong()),
+                in.readBoolean());
+    }
+}

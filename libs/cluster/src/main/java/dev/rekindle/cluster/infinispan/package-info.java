@@ -1,0 +1,5 @@
+/** Results in embedded Infinispan. */
+@NullMarked
+package dev.rekindle.cluster.infinispan;
+
+import org.jspecify.annotations.NullMarked;

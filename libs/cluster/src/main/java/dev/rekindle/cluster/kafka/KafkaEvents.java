@@ -1,0 +1,191 @@
+package dev.rekindle.cluster.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.google.common.base.Throwables;
+import dev.rekindle.cluster.Deployment;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.Threads;
+import dev.rekindle.core.Wakeup;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.event.EventSink;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Sends events in order from one thread, so that no caller waits on the broker. An event that cannot be delivered within
+ * a few seconds fails rather than linger. The process starts and runs without a broker.
+ */
+public final class KafkaEvents implements EventSink, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(KafkaEvents.class);
+    private static final Duration DELIVERY = Duration.ofSeconds(4);
+    private static final Duration RETRY = Duration.ofMillis(200);
+    private static final int QUEUE = 32_768;
+    private static final int MAX_DEAD_LETTER = 512 * 1024;
+
+    private final Deployment deployment;
+    private final EventCodec codec;
+    private final Map<String, Object> settings;
+    private final ExecutorService sender =
+            new ThreadPoolExecutor(1, 1, 0, SECONDS, new LinkedBlockingQueue<>(QUEUE), Threads.named("kafka-send"));
+    private final CompletableFuture<Producer<byte[], byte[]>> producer = new CompletableFuture<>();
+    private final Wakeup topicsInDoubt = new Wakeup();
+    private final Thread setUp;
+
+    /** {@code connection} holds the Kafka client's settings for reaching the broker. */
+    public KafkaEvents(Deployment deployment, EventCodec codec, Map<String, Object> connection) {
+        this.deployment = deployment;
+        this.codec = codec;
+        this.settings = new HashMap<>(connection);
+        settings.putAll(Map.of(
+                "linger.ms", 0,
+                "max.block.ms", 1_000,
+                "request.timeout.ms", 3_000,
+                "default.api.timeout.ms", (int) DELIVERY.toMillis(),
+                "delivery.timeout.ms", (int) DELIVERY.toMillis(),
+                "buffer.memory", 16 << 20,
+                "reconnect.backoff.max.ms", 200,
+                "retry.backoff.max.ms", 200,
+                "enable.metrics.push", false));
+        this.setUp = Threads.start("kafka-topics", this::keepTopics);
+    }
+
+    /** Completes once the broker has first been reached and has the topics. */
+    public CompletableFuture<Void> ready() {
+        return producer.thenApply(unused -> null);
+    }
+
+    @Override
+    public CompletableFuture<Void> send(Event event) {
+        return send(() -> codec.write(event));
+    }
+
+    /** Copies the record to the dead letters. Its key says where it was, so that copies from several readers match. */
+    public void deadLetter(ConsumerRecord<byte[], byte[]> record, String reason) {
+        String origin = "%s:%d:%d".formatted(record.topic(), record.partition(), record.offset());
+        LOG.warn("Dead-lettered the record at {}: {}", origin, reason);
+        send(() -> {
+            byte[] value = record.value();
+            ProducerRecord<byte[], byte[]> letter = new ProducerRecord<>(
+                    Topic.DEAD_LETTERS.nameIn(deployment),
+                    null,
+                    origin.getBytes(UTF_8),
+                    value == null ? null : Arrays.copyOf(value, Math.min(value.length, MAX_DEAD_LETTER)),
+                    record.headers());
+            letter.headers().add("dead-letter-reason", reason.getBytes(UTF_8));
+            return letter;
+        });
+    }
+
+    @Override
+    public void close() {
+        setUp.interrupt();
+        sender.shutdownNow();
+        producer.thenAccept(open -> open.close(Duration.ofMillis(500)));
+    }
+
+    private CompletableFuture<Void> send(Supplier<ProducerRecord<byte[], byte[]>> record) {
+        CompletableFuture<Void> sent = new CompletableFuture<>();
+        long deadline = System.nanoTime() + DELIVERY.toNanos();
+        try {
+            sender.execute(() -> {
+                try {
+                    if (System.nanoTime() - deadline > 0 || !producer.isDone()) {
+                        throw new TimeoutException("The broker has not answered.");
+                    }
+                    producer.join().send(record.get(), (metadata, failure) -> settle(sent, failure));
+                } catch (RuntimeException | TimeoutException e) {
+                    settle(sent, e);
+                }
+            });
+        } catch (RejectedExecutionException full) {
+            settle(sent, new TimeoutException("Too many events are waiting to be sent."));
+        }
+        return sent;
+    }
+
+    private void settle(CompletableFuture<Void> sent, @Nullable Exception failure) {
+        if (failure == null) {
+            sent.complete(null);
+            return;
+        }
+        if (producer.isDone()) {
+            topicsInDoubt.request();
+        }
+        sent.completeExceptionally(new RekindleException(
+                ErrorCode.BROKER_UNAVAILABLE,
+                ErrorCode.BROKER_UNAVAILABLE.sqlState(),
+                "Kafka did not take the event: " + failure.getMessage(),
+                failure));
+    }
+
+    private void keepTopics() {
+        boolean warned = false;
+        try {
+            while (!Thread.interrupted()) {
+                try {
+                    createTopics();
+                    warned = false;
+                    topicsInDoubt.await(Duration.ofDays(1));
+                } catch (ExecutionException | RuntimeException e) {
+                    if (!warned) {
+                        LOG.warn(
+                                "Nothing is cached while Kafka cannot be reached: {}",
+                                Throwables.getRootCause(e).toString());
+                    }
+                    warned = true;
+                }
+                MILLISECONDS.sleep(RETRY.toMillis());
+            }
+        } catch (InterruptedException stopped) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Without the right to create them, an operator is taken to have done so. */
+    private void createTopics() throws InterruptedException, ExecutionException {
+        try (Admin admin = Admin.create(settings)) {
+            var topics = Stream.of(Topic.values()).map(topic -> topic.definitionIn(deployment));
+            for (KafkaFuture<Void> created :
+                    admin.createTopics(topics.toList()).values().values()) {
+                try {
+                    created.get();
+                } catch (ExecutionException e) {
+                    if (!(e.getCause() instanceof TopicExistsException
+                            || e.getCause() instanceof AuthorizationException)) {
+                        throw e;
+                    }
+                }
+            }
+        }
+        if (!producer.isDone()) {
+            producer.complete(new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer()));
+        }
+    }
+}

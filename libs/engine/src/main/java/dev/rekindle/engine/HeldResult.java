@@ -1,0 +1,66 @@
+package dev.rekindle.engine;
+
+import dev.rekindle.core.coherence.FillToken;
+import dev.rekindle.core.query.Result;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+
+/** A result in this node's memory. Each encoding is derived once, so that a hit only sends bytes. */
+public final class HeldResult {
+    /** Encoding more than this would hold up an event loop. */
+    private static final int INLINE_LIMIT = 16 * 1024;
+
+    private final FillToken token;
+    private final Result result;
+    private final Consumer<HeldResult> onGrowth;
+    private final Map<Encoding<?>, CompletableFuture<?>> encoded = new ConcurrentHashMap<>(2);
+    private final AtomicInteger weight;
+
+    HeldResult(FillToken token, Result result, Consumer<HeldResult> onGrowth) {
+        this.token = token;
+        this.result = result;
+        this.onGrowth = onGrowth;
+        this.weight = new AtomicInteger(
+                512 + result.rows().size() + 160 * result.columns().size());
+    }
+
+    /** Never blocks. */
+    @SuppressWarnings("unchecked") // Each future is stored under the encoding that made it.
+    public <T> CompletableFuture<T> as(Encoding<T> encoding) {
+        CompletableFuture<?> known = encoded.get(encoding);
+        if (known != null) {
+            return (CompletableFuture<T>) known;
+        }
+        CompletableFuture<T> made = new CompletableFuture<>();
+        known = encoded.putIfAbsent(encoding, made);
+        if (known != null) {
+            return (CompletableFuture<T>) known;
+        }
+        Executor executor = result.rows().size() <= INLINE_LIMIT ? Runnable::run : ForkJoinPool.commonPool();
+        return made.completeAsync(
+                () -> {
+                    T form = encoding.encode(result);
+                    weight.addAndGet(encoding.weigh(form));
+                    onGrowth.accept(this);
+                    return form;
+                },
+                executor);
+    }
+
+    FillToken token() {
+        return token;
+    }
+
+    Result result() {
+        return result;
+    }
+
+    int weight() {
+        return weight.get();
+    }
+}

@@ -1,0 +1,86 @@
+package dev.rekindle.engine;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.rekindle.core.Threads;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.event.EventSink;
+import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Query;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Counts reads by key, and reports them off the request path. Past its limits it leaves reads out. */
+final class QueryLog implements AutoCloseable {
+    private static final Duration INTERVAL = Duration.ofMillis(200);
+    private static final int MAX_KEYS = 10_000;
+    private static final int MAX_QUERY_CHARACTERS = 64 * 1024;
+    private static final int CHARACTERS_PER_EVENT = 64 * 1024;
+
+    private final EventSink events;
+    private final ScheduledExecutorService timer = Threads.timer("query-log");
+    private final Map<CacheKey, Tally> tallies = new ConcurrentHashMap<>();
+
+    private record Tally(Query query, LongAdder hits, LongAdder misses) {}
+
+    QueryLog(EventSink events) {
+        this.events = events;
+        timer.scheduleWithFixedDelay(this::report, INTERVAL.toMillis(), INTERVAL.toMillis(), MILLISECONDS);
+    }
+
+    void record(Query query, Served served) {
+        if (served.outcome() == Served.Outcome.BYPASS) {
+            return;
+        }
+        Tally tally = tallies.get(served.key());
+        if (tally == null) {
+            if (tallies.size() >= MAX_KEYS || query.weight() > MAX_QUERY_CHARACTERS) {
+                return;
+            }
+            tally = tallies.computeIfAbsent(served.key(), key -> new Tally(query, new LongAdder(), new LongAdder()));
+        }
+        (served.outcome() == Served.Outcome.HIT ? tally.hits() : tally.misses()).increment();
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+    }
+
+    private void report() {
+        Map<String, List<Event.Reads>> bySource = new HashMap<>();
+        int characters = 0;
+        for (var entries = tallies.entrySet().iterator(); entries.hasNext(); ) {
+            Map.Entry<CacheKey, Tally> entry = entries.next();
+            Tally tally = entry.getValue();
+            Event.Reads reads = new Event.Reads(
+                    entry.getKey(),
+                    tally.query(),
+                    tally.hits().sumThenReset(),
+                    tally.misses().sumThenReset());
+            if (reads.hits() + reads.misses() == 0) {
+                entries.remove();
+                continue;
+            }
+            bySource.computeIfAbsent(tally.query().source(), source -> new ArrayList<>())
+                    .add(reads);
+            characters += tally.query().weight();
+            if (characters > CHARACTERS_PER_EVENT) {
+                send(bySource);
+                characters = 0;
+            }
+        }
+        send(bySource);
+    }
+
+    private void send(Map<String, List<Event.Reads>> bySource) {
+        bySource.forEach((source, reads) -> events.send(new Event.QueriesRead(source, reads)));
+        bySource.clear();
+    }
+}

@@ -1,0 +1,134 @@
+package dev.rekindle.engine;
+
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.coherence.FillToken;
+import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Freshness;
+import dev.rekindle.core.query.Query;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One caller's request, from its arrival to its answer. Freshness is always judged against the moment of arrival, so
+ * waiting never makes an answer unfit.
+ */
+final class Read {
+    /** After this many fills have sent it back to look again, it runs the query for itself. */
+    private static final int MAX_ROUNDS = 8;
+
+    final Query query;
+    final CacheKey key;
+    final Cancellation cancellation;
+    final CompletableFuture<Answer> answer = new CompletableFuture<>();
+
+    private final SourceCache cache;
+    private final Freshness freshness;
+    private final long arrival;
+    private int rounds;
+
+    Read(SourceCache cache, Query query, CacheKey key, Freshness freshness, Cancellation cancellation, long arrival) {
+        this.cache = cache;
+        this.query = query;
+        this.key = key;
+        this.freshness = freshness;
+        this.cancellation = cancellation;
+        this.arrival = arrival;
+    }
+
+    void start() {
+        if (freshness.strict() && cache.ledger.isTrackingAt(arrival) && cache.unshared.getIfPresent(key) == null) {
+            lookAgainAfter(cache.sampler.awaitCommits(arrival));
+        } else {
+            look();
+        }
+    }
+
+    void lookAgainAfter(CompletableFuture<?> event) {
+        failOnError(event.thenRun(this::look));
+    }
+
+    /** Whether an answer that holds every commit before this moment will do, provided that none is known to spoil it. */
+    boolean accepts(long freshAt) {
+        return arrival - freshAt
+                <= (freshness.strict() ? 0 : cache.tracked.stalenessBound().toNanos());
+    }
+
+    /** The moment up to which the ledger vouches for the fill, if it is valid and that will do. */
+    OptionalLong vouchedFor(FillToken token) {
+        boolean tracking = cache.ledger.isTrackingAt(arrival);
+        long freshAt = cache.ledger.freshAt(token);
+        return tracking && cache.ledger.isValid(token) && accepts(freshAt)
+                ? OptionalLong.of(freshAt)
+                : OptionalLong.empty();
+    }
+
+    Served served(Served.Outcome outcome, long freshAt, Cacheability.@Nullable Bypass bypass) {
+        return new Served(key, outcome, Duration.ofNanos(Math.max(0, arrival - freshAt)), bypass);
+    }
+
+    private void look() {
+        HeldResult copy = cache.results.copy(key);
+        if (copy != null && serveFresh(copy)) {
+            return;
+        }
+        if (!cache.ledger.isTrackingAt(arrival)) {
+            fill();
+            return;
+        }
+        failOnError(cache.results
+                .latest(key, token -> vouchedFor(token).isPresent() || isAcceptablyStale(cache.ledger.freshAt(token)))
+                .thenAccept(latest -> {
+                    HeldResult best = latest.orElse(copy);
+                    if (best == null || !(serveFresh(best) || serveStale(best))) {
+                        fill();
+                    }
+                }));
+    }
+
+    private boolean serveFresh(HeldResult held) {
+        OptionalLong freshAt = vouchedFor(held.token());
+        if (freshAt.isPresent()) {
+            answer.complete(new Answer.Whole(served(Served.Outcome.HIT, freshAt.getAsLong(), null), held));
+        }
+        return freshAt.isPresent();
+    }
+
+    /** Needs the watermark as much as a hit does: only the stream can say that the caller's rights still stand. */
+    private boolean serveStale(HeldResult held) {
+        boolean tracking = cache.ledger.isTrackingAt(arrival);
+        long freshAt = cache.ledger.freshAt(held.token());
+        return tracking
+                && isAcceptablyStale(freshAt)
+                && answer.complete(new Answer.Whole(served(Served.Outcome.STALE, freshAt, null), held));
+    }
+
+    private boolean isAcceptablyStale(long freshAt) {
+        return !freshness.maxStale().isZero()
+                && arrival - freshAt <= freshness.maxStale().toNanos();
+    }
+
+    private void fill() {
+        if (++rounds > MAX_ROUNDS || cache.unshared.getIfPresent(key) != null) {
+            new Fill(cache, key, query, this).runAlone();
+            return;
+        }
+        while (true) {
+            Fill present = cache.fills.get(key);
+            if (present != null && present.takeOn(this)) {
+                return;
+            }
+            Fill own = new Fill(cache, key, query, this);
+            if (own.replace(present)) {
+                return;
+            }
+        }
+    }
+
+    private void failOnError(CompletableFuture<?> step) {
+        step.whenComplete((done, failure) -> Optional.ofNullable(failure).ifPresent(answer::completeExceptionally));
+    }
+}

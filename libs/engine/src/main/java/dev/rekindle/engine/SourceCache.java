@@ -1,0 +1,96 @@
+package dev.rekindle.engine;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.Ticker;
+import dev.rekindle.core.coherence.FillToken;
+import dev.rekindle.core.coherence.Ledger;
+import dev.rekindle.core.coherence.Progress;
+import dev.rekindle.core.coherence.ResultStore;
+import dev.rekindle.core.coherence.Verdict;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.event.EventSink;
+import dev.rekindle.core.query.CacheKey;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import org.jspecify.annotations.Nullable;
+
+/** What one source's reads and fills share on this node. */
+final class SourceCache implements AutoCloseable {
+    final TrackedSource tracked;
+    final Ledger ledger;
+    final Sampler sampler;
+    final Ticker ticker;
+    final EventSink events;
+    final ResultStore store;
+    final LocalResults results;
+    final int maxResultSize;
+
+    /** The fills that others may join. */
+    final ConcurrentMap<CacheKey, Fill> fills = new ConcurrentHashMap<>();
+
+    /** Keys that lately could not be cached, so that their callers need not queue behind each other to learn it. */
+    final Cache<CacheKey, Boolean> unshared = Caffeine.newBuilder()
+            .maximumSize(10_000)
+            .expireAfterWrite(Duration.ofMinutes(5))
+            .executor(Runnable::run)
+            .build();
+
+    SourceCache(
+            TrackedSource tracked,
+            Ticker ticker,
+            EventSink events,
+            ResultStore store,
+            LocalResults results,
+            int maxResultSize) {
+        this.tracked = tracked;
+        this.ledger = tracked.ledger();
+        this.sampler = new Sampler(tracked, ticker, events);
+        this.ticker = ticker;
+        this.events = events;
+        this.store = store;
+        this.results = results;
+        this.maxResultSize = maxResultSize;
+        ledger.observe(new Ledger.Observer() {
+            @Override
+            public void ruled(Verdict verdict) {
+                if (!ledger.stands(verdict.token())) {
+                    results.forget(verdict.key(), verdict.token());
+                }
+            }
+
+            @Override
+            public void cleared() {
+                // The copies stay, since a roll call may admit them again.
+            }
+        });
+    }
+
+    /** The ledger's progress, if it is inside the staleness bound now. */
+    @Nullable
+    Progress progressIfTracking() {
+        Progress progress = ledger.progress();
+        return ledger.isTrackingAt(ticker.read()) ? progress : null;
+    }
+
+    /** Why nothing is being cached, as far as this node has been told. */
+    Optional<String> knownProblem() {
+        return Optional.ofNullable(ledger.problem()).or(() -> Optional.ofNullable(sampler.problem()));
+    }
+
+    String whyNotTracking() {
+        return knownProblem()
+                .orElse("No heartbeat has come within the staleness bound. Check invalidation-service and Kafka.");
+    }
+
+    void release(FillToken token) {
+        events.send(new Event.TicketReleased(tracked.name(), token));
+    }
+
+    @Override
+    public void close() {
+        sampler.close();
+    }
+}

@@ -1,0 +1,187 @@
+package dev.rekindle.engine;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.coherence.FillToken;
+import dev.rekindle.core.coherence.Progress;
+import dev.rekindle.core.coherence.Ticket;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Cacheability.Bypass;
+import dev.rekindle.core.query.Cacheability.Reason;
+import dev.rekindle.core.query.Column;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Result;
+import dev.rekindle.core.query.Rows;
+import dev.rekindle.core.query.Source;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a fill's query: opens its ticket, answers its audience, and stores the result. The ticket goes to the matcher
+ * while the query runs, and the readers are answered before anything is stored, so a miss waits for the source alone.
+ */
+final class SourceRun {
+    /** An answer that will not be cached is streamed from this size on. */
+    private static final int UNCACHED_BUFFER = 1024 * 1024;
+
+    private final SourceCache cache;
+    private final CacheKey key;
+    private final Query query;
+    private final FillToken token;
+    private final Fill fill;
+    private final Audience audience;
+    private final Cancellation cancellation;
+
+    // Written on the source's thread, and read only after that has finished.
+    private @Nullable CompletableFuture<Void> verdict;
+    private @Nullable HeldResult result;
+    private boolean ranUnderItsFootprint;
+
+    SourceRun(
+            SourceCache cache,
+            CacheKey key,
+            Query query,
+            FillToken token,
+            Fill fill,
+            Audience audience,
+            Cancellation cancellation) {
+        this.cache = cache;
+        this.key = key;
+        this.query = query;
+        this.token = token;
+        this.fill = fill;
+        this.audience = audience;
+        this.cancellation = cancellation;
+    }
+
+    /** Completes when the result is stored, or will not be. */
+    CompletableFuture<Void> start(Source.Lane lane) {
+        return cache.tracked
+                .source()
+                .run(query, lane, cancellation, execution -> execute(execution, lane))
+                .thenCompose(done -> verdict == null || result == null ? completedFuture(null) : verdict)
+                .thenCompose(judged -> store())
+                .whenComplete((stored, failure) -> {
+                    if (verdict != null && !Boolean.TRUE.equals(stored)) {
+                        cache.release(token);
+                    }
+                })
+                .thenApply(stored -> null);
+    }
+
+    private void execute(Source.Execution execution, Source.Lane lane) {
+        Bypass bypass = openTicket(execution.cacheability());
+        if (bypass != null && bypass.reason() != Reason.NOT_TRACKING) {
+            fill.stopSharing();
+        }
+        if (bypass != null && lane == Source.Lane.BACKGROUND) {
+            return;
+        }
+        List<Column> columns = execution.start();
+        int limit = bypass == null ? cache.maxResultSize : Math.min(cache.maxResultSize, UNCACHED_BUFFER);
+        Deque<Rows> parts = new ArrayDeque<>();
+        long size = 0;
+        for (Rows rows = execution.next(); rows != null; rows = execution.next()) {
+            parts.add(rows);
+            size += rows.size();
+            if (size > limit) {
+                String why = "It is larger than max-result-size, which is %d bytes.".formatted(limit);
+                stream(execution, columns, parts, bypass == null ? new Bypass(Reason.TOO_LARGE, why) : bypass);
+                return;
+            }
+        }
+        HeldResult whole = cache.results.hold(key, token, new Result(columns, Rows.concat(List.copyOf(parts))));
+        fill.enter(Fill.Phase.STORING);
+        for (Audience.Member member : audience.dismiss()) {
+            member.read().answer.complete(new Answer.Whole(served(member, bypass), whole));
+        }
+        if (bypass == null) {
+            cache.unshared.invalidate(key);
+            result = whole;
+            ranUnderItsFootprint = execution.ranUnderItsFootprint();
+        }
+    }
+
+    /** Returns why the result cannot be cached, if it cannot. */
+    private @Nullable Bypass openTicket(Cacheability cacheability) {
+        if (!(cacheability instanceof Cacheability.Cacheable cacheable)) {
+            return (Bypass) cacheability;
+        }
+        Progress progress = cache.progressIfTracking();
+        if (progress == null) {
+            return new Bypass(Reason.NOT_TRACKING, cache.whyNotTracking());
+        }
+        if (!progress.epoch().server().equals(cacheable.server())) {
+            return new Bypass(Reason.NOT_TRACKING, "It ran on another server than the one being streamed.");
+        }
+        fill.enter(Fill.Phase.AWAITING_VERDICT);
+        verdict = cache.ledger
+                .nextVerdict(token, cache.tracked.stalenessBound())
+                .thenRun(() -> fill.enter(Fill.Phase.JUDGED));
+        Ticket ticket = new Ticket(key, token, cacheable.footprint(), progress, cacheable.snapshot());
+        cache.events.send(new Event.TicketOpened(cache.tracked.name(), ticket));
+        return null;
+    }
+
+    private void stream(Source.Execution execution, List<Column> columns, Deque<Rows> buffered, Bypass bypass) {
+        fill.stopSharing();
+        Audience.Member member = audience.first().orElse(null);
+        if (member == null) {
+            cancellation.cancel();
+            return;
+        }
+        RowStream stream = new RowStream();
+        cancellation.onCancel(stream::end);
+        member.read().cancellation.onCancel(cancellation::cancel);
+        member.read().answer.complete(new Answer.Streamed(served(member, bypass), columns, stream));
+        try {
+            for (Rows rows = buffered.poll();
+                    rows != null;
+                    rows = buffered.isEmpty() ? execution.next() : buffered.poll()) {
+                stream.put(rows);
+                cancellation.throwIfCancelled();
+            }
+            stream.end(null);
+        } catch (RuntimeException | Error e) {
+            stream.end(e);
+            throw e;
+        }
+    }
+
+    private static Served served(Audience.Member member, @Nullable Bypass bypass) {
+        Served.Outcome outcome =
+                bypass != null ? Served.Outcome.BYPASS : member.started() ? Served.Outcome.MISS : Served.Outcome.SHARED;
+        return member.read().served(outcome, member.freshAt(), bypass);
+    }
+
+    /** Returns whether the result is now the key's latest. An outdated one is kept too, unless a valid one is there. */
+    private CompletableFuture<Boolean> store() {
+        HeldResult whole = result;
+        if (whole == null) {
+            return completedFuture(false);
+        }
+        return cache.store.latest(key).thenCompose(latest -> {
+            boolean best = cache.ledger.isValid(token)
+                    || (cache.ledger.stands(token)
+                            && latest.filter(cache.ledger::isValid).isEmpty());
+            if (!ranUnderItsFootprint || !best) {
+                return cache.store
+                        .wantedElsewhere(token)
+                        .thenCompose(
+                                wanted -> wanted ? cache.store.handOver(token, whole.result()) : completedFuture(null))
+                        .thenApply(handedOver -> false);
+            }
+            cache.results.keep(key, whole);
+            return cache.store.publish(key, token, whole.result()).thenApply(replaced -> {
+                replaced.filter(other -> !other.equals(token)).ifPresent(cache::release);
+                return true;
+            });
+        });
+    }
+}

@@ -1,0 +1,64 @@
+package dev.rekindle.runtime;
+
+import dev.rekindle.cluster.kafka.EventCodec;
+import dev.rekindle.cluster.kafka.KafkaEvents;
+import dev.rekindle.core.event.Event;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import jakarta.inject.Singleton;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads records from the internal topics. No record can stop a channel. */
+@Singleton
+public class Inbox {
+    private static final Logger LOG = LoggerFactory.getLogger(Inbox.class);
+
+    private final EventCodec codec;
+    private final KafkaEvents events;
+    private final Counter deadLetters;
+    private final AtomicBoolean warnedOfNeighbours = new AtomicBoolean();
+
+    Inbox(EventCodec codec, KafkaEvents events, MeterRegistry metrics) {
+        this.codec = codec;
+        this.events = events;
+        this.deadLetters = metrics.counter("rekindle.dead.letters");
+    }
+
+    /** Hands over this deployment's events, and dead-letters anything unsigned. */
+    public void read(ConsumerRecords<byte[], byte[]> records, Consumer<Event> own) {
+        read(records, own, record -> deadLetter(record, "This topic takes only Rekindle's own, signed events."));
+    }
+
+    public void read(
+            ConsumerRecords<byte[], byte[]> records,
+            Consumer<Event> own,
+            Consumer<ConsumerRecord<byte[], byte[]>> unsigned) {
+        for (ConsumerRecord<byte[], byte[]> record : records) {
+            try {
+                EventCodec.Reading reading = codec.read(record);
+                if (reading instanceof EventCodec.Own signed) {
+                    own.accept(signed.event());
+                } else if (reading instanceof EventCodec.Unsigned) {
+                    unsigned.accept(record);
+                } else if (!warnedOfNeighbours.getAndSet(true)) {
+                    LOG.warn(
+                            "Ignoring events on {} that are signed with another rekindle.cluster.secret.",
+                            record.topic());
+                }
+            } catch (RuntimeException e) {
+                LOG.error("Failed to handle a record on {}.", record.topic(), Redaction.withoutMessages(e));
+                deadLetter(record, "Rekindle failed to handle it.");
+            }
+        }
+    }
+
+    public void deadLetter(ConsumerRecord<byte[], byte[]> record, String reason) {
+        deadLetters.increment();
+        events.deadLetter(record, reason);
+    }
+}

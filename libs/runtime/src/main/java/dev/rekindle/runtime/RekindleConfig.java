@@ -1,0 +1,94 @@
+package dev.rekindle.runtime;
+
+import io.quarkus.runtime.configuration.MemorySize;
+import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithDefault;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** The settings, as {@code docs/configuration.md} describes them. */
+@ConfigMapping(prefix = "rekindle")
+public interface RekindleConfig {
+    Optional<Path> data();
+
+    Optional<String> adminToken();
+
+    Map<String, Source> sources();
+
+    Cluster cluster();
+
+    Results results();
+
+    Warming warming();
+
+    interface Source {
+        String url();
+
+        Optional<String> captureUrl();
+
+        @WithDefault("2s")
+        Duration stalenessBound();
+
+        @WithDefault("5m")
+        Duration queryTimeout();
+
+        @WithDefault("20")
+        int poolSize();
+
+        @WithDefault("5s")
+        Duration poolWait();
+
+        @WithDefault("5m")
+        Duration poolIdle();
+
+        @WithDefault("1000")
+        int queueSize();
+
+        @WithDefault("2")
+        int backgroundQueries();
+    }
+
+    interface Cluster {
+        @WithDefault("rekindle")
+        String name();
+
+        Optional<String> secret();
+
+        @WithDefault("127.0.0.1")
+        String bindAddress();
+
+        @WithDefault("7800")
+        int port();
+
+        Optional<List<String>> peers();
+    }
+
+    /** Sizes that are not given are shares of the heap. */
+    interface Results {
+        Optional<MemorySize> memory();
+
+        Optional<MemorySize> maxResultSize();
+
+        Optional<MemorySize> maxRowSize();
+
+        OptionalInt maxCount();
+
+        @WithDefault("1h")
+        Duration staleRetention();
+    }
+
+    interface Warming {
+        @WithDefault("true")
+        boolean enabled();
+
+        @WithDefault("2")
+        int minReads();
+
+        @WithDefault("1h")
+        Duration window();
+    }
+}

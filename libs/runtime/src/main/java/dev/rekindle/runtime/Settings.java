@@ -1,0 +1,122 @@
+package dev.rekindle.runtime;
+
+import dev.rekindle.cluster.Deployment;
+import dev.rekindle.core.coherence.Matcher;
+import dev.rekindle.sources.SourceSettings;
+import dev.rekindle.sources.wire.Address;
+import io.quarkus.runtime.Startup;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import io.quarkus.runtime.configuration.MemorySize;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** The configuration, checked at start-up and in the forms that the libraries take. A refusal names the key. */
+@Startup
+@Singleton
+public class Settings {
+    private static final Pattern SOURCE_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,62}");
+    private static final Duration MIN_BOUND = Duration.ofMillis(200);
+    private static final long HEAP = Runtime.getRuntime().maxMemory();
+    private static final long MAX_ARRAY = 1L << 29;
+
+    private final RekindleConfig config;
+    private final Deployment deployment;
+    private final Map<String, SourceSettings> sources = new TreeMap<>();
+
+    Settings(RekindleConfig config) {
+        this.config = config;
+        require(
+                !config.sources().isEmpty(),
+                "No source is configured. Give --source NAME=URL, or set rekindle.sources.NAME.url.");
+        config.sources().forEach((name, source) -> sources.put(name, source(name, source)));
+        require(maxResults() > 0 && resultMemory() > 0, "rekindle.results.max-count and .memory must be positive.");
+        this.deployment = new Deployment(
+                config.cluster().name(),
+                secret(config.cluster().secret(), "rekindle.cluster.secret", "cluster-secret"));
+    }
+
+    public Deployment deployment() {
+        return deployment;
+    }
+
+    public Map<String, SourceSettings> sources() {
+        return Collections.unmodifiableMap(sources);
+    }
+
+    public String adminToken() {
+        return secret(config.adminToken(), "rekindle.admin-token", "admin-token");
+    }
+
+    /** For this node's share of the cluster's results, and as much again for its own copies and their encodings. */
+    public long resultMemory() {
+        return config.results().memory().map(MemorySize::asLongValue).orElse(HEAP / 3) / 2;
+    }
+
+    public int maxResultSize() {
+        return size(config.results().maxResultSize(), HEAP / 128);
+    }
+
+    /** The matcher keeps a footprint of a few kilobytes for each. */
+    public int maxResults() {
+        return config.results().maxCount().orElse((int) (HEAP / 8_192));
+    }
+
+    public Matcher.Limits matcherLimits() {
+        return new Matcher.Limits(maxResults(), config.results().staleRetention());
+    }
+
+    private SourceSettings source(String name, RekindleConfig.Source source) {
+        String key = "rekindle.sources." + name;
+        require(SOURCE_NAME.matcher(name).matches(), key + ": a name may hold up to 63 letters, digits, - and _.");
+        require(source.stalenessBound().compareTo(MIN_BOUND) >= 0, key + ".staleness-bound must be at least 200ms.");
+        require(source.queryTimeout().toMillis() > 0, key + ".query-timeout must be positive.");
+        require(source.poolSize() > 0, key + ".pool-size must be positive.");
+        require(source.backgroundQueries() > 0, key + ".background-queries must be positive.");
+        require(source.queueSize() >= 0, key + ".queue-size cannot be negative.");
+        Address address = address(key + ".url", source.url());
+        return new SourceSettings(
+                name,
+                address,
+                source.captureUrl()
+                        .map(url -> address(key + ".capture-url", url))
+                        .orElse(address),
+                source.stalenessBound(),
+                source.queryTimeout(),
+                size(config.results().maxRowSize(), HEAP / 16),
+                new SourceSettings.Pool(
+                        source.poolSize(),
+                        source.poolWait(),
+                        source.poolIdle(),
+                        source.queueSize(),
+                        source.backgroundQueries()));
+    }
+
+    private String secret(Optional<String> given, String key, String fileName) {
+        return given.or(() -> config.data().map(directory -> SecretFile.readOrCreate(directory.resolve(fileName))))
+                .orElseThrow(() -> new ConfigurationException(
+                        "Set %s, or set rekindle.data to have it generated there.".formatted(key)));
+    }
+
+    private static int size(Optional<MemorySize> given, long otherwise) {
+        return (int) Math.min(MAX_ARRAY, given.map(MemorySize::asLongValue).orElse(otherwise));
+    }
+
+    private static Address address(String key, String url) {
+        try {
+            return Address.parse(url);
+        } catch (IllegalArgumentException e) {
+            throw new ConfigurationException(key + ": " + e.getMessage() + ".");
+        }
+    }
+
+    private static void require(boolean condition, String message) {
+        if (!condition) {
+            throw new ConfigurationException(message);
+        }
+    }
+}

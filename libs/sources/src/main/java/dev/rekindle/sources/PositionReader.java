@@ -1,0 +1,53 @@
+package dev.rekindle.sources;
+
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.query.Source;
+import dev.rekindle.sources.analysis.Fingerprints;
+import dev.rekindle.sources.wire.Address;
+import dev.rekindle.sources.wire.Command;
+import dev.rekindle.sources.wire.Row;
+import dev.rekindle.sources.wire.Session;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the position of the source's log, and its session defaults, over a connection of its own. */
+final class PositionReader implements AutoCloseable {
+    private static final Command POSITION = Command.of("""
+            select %s,
+              case when not pg_is_in_recovery() then pg_current_wal_insert_lsn() - '0/0' end,
+              array(select s.xmin from pg_db_role_setting s
+                    where s.setdatabase in (0, (select oid from pg_database where datname = current_database()))
+                      and s.setrole in (0, (select oid from pg_roles where rolname = session_user))
+                    order by s.setdatabase, s.setrole),
+              array(select current_setting(name) from unnest(array[
+                      'TimeZone', 'DateStyle', 'IntervalStyle', 'search_path', 'extra_float_digits', 'bytea_output',
+                      'lc_monetary', 'lc_numeric', 'lc_time', 'default_text_search_config', 'timezone_abbreviations',
+                      'xmlbinary', 'xmloption', 'array_nulls', 'row_security', 'transform_null_equals']) name)
+            """.formatted(Fingerprints.SERVER));
+
+    private final Address address;
+    private volatile @Nullable Session session;
+
+    PositionReader(Address address) {
+        this.address = address;
+    }
+
+    Source.Position read() {
+        Session current = session;
+        if (current == null || !current.isReady()) {
+            current = Session.open(address, "rekindle-position");
+            session = current;
+        }
+        Row row = current.one(POSITION);
+        if (row.text(1).isEmpty()) {
+            throw new RekindleException(ErrorCode.UNSUPPORTED, "It is a standby. Point its URL at the primary.");
+        }
+        return new Source.Position(row.text(0), row.number(1), row.text(2) + row.text(3));
+    }
+
+    @Override
+    public void close() {
+        Optional.ofNullable(session).ifPresent(Session::abort);
+    }
+}

@@ -1,0 +1,167 @@
+package dev.rekindle.sources;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Column;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Rows;
+import dev.rekindle.core.query.Source;
+import dev.rekindle.sources.analysis.Analyses;
+import dev.rekindle.sources.analysis.Analysis;
+import dev.rekindle.sources.analysis.Fingerprints;
+import dev.rekindle.sources.analysis.ResultShape;
+import dev.rekindle.sources.wire.Command;
+import dev.rekindle.sources.wire.Row;
+import dev.rekindle.sources.wire.Session;
+import dev.rekindle.sql.Mentions;
+import dev.rekindle.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One query, in a read-only transaction that is always rolled back.
+ *
+ * <p>Its definitions' fingerprints are read just before it and again after it, while it still holds its locks. The
+ * first reading proves that the remembered analysis is current. The second catches a definition that changed in
+ * between, even one that is changed back before the matcher looks.
+ */
+final class PostgresExecution implements Source.Execution {
+    private static final int ATTEMPTS = 3;
+    private static final Command BEGIN = Command.of("begin isolation level read committed read only");
+    private static final Command ROLLBACK = Command.of("rollback");
+    private static final Command ROLLBACK_AND_CHAIN = Command.of("rollback and chain");
+    private static final Command SNAPSHOT = Command.of("select " + Fingerprints.SERVER + ", pg_current_snapshot()");
+    /** Stops the query at the source even if this process dies. A stricter limit of the source's own stands. */
+    private static final String TIMEOUT = """
+            select pg_catalog.set_config('statement_timeout', least($1::int8, nullif(
+              extract(epoch from pg_catalog.current_setting('statement_timeout')::interval) * 1000, 0))::int8::text, true)""";
+
+    private final Session session;
+    private final Query query;
+    private final Statement statement;
+    private final Analyses analyses;
+    private final SourceSettings settings;
+    private @Nullable Prepared prepared;
+    private boolean reanalysed;
+
+    private record Prepared(Analysis analysis, Cacheability cacheability) {}
+
+    PostgresExecution(Session session, Query query, Analyses analyses, SourceSettings settings) {
+        this.session = session;
+        this.query = query;
+        this.statement = Statement.parse(query.sql());
+        this.analyses = analyses;
+        this.settings = settings;
+    }
+
+    /** Opens the transaction, with the caller's settings and a current analysis. */
+    void prepare() {
+        session.timeout(Session.PROMPT);
+        Analysis analysis = analyses.known(statement, query.settings()).orElseGet(this::analyse);
+        for (int attempt = 1; ; attempt++) {
+            List<Command> commands = new ArrayList<>(List.of(BEGIN, Fingerprints.SETTINGS));
+            commands.addAll(List.of(analysis.check().command(), SNAPSHOT, ROLLBACK_AND_CHAIN));
+            commands.add(
+                    Command.of(TIMEOUT, settings.queryTimeout().plusSeconds(1).toMillis()));
+            commands.addAll(CallerSettings.commands(query.settings()));
+            List<List<Row>> results = session.run(commands);
+            if (analysis.check().isPassedBy(results.get(2))) {
+                prepared = new Prepared(
+                        analysis, cacheability(analysis, results.get(3).get(0)));
+                break;
+            }
+            if (attempt == ATTEMPTS) {
+                prepared = new Prepared(
+                        analysis,
+                        new Cacheability.Bypass(
+                                Cacheability.Reason.UNKNOWN_READS, "The definitions that it reads keep changing."));
+                break;
+            }
+            session.all(ROLLBACK);
+            analysis = analyse();
+        }
+        session.timeout(Duration.ZERO);
+    }
+
+    @Override
+    public Cacheability cacheability() {
+        return requireNonNull(prepared).cacheability();
+    }
+
+    /** A query that waited for a lock may find other columns than the analysis did. It is then analysed again. */
+    @Override
+    public List<Column> start() {
+        for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
+            ResultShape shape = analysis().shape();
+            if (!shape.needsWrapping() || shape.fields().equals(session.describe(statement.text()))) {
+                if (shape.isReturnedAs(session.start(shape.sqlToRun(statement), query.params()))) {
+                    return shape.columns();
+                }
+                discardRows();
+            }
+            session.all(ROLLBACK);
+            reanalysed = true;
+            analyse();
+            prepare();
+        }
+        throw new RekindleException(ErrorCode.SOURCE_BUSY, "The query's columns keep changing. Try it again.");
+    }
+
+    @Override
+    public @Nullable Rows next() {
+        return session.nextRows(settings.maxRowSize());
+    }
+
+    @Override
+    public boolean ranUnderItsFootprint() {
+        session.timeout(Session.PROMPT);
+        Fingerprints.Check check = analysis().check();
+        return !reanalysed
+                && check.isPassedBy(session.run(List.of(Fingerprints.SETTINGS, check.command()))
+                        .get(1));
+    }
+
+    /** Ends the transaction, and returns whether the session is fit for another caller. */
+    boolean cleanUp() {
+        if (!session.isReady() || (prepared != null && analysis().mayLeaveState())) {
+            return false;
+        }
+        try {
+            session.timeout(Session.PROMPT);
+            session.all(ROLLBACK);
+            return true;
+        } catch (RekindleException lost) {
+            return false;
+        }
+    }
+
+    private Analysis analysis() {
+        return requireNonNull(prepared).analysis();
+    }
+
+    private Analysis analyse() {
+        return analyses.analyse(session, statement, query.settings(), CallerSettings.commands(query.settings()));
+    }
+
+    private Cacheability cacheability(Analysis analysis, Row moment) {
+        if (analysis.bypass() != null) {
+            return analysis.bypass();
+        }
+        if (query.params().stream().anyMatch(Mentions::mayBeMovingDate)) {
+            return new Cacheability.Bypass(
+                    Cacheability.Reason.TIME_DEPENDENT, "A parameter such as 'now' or 'today' moves with the clock.");
+        }
+        return new Cacheability.Cacheable(analysis.footprint(), moment.text(0), moment.snapshot(1));
+    }
+
+    private void discardRows() {
+        while (!session.isReady()) {
+            next();
+        }
+    }
+}

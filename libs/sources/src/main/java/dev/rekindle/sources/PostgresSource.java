@@ -1,0 +1,166 @@
+package dev.rekindle.sources;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.Threads;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Source;
+import dev.rekindle.sources.analysis.Analyses;
+import dev.rekindle.sources.wire.Session;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs queries on a PostgreSQL database, within its pool, its budget for background work and its timeout. */
+public final class PostgresSource implements Source, AutoCloseable {
+    private static final int CANCEL_ATTEMPTS = 5;
+    private static final Duration CANCEL_PATIENCE = Duration.ofMillis(200);
+
+    private final SourceSettings settings;
+    private final ScheduledExecutorService timer;
+    private final ExecutorService workers;
+    private final Admission admission;
+    private final SessionPool pool;
+    private final PositionReader positions;
+    private final Analyses analyses = new Analyses();
+    private final LongAdder executions = new LongAdder();
+    private @Nullable String defaults;
+
+    public PostgresSource(SourceSettings settings) {
+        this.settings = settings;
+        this.timer = Threads.timer("pool-" + settings.name());
+        this.workers = Executors.newCachedThreadPool(Threads.named("query-" + settings.name()));
+        this.admission = new Admission(settings.name(), settings.pool(), timer);
+        this.pool = new SessionPool(settings);
+        this.positions = new PositionReader(settings.address());
+        timer.scheduleWithFixedDelay(pool::closeLongIdle, 1, 1, SECONDS);
+    }
+
+    @Override
+    public CompletableFuture<Void> run(Query query, Lane lane, Cancellation cancellation, Consumer<Execution> work) {
+        try {
+            CallerSettings.check(query.settings());
+        } catch (RekindleException refused) {
+            return CompletableFuture.failedFuture(refused);
+        }
+        return admission
+                .enter(lane, cancellation)
+                .thenRunAsync(
+                        () -> {
+                            try {
+                                runInTime(query, cancellation, work);
+                            } finally {
+                                admission.leave(lane);
+                            }
+                        },
+                        workers);
+    }
+
+    /** Sessions take their defaults when they connect, so after a change of those none is used again. */
+    @Override
+    public Position position() {
+        Position position = positions.read();
+        if (!position.defaults().equals(defaults)) {
+            defaults = position.defaults();
+            pool.renew();
+            analyses.clear();
+        }
+        return position;
+    }
+
+    public int running() {
+        return admission.running();
+    }
+
+    public int waiting() {
+        return admission.waiting();
+    }
+
+    /** How many queries have been sent to the source. */
+    public long executions() {
+        return executions.sum();
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+        workers.shutdown();
+        pool.close();
+        positions.close();
+    }
+
+    private void runInTime(Query query, Cancellation cancellation, Consumer<Execution> work) {
+        long millis = settings.queryTimeout().toMillis();
+        ScheduledFuture<?> timeout = timer.schedule(
+                () -> cancellation.cancel(new RekindleException(
+                        ErrorCode.QUERY_TIMEOUT, "The query ran past its timeout of %d ms.".formatted(millis))),
+                millis,
+                MILLISECONDS);
+        try {
+            while (!tryOnce(query, cancellation, work)) {
+                pool.renew();
+            }
+        } catch (RekindleException e) {
+            cancellation.throwIfCancelled();
+            throw e;
+        } finally {
+            timeout.cancel(false);
+        }
+    }
+
+    /** Returns false if the pool's session turned out to have died while idle. Nothing has been run then. */
+    private boolean tryOnce(Query query, Cancellation cancellation, Consumer<Execution> work) {
+        cancellation.throwIfCancelled();
+        SessionPool.Lease lease = pool.take(CallerSettings.customNames(query.settings()));
+        Session session = lease.session();
+        AtomicBoolean ended = new AtomicBoolean();
+        CountDownLatch returned = new CountDownLatch(1);
+        cancellation.onCancel(reason -> {
+            if (ended.compareAndSet(false, true)) {
+                workers.execute(() -> interrupt(session, returned));
+            }
+        });
+        PostgresExecution execution = new PostgresExecution(session, query, analyses, settings);
+        boolean prepared = false;
+        try {
+            execution.prepare();
+            prepared = true;
+            cancellation.throwIfCancelled();
+            executions.increment();
+            work.accept(execution);
+            return true;
+        } catch (RekindleException e) {
+            if (prepared || lease.isNew() || session.isReady()) {
+                throw e;
+            }
+            return false;
+        } finally {
+            pool.give(lease, ended.compareAndSet(false, true) && execution.cleanUp());
+            returned.countDown();
+        }
+    }
+
+    /** A cancel request that lands between two statements is lost, so it is repeated until the query has stopped. */
+    private static void interrupt(Session session, CountDownLatch returned) {
+        for (int attempt = 0; attempt < CANCEL_ATTEMPTS; attempt++) {
+            session.cancel();
+            if (Uninterruptibles.awaitUninterruptibly(returned, CANCEL_PATIENCE)) {
+                return;
+            }
+        }
+        session.abort();
+    }
+}

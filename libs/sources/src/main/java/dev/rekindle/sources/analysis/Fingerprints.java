@@ -1,0 +1,95 @@
+package dev.rekindle.sources.analysis;
+
+import com.google.common.collect.Lists;
+import dev.rekindle.core.footprint.CatalogObject;
+import dev.rekindle.core.footprint.Footprint;
+import dev.rekindle.sources.wire.Command;
+import dev.rekindle.sources.wire.Row;
+import dev.rekindle.sources.wire.Session;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Fingerprints catalog objects from their raw rows, by index and without locks. A row's {@code xmin} stands for its
+ * content, so a change that is made and then undone still shows. Statistics are updated in place, and do not.
+ */
+public final class Fingerprints {
+    /** An expression that identifies the database and this run of its server. */
+    public static final String SERVER = "extract(epoch from pg_postmaster_start_time()) || '/' || current_database()";
+
+    /** Makes catalog reads independent of the caller's search path, and quick. It lasts for the transaction. */
+    public static final Command SETTINGS = Command.of("""
+            select pg_catalog.set_config('search_path', 'pg_catalog', true), pg_catalog.set_config('jit', 'off', true),
+              pg_catalog.set_config('plan_cache_mode', 'force_generic_plan', true),
+              pg_catalog.set_config('enable_seqscan', 'off', true), pg_catalog.set_config('enable_bitmapscan', 'off', true)""");
+
+    private static final String READ = """
+            select hashtextextended(coalesce(case o.kind
+              when 'RELATION' then (
+                select concat_ws(';', c.xmin, c.relfilenode, (select n.xmin from pg_namespace n where n.oid = c.relnamespace),
+                  array(select xmin from pg_attribute where attrelid = c.oid order by attnum),
+                  array(select xmin from pg_constraint where conrelid = c.oid and contype = 'p'),
+                  array(select xmin from pg_rewrite where ev_class = c.oid order by rulename),
+                  array(select xmin from pg_policy where polrelid = c.oid order by polname),
+                  array(select xmin from pg_inherits where inhrelid = c.oid order by inhseqno),
+                  array(select inhrelid || ':' || xmin from pg_inherits where inhparent = c.oid order by inhrelid))
+                from pg_class c where c.oid = o.id)
+              when 'TYPE' then (
+                select concat_ws(';', t.xmin,
+                  array(select xmin from pg_enum where enumtypid = t.oid order by enumsortorder),
+                  array(select xmin from pg_attribute where attrelid = t.typrelid order by attnum),
+                  array(select xmin from pg_constraint where conrelid = 0 and contypid = t.oid order by conname))
+                from pg_type t where t.oid = o.id)
+              when 'CASTS' then array(select xmin from pg_cast where oid >= 16384 order by oid)::text
+              when 'FUNCTION' then (select xmin::text from pg_proc where oid = o.id)
+              when 'ROLE' then (
+                with recursive held(id) as (
+                  select o.id union select m.roleid from pg_auth_members m join held on m.member = held.id)
+                select concat_ws(';', (select datdba from pg_database where datname = current_database()),
+                  array(select concat_ws(',', r.oid, r.rolname, r.rolsuper, r.rolinherit, r.rolbypassrls,
+                          array(select m.xmin from pg_auth_members m where m.member = r.oid order by m.roleid, m.grantor))
+                        from pg_roles r where r.oid = any (array(table held)) order by r.oid)))
+              when 'SCHEMA' then (select oid || ':' || xmin from pg_namespace where nspname = o.name)
+              when 'NAME' then concat_ws(';',
+                (select oid from pg_class where relname = o.name and relnamespace = o.id),
+                (select oid from pg_type where typname = o.name and typnamespace = o.id),
+                array(select xmin from pg_proc where proname = o.name and pronamespace = o.id order by proargtypes),
+                array(select xmin from pg_operator where oprname = o.name and oprnamespace = o.id order by oprleft, oprright),
+                array(select xmin from pg_collation where collname = o.name and collnamespace = o.id order by collencoding))
+              end, '') collate "C", 0)
+            from unnest($1::text[], $2::oid[], $3::name[]) with ordinality o(kind, id, name, n) order by o.n""";
+
+    private Fingerprints() {}
+
+    /** Reads some fingerprints again, to see whether they are as they were. Run it after {@link #SETTINGS}. */
+    public record Check(Command command, List<Long> expected) {
+        static Check of(List<Footprint.Definition> definitions) {
+            return new Check(
+                    Fingerprints.command(Lists.transform(definitions, Footprint.Definition::object)),
+                    List.copyOf(Lists.transform(definitions, Footprint.Definition::fingerprint)));
+        }
+
+        public boolean isPassedBy(List<Row> rows) {
+            return expected.equals(Lists.transform(rows, row -> row.number(0)));
+        }
+    }
+
+    public static List<Footprint.Definition> read(Session session, List<CatalogObject> objects) {
+        if (objects.isEmpty()) {
+            return List.of();
+        }
+        List<Row> rows = session.run(List.of(SETTINGS, command(objects))).get(1);
+        return IntStream.range(0, objects.size())
+                .mapToObj(i ->
+                        new Footprint.Definition(objects.get(i), rows.get(i).number(0)))
+                .toList();
+    }
+
+    private static Command command(List<CatalogObject> objects) {
+        return Command.of(
+                READ,
+                Lists.transform(objects, CatalogObject::kind),
+                Lists.transform(objects, CatalogObject::oid),
+                Lists.transform(objects, CatalogObject::name));
+    }
+}

@@ -1,0 +1,92 @@
+package dev.rekindle.sources.analysis;
+
+import com.google.common.collect.Lists;
+import dev.rekindle.core.query.Column;
+import dev.rekindle.core.query.Column.JsonForm;
+import dev.rekindle.sources.wire.Command;
+import dev.rekindle.sources.wire.Field;
+import dev.rekindle.sources.wire.Row;
+import dev.rekindle.sources.wire.Session;
+import dev.rekindle.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A statement's columns, and how to get each one's JSON. Scalars are rewritten from their text. For arrays, rows and
+ * types with a cast to JSON the text does not say enough, so the statement is wrapped to return {@code to_json} of
+ * those columns as extra cells.
+ */
+public record ResultShape(List<Field> fields, List<Column> columns) {
+    private static final String TYPES = """
+            select format_type(t.oid, null),
+              t.typcategory in ('A', 'C') or t.typname in ('record', '_record')
+              or (t.typname in ('date', 'timestamp', 'timestamptz') and current_setting('DateStyle') !~ '^ISO')
+              or (t.oid >= 16384 and exists (select from pg_cast where castsource = t.oid and casttarget = 'json'::regtype))
+            from unnest($1::oid[]) with ordinality o(id, n) left join pg_type t on t.oid = o.id order by o.n""";
+
+    static ResultShape read(Session session, List<Field> fields) {
+        List<Row> types = session.all(Command.of(TYPES, Lists.transform(fields, Field::typeOid)));
+        List<Column> columns = new ArrayList<>();
+        int extra = fields.size();
+        for (int i = 0; i < fields.size(); i++) {
+            Field field = fields.get(i);
+            boolean bySource = types.get(i).flag(1);
+            columns.add(new Column(
+                    field.name(),
+                    field.typeOid(),
+                    types.get(i).text(0),
+                    bySource ? JsonForm.JSON : formOf(field.typeOid()),
+                    bySource ? extra++ : i));
+        }
+        return new ResultShape(fields, List.copyOf(columns));
+    }
+
+    public boolean needsWrapping() {
+        return columns.stream().anyMatch(this::isRenderedBySource);
+    }
+
+    /** {@code OFFSET 0} keeps the planner from computing a column twice. */
+    public String sqlToRun(Statement statement) {
+        if (!needsWrapping()) {
+            return statement.text();
+        }
+        StringBuilder extras = new StringBuilder();
+        List<String> names = new ArrayList<>();
+        for (Column column : columns) {
+            names.add("c" + names.size());
+            if (isRenderedBySource(column)) {
+                extras.append(", pg_catalog.to_json(r.")
+                        .append(names.get(names.size() - 1))
+                        .append(')');
+            }
+        }
+        return "select r.*%s from (select * from (\n%s\n) q offset 0) r(%s)"
+                .formatted(extras, statement.text(), String.join(", ", names));
+    }
+
+    /** Whether {@link #sqlToRun} still returns these columns. */
+    public boolean isReturnedAs(List<Field> actual) {
+        return needsWrapping()
+                ? Lists.transform(fields, Field::typeOid)
+                        .equals(actual.stream()
+                                .limit(fields.size())
+                                .map(Field::typeOid)
+                                .toList())
+                : fields.equals(actual);
+    }
+
+    private boolean isRenderedBySource(Column column) {
+        return column.jsonCell() >= columns.size();
+    }
+
+    private static JsonForm formOf(int typeOid) {
+        return switch (typeOid) {
+            case 16 -> JsonForm.BOOLEAN;
+            case 20, 21, 23, 700, 701, 1700 -> JsonForm.NUMBER; // int8, int2, int4, float4, float8, numeric
+            case 114, 3802 -> JsonForm.JSON; // json, jsonb
+            case 1114 -> JsonForm.TIMESTAMP;
+            case 1184 -> JsonForm.TIMESTAMP_WITH_ZONE;
+            default -> JsonForm.STRING;
+        };
+    }
+}

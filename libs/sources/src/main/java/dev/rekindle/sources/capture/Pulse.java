@@ -1,0 +1,74 @@
+package dev.rekindle.sources.capture;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
+import dev.rekindle.core.Wakeup;
+import dev.rekindle.core.change.Snapshot;
+import dev.rekindle.core.coherence.Matcher;
+import dev.rekindle.sources.analysis.Fingerprints;
+import dev.rekindle.sources.wire.Command;
+import dev.rekindle.sources.wire.Row;
+import dev.rekindle.sources.wire.Session;
+import java.time.Duration;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a heartbeat into the source's log, checks the catalog, waits for the heartbeat to come out of the stream, and
+ * then sends a checkpoint. The heartbeat commits locally, which also flushes any asynchronous commits before it.
+ */
+final class Pulse {
+    private static final String EMIT = """
+            select pg_catalog.pg_current_xact_id(), pg_catalog.set_config('synchronous_commit', 'local', true),
+              pg_catalog.pg_logical_emit_message(true, '%s', $1::text)""".formatted(CommitDecoder.MESSAGE_PREFIX);
+    private static final Command STATE = Command.of(
+            "select pg_catalog.pg_current_snapshot(), pg_catalog.current_setting('synchronous_standby_names')");
+
+    private final Session session;
+    private final Announcer announcer;
+    private final Outbox outbox;
+    private final Matcher matcher;
+    private @Nullable Snapshot lastChecked;
+
+    Pulse(Session session, Announcer announcer, Outbox outbox, Matcher matcher) {
+        this.session = session;
+        this.announcer = announcer;
+        this.outbox = outbox;
+        this.matcher = matcher;
+    }
+
+    /** However often heartbeats are wanted, catalog checks get no more than a third of one connection's time. */
+    void run(Wakeup wanted, Duration interval) throws InterruptedException, ExecutionException {
+        while (!Thread.interrupted()) {
+            Duration checking = beat();
+            Duration rest = Comparators.min(checking.multipliedBy(2), interval.multipliedBy(2));
+            NANOSECONDS.sleep(rest.toNanos());
+            wanted.await(interval.minus(rest));
+        }
+    }
+
+    /** Returns the time spent on the catalog. */
+    private Duration beat() throws InterruptedException, ExecutionException {
+        // Any role can write a message, but none can guess this one.
+        String content = UUID.randomUUID().toString();
+        CompletableFuture<Announcer.Passage> passing = announcer.expect(content);
+        long id = session.one(Command.of(EMIT, content)).number(0);
+        Row state = session.one(STATE);
+        Preconditions.requireNotTakenForStandby(state.text(1));
+
+        Snapshot now = state.snapshot(0);
+        boolean onlyThisCommitted = now.horizon() == id + 1 && new Snapshot(id, now.running()).equals(lastChecked);
+        lastChecked = now;
+        Stopwatch checking = Stopwatch.createStarted();
+        matcher.checkCatalog(!onlyThisCommitted, objects -> Fingerprints.read(session, objects));
+        checking.stop();
+
+        Announcer.Passage passage = passing.get();
+        outbox.checkpoint(passage.position(), passage.settled() && now.running().isEmpty());
+        return checking.elapsed();
+    }
+}

@@ -1,0 +1,5 @@
+/** A PostgreSQL database as a source of answers. */
+@NullMarked
+package dev.rekindle.sources;
+
+import org.jspecify.annotations.NullMarked;

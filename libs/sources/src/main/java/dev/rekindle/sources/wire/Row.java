@@ -1,0 +1,51 @@
+package dev.rekindle.sources.wire;
+
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
+import dev.rekindle.core.change.Snapshot;
+import dev.rekindle.core.query.Rows;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** A row of a {@link Command}'s result. NULL reads as empty text and as false. */
+public record Row(List<String> cells) {
+    static Row of(byte[] dataRow) {
+        Rows.Cursor cursor = new Rows(dataRow).cursor();
+        cursor.next();
+        return new Row(IntStream.range(0, cursor.cells())
+                .mapToObj(cell -> Strings.nullToEmpty(cursor.text(cell)))
+                .toList());
+    }
+
+    public String text(int cell) {
+        return cells.get(cell);
+    }
+
+    public long number(int cell) {
+        return Long.parseLong(text(cell));
+    }
+
+    public boolean flag(int cell) {
+        return text(cell).equals("t");
+    }
+
+    /** Reads an array of numbers. */
+    public List<Long> numbers(int cell) {
+        return numbers(text(cell));
+    }
+
+    /** Reads a {@code pg_snapshot}, which is written {@code xmin:xmax:running,…}. */
+    public Snapshot snapshot(int cell) {
+        List<Long> ids = numbers(cell);
+        return new Snapshot(ids.get(1), Set.copyOf(ids.subList(2, ids.size())));
+    }
+
+    private static List<Long> numbers(String text) {
+        return Splitter.onPattern("\\D")
+                .omitEmptyStrings()
+                .splitToStream(text)
+                .map(Long::valueOf)
+                .toList();
+    }
+}

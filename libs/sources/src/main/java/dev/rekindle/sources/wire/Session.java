@@ -1,0 +1,209 @@
+package dev.rekindle.sources.wire;
+
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.query.Rows;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection that runs statements by the extended protocol, with every value as text. After a failure it is either
+ * closed or ready for the next statement. For one thread, except {@link #cancel} and {@link #abort}.
+ */
+public final class Session implements AutoCloseable {
+    /** How long a statement that takes no locks may go unanswered before the source counts as gone. */
+    public static final Duration PROMPT = Duration.ofSeconds(5);
+
+    private static final String UNNAMED = "";
+    private static final int CHUNK = 64 * 1024;
+
+    private final Login login;
+    private final Wire wire;
+    private final Map<String, String> prepared = new HashMap<>();
+    private final Deque<Runnable> onParsed = new ArrayDeque<>();
+    private int statements;
+    private boolean mayPrepare;
+    private boolean streaming;
+
+    private Session(Login login) {
+        this.login = login;
+        this.wire = login.wire();
+    }
+
+    public static Session open(Address address, String applicationName) {
+        Session session = new Session(Login.to(address, Map.of("application_name", applicationName)));
+        try {
+            // A pooler invents its own process ids, and would lose our named statements between transactions.
+            session.mayPrepare = session.one(Command.of("select pg_catalog.pg_backend_pid()"))
+                            .number(0)
+                    == session.login.processId();
+            session.timeout(PROMPT);
+            return session;
+        } catch (RuntimeException e) {
+            session.abort();
+            throw e;
+        }
+    }
+
+    /** How long to wait for the server's next byte. Zero is for ever. */
+    public void timeout(Duration timeout) {
+        wire.timeout(timeout);
+    }
+
+    public Row one(Command command) {
+        return all(command).get(0);
+    }
+
+    public List<Row> all(Command command) {
+        return run(List.of(command)).get(0);
+    }
+
+    /** Runs the commands in one round trip, and returns each one's rows. */
+    public List<List<Row>> run(List<Command> commands) {
+        for (Command command : commands) {
+            bind(prepare(command.sql()), command.params());
+            wire.send(new Message('E').string(UNNAMED).int32(0));
+        }
+        wire.send(new Message('S'));
+        List<List<Row>> results = new ArrayList<>();
+        List<Row> rows = new ArrayList<>();
+        for (char type = next(); type != 'Z'; type = next()) {
+            if (type == 'D') {
+                rows.add(Row.of(wire.read(Integer.MAX_VALUE)));
+            } else if (type == 'C') {
+                results.add(rows);
+                rows = new ArrayList<>();
+            }
+        }
+        return results;
+    }
+
+    /** Parses a caller's statement without running it, which locks the relations that it reads. */
+    public List<Field> describe(String sql) {
+        parse(UNNAMED, sql, () -> {});
+        wire.send(new Message('D').int8('S').string(UNNAMED));
+        wire.send(new Message('S'));
+        List<Field> fields = readFields();
+        skipToReady();
+        return fields;
+    }
+
+    /**
+     * Starts a caller's statement. Follow it with {@link #nextRows} until that returns null. The server is given no row
+     * limit, since one would rule out a parallel plan; a slow reader holds it back through TCP.
+     */
+    public List<Field> start(String sql, List<@Nullable String> params) {
+        parse(UNNAMED, sql, () -> {});
+        bind(UNNAMED, params);
+        wire.send(new Message('D').int8('P').string(UNNAMED));
+        wire.send(new Message('E').string(UNNAMED).int32(0));
+        wire.send(new Message('S'));
+        streaming = true;
+        return readFields();
+    }
+
+    public @Nullable Rows nextRows(int maxRowSize) {
+        byte[] chunk = new byte[0];
+        int size = 0;
+        while (streaming && size < CHUNK) {
+            char type = next();
+            streaming = type != 'Z';
+            if (type == 'D') {
+                int length = wire.unread();
+                if (length > maxRowSize) {
+                    abort();
+                    throw new RekindleException(
+                            ErrorCode.RESULT_TOO_LARGE,
+                            "One row has %d bytes, and max-row-size is %d.".formatted(length, maxRowSize));
+                }
+                if (size + length > chunk.length) {
+                    chunk = Arrays.copyOf(chunk, Math.max(size + length, 2 * chunk.length));
+                }
+                wire.read(chunk, size, length);
+                size += length;
+            }
+        }
+        return size == 0 ? null : new Rows(size == chunk.length ? chunk : Arrays.copyOf(chunk, size));
+    }
+
+    /** Whether it can take a statement. */
+    public boolean isReady() {
+        return !streaming && !wire.isClosed();
+    }
+
+    /** Blocks until the server has the request. It may stop a later statement, so do not reuse the session. */
+    public void cancel() {
+        login.cancel();
+    }
+
+    public void abort() {
+        wire.close();
+    }
+
+    @Override
+    public void close() {
+        wire.terminate();
+    }
+
+    private String prepare(String sql) {
+        String known = prepared.get(sql);
+        if (known != null) {
+            return known;
+        }
+        if (!mayPrepare) {
+            parse(UNNAMED, sql, () -> {});
+            return UNNAMED;
+        }
+        String name = "rekindle" + statements++;
+        parse(name, sql, () -> prepared.put(sql, name));
+        return name;
+    }
+
+    private void parse(String name, String sql, Runnable whenParsed) {
+        wire.send(new Message('P').string(name).string(sql).int16(0));
+        onParsed.add(whenParsed);
+    }
+
+    private void bind(String statement, List<@Nullable String> params) {
+        Message bind =
+                new Message('B').string(UNNAMED).string(statement).int16(0).int16(params.size());
+        params.forEach(bind::value);
+        wire.send(bind.int16(0));
+    }
+
+    private List<Field> readFields() {
+        char type = next();
+        while (type != 'T' && type != 'n') {
+            type = next();
+        }
+        return type == 'T' ? Field.read(wire.body()) : List.of();
+    }
+
+    private char next() {
+        char type = wire.next();
+        if (type == '1') {
+            onParsed.remove().run();
+        } else if (type == 'E') {
+            RekindleException failure = ServerErrors.read(wire);
+            onParsed.clear();
+            streaming = false;
+            skipToReady();
+            throw failure;
+        }
+        return type;
+    }
+
+    private void skipToReady() {
+        boolean ready = false;
+        while (!ready && !wire.isClosed()) {
+            ready = wire.next() == 'Z';
+        }
+    }
+}

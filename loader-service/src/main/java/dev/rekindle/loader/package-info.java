@@ -1,0 +1,5 @@
+/** Background work. */
+@NullMarked
+package dev.rekindle.loader;
+
+import org.jspecify.annotations.NullMarked;
