@@ -1,0 +1,181 @@
+openapi: 3.1.0
+info:
+  title: Rekindle
+  description: A cache for analytical SQL that knows who is asking and what has changed.
+  version: "1"
+security:
+  - token: []
+paths:
+  /v1/query:
+    post:
+      operationId: query
+      summary: Answer a query from the cache or the source
+      parameters:
+        - name: Cache-Control
+          in: header
+          description: >-
+            `max-stale=N` accepts a result that has been out of date for up to N seconds, and `max-stale` one of any
+            age. `no-cache` asks for a strict read.
+          schema: { type: string }
+        - name: If-None-Match
+          in: header
+          description: The ETag of an answer that the caller already has.
+          schema: { type: string }
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/QueryRequest" }
+      responses:
+        "200":
+          description: The source's answer. One that is too large to hold is chunked, and has no ETag.
+          headers:
+            Cache-Status: { $ref: "#/components/headers/CacheStatus" }
+            Rekindle-Staleness-Ms: { $ref: "#/components/headers/Staleness" }
+            Rekindle-Explanation:
+              description: Why the answer was not cached, if it was not.
+              schema: { type: string }
+            ETag:
+              schema: { type: string }
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Result" }
+            text/csv:
+              schema: { type: string }
+        "304":
+          description: The answer is the one that If-None-Match names.
+          headers:
+            Cache-Status: { $ref: "#/components/headers/CacheStatus" }
+            Rekindle-Staleness-Ms: { $ref: "#/components/headers/Staleness" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/invalidate:
+    post:
+      operationId: invalidate
+      summary: Drop one query's result, those that read some tables, a source's, or all
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Invalidation" }
+      responses:
+        "204":
+          description: This node has dropped them. Other nodes follow within the staleness bound.
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/sources:
+    get:
+      operationId: sources
+      summary: Say whether each source is being cached
+      responses:
+        "200":
+          description: The sources, as this node sees them.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [sources]
+                properties:
+                  sources:
+                    type: array
+                    items: { $ref: "#/components/schemas/SourceStatus" }
+        default: { $ref: "#/components/responses/Problem" }
+components:
+  securitySchemes:
+    token: { type: http, scheme: bearer }
+  headers:
+    CacheStatus:
+      description: How the answer was served, as RFC 9211 has it.
+      schema: { type: string }
+    Staleness:
+      description: The answer holds every commit that was older than this when the request arrived.
+      schema: { type: integer }
+  responses:
+    Problem:
+      description: A failure, as RFC 9457 has it.
+      content:
+        application/problem+json:
+          schema:
+            type: object
+            required: [type, title, status, detail, code, sqlstate]
+            properties:
+              type: { type: string }
+              title: { type: string }
+              status: { type: integer }
+              detail: { type: string }
+              code: { type: string }
+              sqlstate: { type: string }
+  schemas:
+    Params:
+      description: The values of $1, $2 and so on. The source infers their types.
+      type: array
+      items: {}
+    Settings:
+      description: Session settings, such as role, TimeZone, search_path or app.store.
+      type: object
+      additionalProperties: { type: string }
+    QueryRequest:
+      type: object
+      required: [source, sql]
+      additionalProperties: false
+      properties:
+        source: { type: string }
+        sql: { type: string }
+        params: { $ref: "#/components/schemas/Params" }
+        settings: { $ref: "#/components/schemas/Settings" }
+        consistency:
+          description: A strict read sees every commit that finished before it.
+          type: string
+          enum: [bounded, strict]
+          default: bounded
+    Result:
+      type: object
+      required: [columns, rows]
+      properties:
+        columns:
+          type: array
+          items:
+            type: object
+            required: [name, type]
+            properties:
+              name: { type: string }
+              type:
+                description: As format_type(oid, null) names it.
+                type: string
+        rows:
+          description: Each value as PostgreSQL's to_json writes it.
+          type: array
+          items:
+            type: array
+            items: {}
+    Invalidation:
+      type: object
+      additionalProperties: false
+      properties:
+        source:
+          description: Without it, every source.
+          type: string
+        tables:
+          type: array
+          minItems: 1
+          maxItems: 1000
+          items: { type: string, maxLength: 256 }
+        query:
+          description: Needs source, and excludes tables.
+          type: object
+          required: [sql]
+          additionalProperties: false
+          properties:
+            sql: { type: string }
+            params: { $ref: "#/components/schemas/Params" }
+            settings: { $ref: "#/components/schemas/Settings" }
+    SourceStatus:
+      type: object
+      required: [name, cached]
+      properties:
+        name: { type: string }
+        cached: { type: boolean }
+        lagMs:
+          description: The age of this node's watermark.
+          type: [integer, "null"]
+        problem:
+          description: Why it is not cached, and the fix.
+          type: [string, "null"]
