@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -34,17 +35,24 @@ public class Reads {
     private final QueryEngine engine;
     private final MeterRegistry metrics;
     private final Map<Series, Timer> timers = new ConcurrentHashMap<>();
+    private final LongAdder waiting = new LongAdder();
 
     private record Series(String source, Served.Outcome outcome, Cacheability.@Nullable Reason reason) {}
 
     Reads(QueryNode node, MeterRegistry metrics) {
         this.engine = node.engine();
         this.metrics = metrics;
+        metrics.gauge("rekindle.reads.waiting", waiting);
     }
 
     public CompletableFuture<Answer> read(Query query, Freshness freshness, Cancellation cancellation) {
         long start = System.nanoTime();
-        return engine.read(query, freshness, cancellation).thenApply(answer -> {
+        CompletableFuture<Answer> pending = engine.read(query, freshness, cancellation);
+        if (!pending.isDone()) {
+            waiting.increment();
+            pending.whenComplete((answer, failure) -> waiting.decrement());
+        }
+        return pending.thenApply(answer -> {
             Cacheability.Bypass bypass = answer.served().bypass();
             Series series =
                     new Series(query.source(), answer.served().outcome(), bypass == null ? null : bypass.reason());
