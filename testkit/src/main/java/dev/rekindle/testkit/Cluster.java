@@ -96,6 +96,11 @@ public final class Cluster implements AutoCloseable {
     private void startServices() {
         services().forEach(service -> service.program().launch());
         services().forEach(service -> service.program().start());
+        services()
+                .forEach(service -> Patience.until(
+                        "the services have formed one cluster",
+                        () -> service.endpoint().metric("rekindle_cluster_members"),
+                        members -> members == services().count()));
     }
 
     private Stream<Service> services() {
