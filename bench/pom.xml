@@ -17,6 +17,12 @@
       <groupId>dev.rekindle</groupId>
       <artifactId>rekindle-testkit</artifactId>
     </dependency>
+    <!-- The compiler warns without the annotations on pgjdbc's replication API. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <!-- These run as processes. They are here only to be built first, with the services that standalone is made of. -->
     <dependency>
       <groupId>dev.rekindle</groupId>
@@ -48,6 +54,21 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>
         <configuration>
