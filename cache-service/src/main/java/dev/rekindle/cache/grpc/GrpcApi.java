@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.protobuf.ByteString;
 import dev.rekindle.cache.Reads;
+import dev.rekindle.cache.RequestBudget;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.query.Column;
@@ -29,10 +30,12 @@ import java.util.function.Supplier;
 @RegisterInterceptor(TokenInterceptor.class)
 public class GrpcApi extends QueryServiceGrpc.QueryServiceImplBase {
     private final Reads reads;
+    private final RequestBudget budget;
     private final int maxUnarySize;
 
-    GrpcApi(Reads reads, Settings settings) {
+    GrpcApi(Reads reads, RequestBudget budget, Settings settings) {
         this.reads = reads;
+        this.budget = budget;
         this.maxUnarySize = settings.maxResultSize();
     }
 
@@ -77,8 +80,13 @@ public class GrpcApi extends QueryServiceGrpc.QueryServiceImplBase {
     }
 
     private CompletableFuture<Answer> read(QueryRequest request, Call call) {
+        RequestBudget.Share share = budget.open();
         return completedFuture(request)
-                .thenCompose(asked -> reads.read(Protos.query(asked), Protos.freshness(asked), call.cancellation));
+                .thenCompose(asked -> {
+                    share.growTo(asked.getSerializedSize());
+                    return reads.read(Protos.query(asked), Protos.freshness(asked), call.cancellation);
+                })
+                .whenComplete((answer, failure) -> share.release());
     }
 
     private static void stream(

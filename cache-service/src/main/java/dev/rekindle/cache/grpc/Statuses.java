@@ -24,7 +24,7 @@ final class Statuses {
                     case ACCESS_DENIED -> Status.PERMISSION_DENIED;
                     case UNKNOWN_SOURCE -> Status.NOT_FOUND;
                     case WRITE_REFUSED, UNSUPPORTED -> Status.FAILED_PRECONDITION;
-                    case REQUEST_TOO_LARGE, RESULT_TOO_LARGE, SOURCE_BUSY -> Status.RESOURCE_EXHAUSTED;
+                    case REQUEST_TOO_LARGE, RESULT_TOO_LARGE, OVERLOADED, SOURCE_BUSY -> Status.RESOURCE_EXHAUSTED;
                     case QUERY_TIMEOUT -> Status.DEADLINE_EXCEEDED;
                     case CANCELLED -> Status.CANCELLED;
                     case SOURCE_UNAVAILABLE, BROKER_UNAVAILABLE -> Status.UNAVAILABLE;

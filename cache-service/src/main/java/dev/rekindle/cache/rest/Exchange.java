@@ -1,6 +1,7 @@
 package dev.rekindle.cache.rest;
 
 import dev.rekindle.cache.Reads;
+import dev.rekindle.cache.RequestBudget;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
@@ -33,12 +34,15 @@ final class Exchange {
     private final Context context = Vertx.currentContext();
     private final Thread eventLoop = Thread.currentThread();
     private final Reads reads;
+    private final RequestBudget.Share budget;
 
-    Exchange(RoutingContext routing, Reads reads) {
+    Exchange(RoutingContext routing, Reads reads, RequestBudget.Share budget) {
+        this.budget = budget;
         this.request = routing.request();
         this.response = routing.response();
         this.reads = reads;
         routing.addEndHandler(end -> {
+            budget.release();
             if (end.failed()) {
                 cancellation.cancel();
             }
@@ -54,10 +58,15 @@ final class Exchange {
         CompletableFuture<T> parsed = new CompletableFuture<>();
         Buffer body = Buffer.buffer();
         request.handler(part -> {
-            if (body.length() + part.length() > MAX_BODY) {
-                parsed.completeExceptionally(tooLarge());
-            } else {
+            try {
+                int size = body.length() + part.length();
+                if (size > MAX_BODY) {
+                    throw tooLarge();
+                }
+                budget.growTo(size);
                 body.appendBuffer(part);
+            } catch (RekindleException refused) {
+                parsed.completeExceptionally(refused);
             }
         });
         request.endHandler(end -> parsed.completeAsync(
@@ -143,7 +152,7 @@ final class Exchange {
             case UNKNOWN_SOURCE -> 404;
             case REQUEST_TOO_LARGE -> 413;
             case RESULT_TOO_LARGE -> 422;
-            case SOURCE_BUSY, SOURCE_UNAVAILABLE, BROKER_UNAVAILABLE -> 503;
+            case OVERLOADED, SOURCE_BUSY, SOURCE_UNAVAILABLE, BROKER_UNAVAILABLE -> 503;
             case QUERY_TIMEOUT -> 504;
             case INTERNAL -> 500;
         };

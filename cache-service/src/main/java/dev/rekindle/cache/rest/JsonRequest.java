@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -26,12 +27,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A JSON object from a request. Every refusal names the field. */
 final class JsonRequest {
-    static final int MAX_DEPTH = 32;
+    private static final int MAX_DEPTH = 32;
+    private static final int MAX_TOKENS = 250_000;
 
     private static final int MAX_ARRAY_DIMENSIONS = 6;
     private static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxNestingDepth(MAX_DEPTH)
+                            .maxTokenCount(MAX_TOKENS)
                             .build())
                     .build())
             .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
@@ -56,6 +59,11 @@ final class JsonRequest {
     static JsonRequest parse(Buffer body, List<String> fields) {
         try {
             return new JsonRequest("The body", JSON.readTree(body.getBytes()), fields);
+        } catch (StreamConstraintsException e) {
+            throw new RekindleException(
+                    ErrorCode.REQUEST_TOO_LARGE,
+                    "The body may have %d JSON tokens and %d levels of nesting, and a number 1000 digits."
+                            .formatted(MAX_TOKENS, MAX_DEPTH));
         } catch (JsonProcessingException e) {
             String where = e.getLocation() == null
                     ? ""

@@ -2,6 +2,7 @@ package dev.rekindle.cache.rest;
 
 import dev.rekindle.cache.Authenticator;
 import dev.rekindle.cache.Reads;
+import dev.rekindle.cache.RequestBudget;
 import dev.rekindle.engine.QueryEngine;
 import dev.rekindle.runtime.QueryNode;
 import io.vertx.core.http.HttpMethod;
@@ -19,14 +20,22 @@ import java.util.function.BiConsumer;
 class RestApi {
     private final Authenticator authenticator;
     private final Reads reads;
+    private final RequestBudget budget;
     private final QueryEngine engine;
     private final Map<String, Endpoint> endpoints;
 
     private record Endpoint(HttpMethod method, BiConsumer<RoutingContext, Exchange> handler) {}
 
-    RestApi(Authenticator authenticator, Reads reads, QueryNode node, QueryRoute query, InvalidateRoute invalidate) {
+    RestApi(
+            Authenticator authenticator,
+            Reads reads,
+            RequestBudget budget,
+            QueryNode node,
+            QueryRoute query,
+            InvalidateRoute invalidate) {
         this.authenticator = authenticator;
         this.reads = reads;
+        this.budget = budget;
         this.engine = node.engine();
         this.endpoints = Map.of(
                 "/v1/query", new Endpoint(HttpMethod.POST, query::handle),
@@ -36,7 +45,7 @@ class RestApi {
 
     void install(@Observes Router router) {
         router.route("/v1/*").handler(routing -> {
-            Exchange exchange = new Exchange(routing, reads);
+            Exchange exchange = new Exchange(routing, reads, budget.open());
             exchange.guarded(() -> dispatch(routing, exchange));
         });
     }

@@ -12,6 +12,7 @@ import java.util.List;
  * with the same tokens mean the same: cache keys rest on that. It takes linear time and never recurses.
  */
 public final class Lexer {
+    private static final int MAX_TOKENS = 250_000;
     private static final String OPERATOR_CHARACTERS = "+-*/<>=~!@#%^&|`?";
     private static final String LETS_AN_OPERATOR_END_IN_A_SIGN = "~!@#%^&|`?";
 
@@ -27,6 +28,11 @@ public final class Lexer {
         Lexer lexer = new Lexer(sql);
         List<Token> tokens = new ArrayList<>();
         while (lexer.skipLayout()) {
+            if (tokens.size() == MAX_TOKENS) {
+                throw new RekindleException(
+                        ErrorCode.REQUEST_TOO_LARGE,
+                        "The SQL has more than %d tokens. Pass long lists as array parameters.".formatted(MAX_TOKENS));
+            }
             int start = lexer.at;
             Kind kind = lexer.scan();
             String text = sql.substring(start, lexer.at);

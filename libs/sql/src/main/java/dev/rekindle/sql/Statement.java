@@ -48,11 +48,10 @@ public record Statement(String text, String normalForm, boolean isQuery) {
             if (i == 0 || tokens.get(i - 1).is(";")) {
                 statements++;
                 if (WRITES.contains(tokens.get(i).text()) || copiesIn(tokens, i)) {
-                    throw new RekindleException(
-                            ErrorCode.WRITE_REFUSED,
-                            "Cannot execute %s: Rekindle is read-only. Send writes to the source."
-                                    .formatted(Ascii.toUpperCase(tokens.get(i).text())));
+                    throw refusal(tokens.get(i));
                 }
+            } else if (isHiddenWrite(tokens, i)) {
+                throw refusal(tokens.get(i));
             }
         }
         String first = tokens.get(0).text();
@@ -71,6 +70,36 @@ public record Statement(String text, String normalForm, boolean isQuery) {
                     "Syntax error at or near \"%s\": expected SELECT, WITH, VALUES, TABLE, SHOW or EXPLAIN."
                             .formatted(Ascii.truncate(first, 60, "...")));
         }
+    }
+
+    /**
+     * Finds the writes that PostgreSQL would not refuse as such: {@code EXPLAIN ANALYZE} may create a table even in a
+     * read-only transaction, and a write in WITH becomes another error once the statement is wrapped in a subquery.
+     */
+    private static boolean isHiddenWrite(List<Token> tokens, int at) {
+        Token token = tokens.get(at);
+        Token before = tokens.get(at - 1);
+        if (token.is("create") || token.is("into")) {
+            return !before.is("as") && !before.is(".");
+        }
+        boolean opensWithQuery = before.is("(")
+                && at > 1
+                && (tokens.get(at - 2).is("as") || tokens.get(at - 2).is("materialized"));
+        // In a list of column definitions these words can be names, but then no FROM or SET follows.
+        return opensWithQuery
+                && (token.is("delete") || token.is("update"))
+                && tokens.stream()
+                        .skip(at + 1L)
+                        .limit(8)
+                        .takeWhile(next -> !next.is(")"))
+                        .anyMatch(next -> next.is("from") || next.is("set"));
+    }
+
+    private static RekindleException refusal(Token command) {
+        return new RekindleException(
+                ErrorCode.WRITE_REFUSED,
+                "Cannot execute %s: Rekindle is read-only. Send writes to the source."
+                        .formatted(command.is("into") ? "a statement with INTO" : Ascii.toUpperCase(command.text())));
     }
 
     private static boolean copiesIn(List<Token> tokens, int start) {

@@ -1,0 +1,171 @@
+package dev.rekindle.core.coherence;
+
+import static dev.rekindle.core.coherence.Verdict.Status.ADMITTED;
+import static dev.rekindle.core.coherence.Verdict.Status.OUTDATED;
+import static dev.rekindle.core.coherence.Verdict.Status.RELEASED;
+import static dev.rekindle.core.coherence.Verdict.Status.REVOKED;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Lists;
+import dev.rekindle.core.ManualTicker;
+import dev.rekindle.core.change.Snapshot;
+import dev.rekindle.core.change.Transaction;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.footprint.CatalogObject;
+import dev.rekindle.core.footprint.Footprint;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.query.CacheKey;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The matcher, given each order in which a ticket, a change and a catalog check can meet. */
+class TicketLifeTest {
+    private static final Epoch EPOCH = new Epoch("server", 1);
+    private static final TableName SALES = new TableName("public", "sales");
+    private static final CatalogObject DEFINITION = CatalogObject.of(CatalogObject.Kind.RELATION, 20_000);
+    private static final long SEEN = 9;
+    private static final long UNSEEN = 10;
+
+    private final ManualTicker ticker = new ManualTicker();
+    private final List<Event.Ruling> rulings = new ArrayList<>();
+    private final List<Object> removed = new ArrayList<>();
+    private final Matcher matcher = new Matcher(
+            "shop",
+            EPOCH,
+            new Matcher.Limits(3, Duration.ofMinutes(1)),
+            ticker,
+            event -> completedFuture(rulings.add((Event.Ruling) event)).thenApply(added -> null),
+            (ResultStore) Proxy.newProxyInstance(
+                    getClass().getClassLoader(),
+                    new Class<?>[] {ResultStore.class},
+                    (store, remove, keyAndToken) -> completedFuture(removed.add(keyAndToken[1]))),
+            () -> {});
+    private long captured;
+
+    @BeforeEach
+    void openEpoch() {
+        checkpoint();
+    }
+
+    @Test
+    void aTicketIsAdmittedOnlyOnceTheCatalogAgrees() {
+        Ticket current = open(ticket(1));
+        Ticket underABriefPolicy = open(ticket(2));
+        assertThat(verdicts(current)).isEmpty();
+        checkCatalog(1);
+        assertThat(verdicts(current)).containsExactly(ADMITTED);
+        assertThat(verdicts(underABriefPolicy)).containsExactly(REVOKED);
+        assertThat(removed).containsExactly(underABriefPolicy.token());
+    }
+
+    @Test
+    void aTicketThatArrivesDuringACheckWaitsForTheNext() {
+        open(ticket(1));
+        Ticket late = ticket(2);
+        matcher.checkCatalog(true, objects -> {
+            open(late);
+            return List.of(new Footprint.Definition(DEFINITION, 1));
+        });
+        assertThat(verdicts(late)).isEmpty();
+        checkCatalog(2);
+        assertThat(verdicts(late)).containsExactly(ADMITTED);
+    }
+
+    @Test
+    void aChangeThatOvertookItsTicketIsReplayed() {
+        Ticket ticket = ticket(1);
+        commit(UNSEEN);
+        checkpoint();
+        open(ticket);
+        checkCatalog(1);
+        assertThat(verdicts(ticket)).containsExactly(OUTDATED);
+    }
+
+    @Test
+    void soIsAnAnnouncement() {
+        Ticket ticket = ticket(1);
+        matcher.accept(new Event.Announcement("shop", List.of("Sales"), null));
+        assertThat(verdicts(open(ticket))).containsExactly(REVOKED);
+    }
+
+    @Test
+    void aChangeThatTheFillSawCostsNothingWheneverItArrives() {
+        Ticket ticket = ticket(1);
+        commit(SEEN);
+        open(ticket);
+        checkCatalog(1);
+        commit(SEEN - 1);
+        assertThat(verdicts(ticket)).containsExactly(ADMITTED);
+    }
+
+    @Test
+    void anOutdatedTicketStillAnswersToTheCatalog() {
+        Ticket ticket = open(ticket(1));
+        checkCatalog(1);
+        commit(UNSEEN);
+        matcher.accept(new Event.RollCallWanted("shop"));
+        checkCatalog(2);
+        assertThat(verdicts(ticket)).containsExactly(ADMITTED, OUTDATED, REVOKED);
+    }
+
+    @Test
+    void ticketsAreBoundedInNumberAndOutdatedOnesInAge() {
+        List<Ticket> tickets = Stream.generate(() -> open(ticket(1))).limit(4).toList();
+        assertThat(verdicts(tickets.get(0))).containsExactly(RELEASED);
+        commit(UNSEEN);
+        ticker.advance(Duration.ofMinutes(2));
+        checkpoint();
+        assertThat(matcher.size()).isZero();
+    }
+
+    @Test
+    void aLostChangeEndsTheEpochWithNoFurtherHeartbeat() {
+        captured++;
+        assertThat(checkpoint()).isFalse();
+        assertThat(checkpoint()).isFalse();
+        assertThat(rulings).hasSize(1);
+    }
+
+    private Ticket ticket(long fingerprint) {
+        return new Ticket(
+                new CacheKey("key"),
+                FillToken.next(),
+                new Footprint(Set.of(SALES), List.of(new Footprint.Definition(DEFINITION, fingerprint)), false),
+                new Progress(EPOCH, rulings.size() - 1, 1),
+                new Snapshot(UNSEEN, Set.of()));
+    }
+
+    private Ticket open(Ticket ticket) {
+        matcher.accept(new Event.TicketOpened("shop", ticket));
+        return ticket;
+    }
+
+    private void commit(long id) {
+        matcher.accept(
+                new Event.Committed("shop", EPOCH, captured++, List.of(new Transaction(id, 1, Set.of(SALES), false))));
+    }
+
+    private boolean checkpoint() {
+        return matcher.accept(new Event.Checkpoint("shop", EPOCH, captured++, captured, true));
+    }
+
+    private void checkCatalog(long fingerprint) {
+        matcher.checkCatalog(
+                true, objects -> Lists.transform(objects, object -> new Footprint.Definition(object, fingerprint)));
+    }
+
+    private List<Verdict.Status> verdicts(Ticket ticket) {
+        return rulings.stream()
+                .flatMap(ruling -> ruling instanceof Event.Verdicts some ? some.verdicts().stream() : Stream.empty())
+                .filter(verdict -> verdict.token().equals(ticket.token()))
+                .map(Verdict::status)
+                .toList();
+    }
+}

@@ -1,0 +1,94 @@
+package dev.rekindle.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rekindle.core.RekindleException;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StatementTest {
+    static Stream<List<String>> alike() {
+        return Stream.of(
+                List.of("select a+1 from t", "SELECT A + 1\n\tFROM T;;"),
+                List.of("select 1", "-- 'x\nselect /* a /* nested ' */ b */ 1 -- tail"),
+                List.of("select a<-1", "select a < - 1"),
+                List.of("select a*/* c */b", "select a * b"));
+    }
+
+    static Stream<List<String>> different() {
+        return Stream.of(
+                List.of("select 'a  b'", "select 'a b'"),
+                List.of("select 'A'", "select 'a'"),
+                List.of("select \"A\"", "select \"a\""),
+                List.of("select Ä", "select ä"),
+                List.of("select '-- a'", "select '-- b'"),
+                List.of("select $q$ /* a */ $$ $q$", "select $q$ /* b */ $$ $q$"),
+                List.of("select E'\\' -- a'", "select E'\\' -- b'"),
+                List.of("select E'x'\n'\\' -- a'", "select E'x'\n'\\' -- b'"),
+                List.of("select 'a'\n'b'", "select 'a' 'b'"),
+                List.of("select e'a'", "select e 'a'"),
+                List.of("select u&'a'", "select u & 'a'"),
+                List.of("select a @- 1", "select a @ - 1"),
+                List.of("select 1 - -1", "select 1 --1"),
+                List.of("select 1e1", "select 1 e1"),
+                List.of("select a$1", "select a $1"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("alike")
+    void commentsLayoutAndCaseDoNotMatter(List<String> texts) {
+        assertThat(normal(texts.get(0))).isEqualTo(normal(texts.get(1)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("different")
+    void anythingThatChangesTheMeaningDoes(List<String> texts) {
+        assertThat(normal(texts.get(0))).isNotEqualTo(normal(texts.get(1)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "select 1 as into, t.create, ';delete' from t",
+                "(select 1) union table t",
+                "select * from f() as (update int, delete text)",
+                "with update as (select 1) select * from update"
+            })
+    void readsThatMentionWritesAreLetThrough(String sql) {
+        assertThat(Statement.parse(sql).text()).isEqualTo(sql);
+    }
+
+    @Test
+    void anyTextIsReadOrRefusedAndItsNormalFormIsStable() {
+        List<String> pieces = List.of(
+                "'", "\"", "$", "$a$", "--", "/*", "*/", "\n", " ", "\\", "e", "u&", "1", ".", "+", "-", "<", ":", "a");
+        Random random = new Random(1);
+        int read = 0;
+        for (int i = 0; i < 50_000; i++) {
+            String sql = "select "
+                    + random.ints(random.nextInt(9), 0, pieces.size())
+                            .mapToObj(pieces::get)
+                            .collect(Collectors.joining());
+            String normal;
+            try {
+                normal = normal(sql);
+            } catch (RekindleException refused) {
+                assertThat(refused).hasMessageContaining("unterminated");
+                continue;
+            }
+            assertThat(normal(normal)).as(sql).isEqualTo(normal);
+            read++;
+        }
+        assertThat(read).isGreaterThan(10_000);
+    }
+
+    private static String normal(String sql) {
+        return Statement.parse(sql).normalForm();
+    }
+}
