@@ -1,5 +1,7 @@
 package dev.rekindle.invalidation;
 
+import jakarta.enterprise.event.Observes;
+import io.quarkus.runtime.ShutdownEvent;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.base.Ticker;
@@ -12,7 +14,7 @@ import dev.rekindle.runtime.Settings;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.Startup;
 import io.smallrye.common.annotation.Blocking;
-import jakarta.annotation.PreDestroy;
+
 import jakarta.inject.Singleton;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -80,8 +82,8 @@ class InvalidationService {
         return CompletableFuture.allOf(distinct.stream().map(this::deliver).toArray(CompletableFuture<?>[]::new));
     }
 
-    @PreDestroy
-    void close() {
+    /** Runs before the broker's client is closed, so that no epoch ends with a complaint about that. */
+    void close(@Observes ShutdownEvent shutdown) {
         watchers.values().forEach(SourceWatcher::close);
     }
 
