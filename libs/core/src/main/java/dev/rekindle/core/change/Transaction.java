@@ -1,6 +1,9 @@
 package dev.rekindle.core.change;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import dev.rekindle.core.footprint.TableName;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -10,8 +13,17 @@ import java.util.Set;
  * @param position where it ends in the source's log
  * @param anyTable it wrote too many tables to list, or one whose name could not be read
  */
-public record Transaction(long id, long position, Set<TableName> tables, boolean anyTable) {
+public record Transaction(long id, long position, List<TableChanges> changes, boolean anyTable) {
     public Transaction {
-        tables = Set.copyOf(tables);
+        changes = List.copyOf(changes);
+    }
+
+    /** One of which only the tables are known. */
+    public Transaction(long id, long position, Set<TableName> tables, boolean anyTable) {
+        this(id, position, tables.stream().map(TableChanges::unknown).toList(), anyTable);
+    }
+
+    public Set<TableName> tables() {
+        return changes.stream().map(TableChanges::table).collect(toImmutableSet());
     }
 }

@@ -1,26 +1,49 @@
 package dev.rekindle.core.footprint;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import dev.rekindle.core.change.TableChanges;
 import dev.rekindle.core.change.Transaction;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 
 /**
  * What a result depends on.
  *
- * @param tables every relation that it reads, through views, partitions, inheritance, policies and functions
+ * @param reads cover every relation that it reads, through views, partitions, inheritance, policies and functions
  * @param definitions the fingerprints that it ran under
  * @param guardsAccess its data may decide who sees what, so an out-of-date result could show rows that the caller has
  *     lost, and must never be served
+ * @param expiresAt when a value such as {@code current_date} may next change, in microseconds from 1970 on the source's
+ *     clock, or {@link #NEVER_EXPIRES}
  */
-public record Footprint(Set<TableName> tables, List<Definition> definitions, boolean guardsAccess) {
+public record Footprint(List<TableRead> reads, List<Definition> definitions, boolean guardsAccess, long expiresAt) {
+    public static final long NEVER_EXPIRES = Long.MAX_VALUE;
+
     public Footprint {
-        tables = Set.copyOf(tables);
+        reads = List.copyOf(reads);
         definitions = List.copyOf(definitions);
     }
 
+    /** One that any change to these tables affects. */
+    public Footprint(Set<TableName> tables, List<Definition> definitions, boolean guardsAccess) {
+        this(tables.stream().map(TableRead::whole).toList(), definitions, guardsAccess, NEVER_EXPIRES);
+    }
+
+    public Set<TableName> tables() {
+        return reads.stream().map(TableRead::table).collect(toImmutableSet());
+    }
+
+    /** May report a change that leaves the result alone; never misses one that alters it. */
     public boolean mayBeAffectedBy(Transaction transaction) {
-        return transaction.anyTable() || !Collections.disjoint(tables, transaction.tables());
+        for (TableChanges changes : transaction.changes()) {
+            for (TableRead read : reads) {
+                if (read.mayBeAffectedBy(changes)) {
+                    return true;
+                }
+            }
+        }
+        return transaction.anyTable();
     }
 
     public record Definition(CatalogObject object, long fingerprint) {}

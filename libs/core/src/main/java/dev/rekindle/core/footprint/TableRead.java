@@ -1,0 +1,90 @@
+package dev.rekindle.core.footprint;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableSortedSet;
+import dev.rekindle.core.change.ChangeSummary;
+import dev.rekindle.core.change.RowChange;
+import dev.rekindle.core.change.TableChanges;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one occurrence of a table in a query takes from it. A partitioned or inherited table has one for each relation
+ * under it.
+ *
+ * @param columns those that are read, always including the filters'. Null means anything, even a row's version, so that
+ *     an update which changes no value counts too.
+ * @param filters alternatives: a row matters only if it matches one of them. With none, no row does.
+ */
+public record TableRead(TableName table, @Nullable Set<String> columns, List<RowFilter> filters) {
+    /** Whoever derives more alternatives than this must merge them into wider ones. */
+    public static final int MAX_FILTERS = 16;
+
+    public TableRead {
+        filters = filters.size() > MAX_FILTERS || filters.contains(RowFilter.EVERY_ROW)
+                ? List.of(RowFilter.EVERY_ROW)
+                : List.copyOf(filters);
+        if (columns != null) {
+            ImmutableSortedSet.Builder<String> all = ImmutableSortedSet.naturalOrder();
+            filters.forEach(filter -> all.addAll(filter.domains().keySet()));
+            columns = all.addAll(columns).build();
+        }
+    }
+
+    public static TableRead whole(TableName table) {
+        return new TableRead(table, null, List.of(RowFilter.EVERY_ROW));
+    }
+
+    public boolean mayBeAffectedBy(TableChanges changes) {
+        if (!table.equals(changes.table())) {
+            return false;
+        }
+        for (RowChange row : changes.rows()) {
+            if (mayBeAffectedBy(row)) {
+                return true;
+            }
+        }
+        return changes.summaries().stream().anyMatch(this::mayBeAffectedBy);
+    }
+
+    /** For a change to this table. */
+    public boolean mayBeAffectedBy(RowChange change) {
+        return switch (change.kind()) {
+            case INSERT -> mayMatch(change.after());
+            case UPDATE -> readsAnyOf(change.changed()) && (mayMatch(change.before()) || mayMatch(change.after()));
+            case DELETE -> mayMatch(change.before());
+            case TRUNCATE -> true;
+        };
+    }
+
+    /** For changes to this table. */
+    public boolean mayBeAffectedBy(ChangeSummary summary) {
+        return readsAnyOf(summary.changed()) && filters.stream().anyMatch(filter -> filter.mayMatch(summary));
+    }
+
+    private boolean readsAnyOf(@Nullable Set<String> changed) {
+        return columns == null || changed == null || !Collections.disjoint(columns, changed);
+    }
+
+    private boolean mayMatch(Map<String, @Nullable String> row) {
+        for (RowFilter filter : filters) {
+            if (filter.mayMatch(row)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Such as {@code public.sales (amount, store_id): store_id in {1, 3}}. */
+    @Override
+    public String toString() {
+        String rows = filters.isEmpty()
+                ? "no row"
+                : filters.stream().map(RowFilter::toString).collect(joining(" or "));
+        return "%s (%s): %s".formatted(table, columns == null ? "*" : String.join(", ", columns), rows);
+    }
+}
