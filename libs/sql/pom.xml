@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>rekindle-sql</artifactId>
-  <description>Reads SQL text: its normal form, its kind and what it mentions.</description>
+  <description>Reads SQL text: its normal form, what it mentions, its tree and its footprint.</description>
 
   <dependencies>
     <dependency>

@@ -25,6 +25,11 @@ public record Token(Kind kind, String text, int end) {
         return text.equals(wordOrSymbol);
     }
 
+    /** Whether it is a string that takes its type from where it stands, unlike {@code B'01'} or {@code N'a'}. */
+    public boolean isUntypedString() {
+        return kind == Kind.STRING && "bBxXnN".indexOf(text.charAt(0)) < 0;
+    }
+
     /** The name that it stands for, if it is one. A name spelt with Unicode escapes is not decoded. */
     public @Nullable String name() {
         if (kind == Kind.QUOTED_NAME && text.startsWith("\"")) {

@@ -1,0 +1,28 @@
+package dev.rekindle.sql.footprint;
+
+import dev.rekindle.core.footprint.TableName;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * One place where a query reads a table.
+ *
+ * @param firstVariable that of its first column; the others follow
+ * @param columns those that are read
+ * @param needed what a row must meet, together with some rows of the other tables, to have any bearing on the answer
+ */
+record Occurrence(Catalog.Table table, boolean only, int firstVariable, Set<String> columns, Condition needed) {
+    boolean owns(int variable) {
+        return variable >= firstVariable
+                && variable < firstVariable + table.attributes().size();
+    }
+
+    Catalog.Attribute attribute(int variable) {
+        return table.attributes().get(variable - firstVariable);
+    }
+
+    /** The relations whose rows it reads. */
+    Stream<TableName> relations() {
+        return Stream.concat(Stream.of(table.name()), only ? Stream.of() : table.descendants().stream());
+    }
+}

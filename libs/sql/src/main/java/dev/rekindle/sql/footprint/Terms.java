@@ -1,0 +1,83 @@
+package dev.rekindle.sql.footprint;
+
+import dev.rekindle.sql.Words;
+import dev.rekindle.sql.tree.Expression;
+import dev.rekindle.sql.tree.Expression.Call;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Recognises the expressions that are {@link Term}s. */
+final class Terms {
+    private static final Set<String> FUNCTIONS = Words.of("date date_trunc date_part extract");
+
+    private Terms() {}
+
+    static @Nullable Term of(Expression expression, Scope scope, Text text) {
+        if (expression instanceof Expression.Name name) {
+            return scope.resolve(name).term();
+        }
+        if (expression instanceof Expression.Cast cast
+                && !cast.type().modified()
+                && !cast.type().array()) {
+            Term operand = of(cast.operand(), scope, text);
+            return operand == null ? null : cast(operand, cast.type().name());
+        }
+        if (expression instanceof Call call
+                && FUNCTIONS.contains(call.name())
+                && !call.arguments().isEmpty()) {
+            Term operand = of(call.arguments().get(call.arguments().size() - 1), scope, text);
+            return operand != null && operand.type().isTime() && text.isBuiltInScalar(call)
+                    ? call(call, operand, text)
+                    : null;
+        }
+        return null;
+    }
+
+    private static @Nullable Term cast(Term term, String target) {
+        SqlType type = term.type();
+        boolean whole = type == SqlType.INTEGER || type == SqlType.DATE_PART;
+        return switch (target) {
+            case "int2", "int4", "int8" -> whole ? term : null;
+            case "numeric" -> whole || type == SqlType.NUMERIC ? term : null;
+            case "float8" -> type == SqlType.DATE_PART ? term : null;
+            case "text", "varchar" -> type.isText() || type == SqlType.PADDED_TEXT ? term : null;
+            case "bool" -> type == SqlType.BOOLEAN ? term : null;
+            case "uuid" -> type == SqlType.UUID ? term : null;
+            case "date" ->
+                type == SqlType.DATE
+                        ? term
+                        : type.isTime() ? local(term).then(List.of(Step.START_OF_DAY), SqlType.DATE) : null;
+            case "timestamp" -> type.isTime() ? local(term) : null;
+            case "timestamptz" -> type.isTime() ? instant(term) : null;
+            default -> null;
+        };
+    }
+
+    private static @Nullable Term call(Call call, Term time, Text text) {
+        if (call.arguments().size() != 2) {
+            return call.name().equals("date") ? cast(time, "date") : null;
+        }
+        String unit = text.word(call.arguments().get(0));
+        if (!call.name().equals("date_trunc")) {
+            Step field = Step.extracting(unit);
+            return field == null ? null : local(time).then(List.of(field), SqlType.DATE_PART);
+        }
+        Step start = Step.truncatingTo(unit);
+        if (start == null) {
+            return null;
+        }
+        // Given a date, PostgreSQL chooses the timestamptz version.
+        return time.type() == SqlType.TIMESTAMP
+                ? time.then(List.of(start), SqlType.TIMESTAMP)
+                : instant(local(instant(time)).then(List.of(start), SqlType.TIMESTAMP));
+    }
+
+    private static Term local(Term time) {
+        return time.then(time.type() == SqlType.TIMESTAMPTZ ? List.of(Step.TO_LOCAL) : List.of(), SqlType.TIMESTAMP);
+    }
+
+    private static Term instant(Term time) {
+        return time.type() == SqlType.TIMESTAMPTZ ? time : time.then(List.of(Step.TO_INSTANT), SqlType.TIMESTAMPTZ);
+    }
+}

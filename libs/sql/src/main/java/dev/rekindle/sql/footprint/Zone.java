@@ -1,0 +1,88 @@
+package dev.rekindle.sql.footprint;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.rekindle.core.value.Domain;
+import dev.rekindle.core.value.Range;
+import dev.rekindle.core.value.Times;
+import dev.rekindle.core.value.Value;
+import dev.rekindle.core.value.ValueType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The caller's time zone, by the source's rules, since this JVM's may be of another year. Near a change of offset, where
+ * local time skips or repeats, every offset in use within two days is taken as possible.
+ */
+final class Zone {
+    private static final int MAX_QUESTIONS = 32;
+    private static final int MAX_RANGES = 256;
+    /** No zone that PostgreSQL accepts is further from UTC. */
+    private static final Offsets UNKNOWN = new Offsets(-169 * 3_600, 169 * 3_600);
+
+    private static final String OFFSETS = """
+            select min(o)::int8, max(o)::int8
+            from (values %s) v(n, t), pg_catalog.generate_series(-48, 48, 24) h,
+              pg_catalog.date_part('timezone', t + pg_catalog.make_interval(hours => h)) o
+            group by n order by n""";
+
+    private final Evaluator evaluator;
+    private final Map<Value, Offsets> known = new HashMap<>();
+    private int questions;
+
+    /** In seconds east of UTC. */
+    private record Offsets(long least, long most) {}
+
+    Zone(Evaluator evaluator) {
+        this.evaluator = evaluator;
+    }
+
+    /** At least the instants that these local times can be, or the local times of these instants. */
+    Domain onTheOtherScale(Domain exact) {
+        Domain domain = exact.ranges().size() > MAX_RANGES ? exact.span() : exact;
+        learn(domain.ranges().stream()
+                .flatMap(range -> Stream.of(range.low(), range.high()))
+                .filter(end -> end != null && end.finite() && !known.containsKey(end))
+                .distinct()
+                .toList());
+        int sign = domain.type() == ValueType.INSTANT ? 1 : -1;
+        List<Range> ranges = domain.ranges().stream()
+                .map(range -> new Range(
+                        shift(range.low(), sign, false),
+                        range.lowIncluded(),
+                        shift(range.high(), sign, true),
+                        range.highIncluded()))
+                .toList();
+        return new Domain(sign > 0 ? ValueType.LOCAL_TIME : ValueType.INSTANT, ranges, domain.nullable());
+    }
+
+    private @Nullable Value shift(@Nullable Value end, int sign, boolean upward) {
+        if (end == null || !end.finite()) {
+            return end;
+        }
+        Offsets offsets = known.getOrDefault(end, UNKNOWN);
+        long seconds = sign * (upward == (sign > 0) ? offsets.most() : offsets.least());
+        return Value.of(end.whole() + seconds * Times.MICROS_PER_SECOND);
+    }
+
+    private void learn(List<Value> times) {
+        if (times.isEmpty() || questions++ >= MAX_QUESTIONS) {
+            return;
+        }
+        String values = IntStream.range(0, times.size())
+                .mapToObj(i -> "(" + i + ", timestamptz '" + ValueType.INSTANT.format(times.get(i)) + "')")
+                .collect(joining(", "));
+        List<List<String>> rows = evaluator.rows(OFFSETS.formatted(values));
+        for (int i = 0; rows != null && i < rows.size(); i++) {
+            known.put(
+                    times.get(i),
+                    new Offsets(
+                            Long.parseLong(rows.get(i).get(0)),
+                            Long.parseLong(rows.get(i).get(1))));
+        }
+    }
+}
