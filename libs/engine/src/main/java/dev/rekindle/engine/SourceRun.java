@@ -76,7 +76,9 @@ final class SourceRun {
     }
 
     private void execute(Source.Execution execution, Source.Lane lane) {
-        Bypass bypass = openTicket(execution.cacheability());
+        // Working out the footprint reads join keys, so the ticket must answer for every change from before that.
+        Progress progress = cache.progressIfTracking();
+        Bypass bypass = openTicket(execution.cacheability(), progress);
         if (bypass != null && bypass.reason() != Reason.NOT_TRACKING) {
             fill.stopSharing();
         }
@@ -109,11 +111,10 @@ final class SourceRun {
     }
 
     /** Returns why the result cannot be cached, if it cannot. */
-    private @Nullable Bypass openTicket(Cacheability cacheability) {
+    private @Nullable Bypass openTicket(Cacheability cacheability, @Nullable Progress progress) {
         if (!(cacheability instanceof Cacheability.Cacheable cacheable)) {
             return (Bypass) cacheability;
         }
-        Progress progress = cache.progressIfTracking();
         if (progress == null) {
             return new Bypass(Reason.NOT_TRACKING, cache.whyNotTracking());
         }

@@ -23,7 +23,8 @@ final class PositionReader implements AutoCloseable {
               array(select current_setting(name) from unnest(array[
                       'TimeZone', 'DateStyle', 'IntervalStyle', 'search_path', 'extra_float_digits', 'bytea_output',
                       'lc_monetary', 'lc_numeric', 'lc_time', 'default_text_search_config', 'timezone_abbreviations',
-                      'xmlbinary', 'xmloption', 'array_nulls', 'row_security', 'transform_null_equals']) name)
+                      'xmlbinary', 'xmloption', 'array_nulls', 'row_security', 'transform_null_equals']) name),
+              (extract(epoch from clock_timestamp()) * 1000000)::int8
             """.formatted(Fingerprints.SERVER));
 
     private final Address address;
@@ -43,7 +44,7 @@ final class PositionReader implements AutoCloseable {
         if (row.text(1).isEmpty()) {
             throw new RekindleException(ErrorCode.UNSUPPORTED, "It is a standby. Point its URL at the primary.");
         }
-        return new Source.Position(row.text(0), row.number(1), row.text(2) + row.text(3));
+        return new Source.Position(row.text(0), row.number(1), row.text(2) + row.text(3), row.number(4));
     }
 
     @Override

@@ -18,6 +18,7 @@ import dev.rekindle.sources.wire.Row;
 import dev.rekindle.sources.wire.Session;
 import dev.rekindle.sql.Mentions;
 import dev.rekindle.sql.Statement;
+import dev.rekindle.sql.footprint.Evaluator;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,7 +91,19 @@ final class PostgresExecution implements Source.Execution {
 
     @Override
     public Cacheability cacheability() {
-        return requireNonNull(prepared).cacheability();
+        Cacheability coarse = requireNonNull(prepared).cacheability();
+        if (!(coarse instanceof Cacheability.Cacheable cacheable)) {
+            return coarse;
+        }
+        Evaluator evaluator = new SessionEvaluator(session, analysis().parameterTypes(), query.params());
+        return analysis()
+                .narrowing()
+                .narrow(cacheable.footprint(), statement, evaluator)
+                .<Cacheability>map(
+                        footprint -> new Cacheability.Cacheable(footprint, cacheable.server(), cacheable.snapshot()))
+                .orElseGet(() -> new Cacheability.Bypass(
+                        Cacheability.Reason.TIME_DEPENDENT,
+                        "It reads the clock, and how long that reading holds is unknown."));
     }
 
     /** A query that waited for a lock may find other columns than the analysis did. It is then analysed again. */
@@ -98,7 +111,8 @@ final class PostgresExecution implements Source.Execution {
     public List<Column> start() {
         for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
             ResultShape shape = analysis().shape();
-            if (!shape.needsWrapping() || shape.fields().equals(session.describe(statement.text()))) {
+            if (!shape.needsWrapping()
+                    || shape.fields().equals(session.describe(statement.text()).fields())) {
                 if (shape.isReturnedAs(session.start(shape.sqlToRun(statement), query.params()))) {
                     return shape.columns();
                 }
@@ -152,9 +166,11 @@ final class PostgresExecution implements Source.Execution {
         if (analysis.bypass() != null) {
             return analysis.bypass();
         }
-        if (query.params().stream().anyMatch(Mentions::mayBeMovingDate)) {
+        if (query.params().stream().anyMatch(Mentions::mayBeMovingDate)
+                || query.settings().values().stream().anyMatch(Mentions::mayBeMovingDate)) {
             return new Cacheability.Bypass(
-                    Cacheability.Reason.TIME_DEPENDENT, "A parameter such as 'now' or 'today' moves with the clock.");
+                    Cacheability.Reason.TIME_DEPENDENT,
+                    "A parameter or setting such as 'now' or 'today' moves with the clock.");
         }
         return new Cacheability.Cacheable(analysis.footprint(), moment.text(0), moment.snapshot(1));
     }

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param calls those before a parenthesis, which may be functions
  * @param attributes those after a dot, since {@code t.f} can mean {@code f(t)}
  * @param operators the written ones, and those that keywords stand for
- * @param clock the first word or literal that reads the clock with no call to look up
+ * @param clock the first word or literal that reads the clock with no call to look up, short of those that
+ *     {@link #readsTransactionTime} finds
  * @param opaque the first construct whose reads cannot be known
  */
 public record Mentions(
@@ -30,10 +31,12 @@ public record Mentions(
         @Nullable String clock,
         @Nullable String opaque) {
 
+    public static final Set<String> TRANSACTION_TIME_FUNCTIONS = Words.of("now transaction_timestamp");
+
     private static final Pattern MOVING_DATE =
             Pattern.compile("(?<![a-z])(now|today|tomorrow|yesterday)(?![a-z])", Pattern.CASE_INSENSITIVE);
-    private static final Set<String> CLOCK =
-            Words.of("current_date current_time current_timestamp localtime localtimestamp");
+    private static final Set<String> TIME_OF_DAY = Words.of("current_time localtime");
+    private static final Set<String> TRANSACTION_TIME = Words.of("current_date current_timestamp localtimestamp");
     private static final Set<String> IDENTITY =
             Words.of("current_user current_role session_user system_user user current_setting getpgusername");
     private static final Set<String> OPAQUE = Words.of("""
@@ -90,6 +93,12 @@ public record Mentions(
         return value != null && MOVING_DATE.matcher(value).find();
     }
 
+    /** Whether it may use {@code now()}, {@code current_date} or their like, which can hold for a day. */
+    public boolean readsTransactionTime() {
+        return !Collections.disjoint(names, TRANSACTION_TIME)
+                || !Collections.disjoint(calls, TRANSACTION_TIME_FUNCTIONS);
+    }
+
     /** Whether it may tell one caller from another. */
     public boolean asksWhoIsCalling() {
         return !Collections.disjoint(names, IDENTITY);
@@ -100,7 +109,7 @@ public record Mentions(
         if (token.kind() == Token.Kind.STRING) {
             return mayBeMovingDate(token.text());
         }
-        return CLOCK.contains(token.text()) || ("age".equals(token.name()) && hasOneArgument(tokens, at));
+        return TIME_OF_DAY.contains(token.text()) || ("age".equals(token.name()) && hasOneArgument(tokens, at));
     }
 
     /** With one argument, {@code age} counts from today. A call too long to scan is taken to have one. */

@@ -6,6 +6,7 @@ import com.google.common.base.Ticker;
 import dev.rekindle.core.ElapsedTime;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.event.EventSink;
+import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.query.Source;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,13 +34,22 @@ public final class Ledger {
     private final Ticker ticker;
     private final EventSink events;
     private final Watermark watermark = new Watermark();
-    private final Map<FillToken, Long> freshUntil = new ConcurrentHashMap<>();
+    private final Map<FillToken, Standing> standings = new ConcurrentHashMap<>();
     private final Map<FillToken, CompletableFuture<Void>> awaitedVerdicts = new ConcurrentHashMap<>();
     private final List<Observer> observers = new CopyOnWriteArrayList<>();
     private volatile CompletableFuture<Void> nextAdvance = new CompletableFuture<>();
+    private volatile SourceClock sourceClock = SourceClock.UNREAD;
     private volatile @Nullable Progress progress;
     private volatile @Nullable String problem;
     private long lastHeardAt = ElapsedTime.NEVER;
+
+    /**
+     * What the matcher has said of a ticket.
+     *
+     * @param freshUntil on this node's clock, or {@link #FRESH}
+     * @param expiresAt on the source's clock
+     */
+    private record Standing(long freshUntil, long expiresAt) {}
 
     /** Called on the thread that applies rulings, so it must be quick. */
     public interface Observer {
@@ -81,17 +91,26 @@ public final class Ledger {
      */
     public long freshAt(FillToken token) {
         long completeAt = watermark.completeAt();
-        return Math.min(completeAt, freshUntil.getOrDefault(token, ElapsedTime.NEVER));
+        Standing standing = standings.get(token);
+        return standing == null
+                ? ElapsedTime.NEVER
+                : Math.min(
+                        completeAt,
+                        Math.min(standing.freshUntil(), sourceClock.earliestMomentOf(standing.expiresAt())));
     }
 
-    /** Whether the ticket is admitted, and no change is known to affect it. */
+    /** Whether the ticket is admitted, has not expired, and no change is known to affect it. */
     public boolean isValid(FillToken token) {
-        return freshUntil.getOrDefault(token, ElapsedTime.NEVER) == FRESH;
+        Standing standing = standings.get(token);
+        return standing != null
+                && standing.freshUntil() == FRESH
+                && (standing.expiresAt() == Footprint.NEVER_EXPIRES
+                        || ticker.read() < sourceClock.earliestMomentOf(standing.expiresAt()));
     }
 
     /** Whether the ticket is valid or merely outdated. */
     public boolean stands(FillToken token) {
-        return freshUntil.containsKey(token);
+        return standings.containsKey(token);
     }
 
     /** Null until the first ruling. */
@@ -128,6 +147,7 @@ public final class Ledger {
     public void sampled(long takenAt, Source.Position position) {
         CompletableFuture<Void> advanced;
         synchronized (this) {
+            sourceClock = new SourceClock(takenAt, position.clock());
             watermark.sampled(takenAt, position);
             advanced = takeNextAdvance();
         }
@@ -176,7 +196,7 @@ public final class Ledger {
         lastHeardAt = now;
         if (before == null || !sameEpoch || ruling.sequence() != before.sequence() + 1) {
             watermark.reset();
-            freshUntil.clear();
+            standings.clear();
             observers.forEach(Observer::cleared);
             if (ruling.sequence() > 0) {
                 events.send(new Event.RollCallWanted(source));
@@ -187,9 +207,11 @@ public final class Ledger {
 
     private void enter(Verdict verdict) {
         switch (verdict.status()) {
-            case ADMITTED -> freshUntil.put(verdict.token(), FRESH);
-            case OUTDATED -> freshUntil.put(verdict.token(), watermark.momentOf(verdict.freshAt()));
-            case REVOKED, RELEASED -> freshUntil.remove(verdict.token());
+            case ADMITTED -> standings.put(verdict.token(), new Standing(FRESH, verdict.expiresAt()));
+            case OUTDATED ->
+                standings.put(
+                        verdict.token(), new Standing(watermark.momentOf(verdict.freshAt()), verdict.expiresAt()));
+            case REVOKED, RELEASED -> standings.remove(verdict.token());
         }
         observers.forEach(observer -> observer.ruled(verdict));
     }

@@ -236,7 +236,12 @@ public final class Matcher implements AutoCloseable {
 
     private void announce(Entry entry) {
         Status status = outdated.contains(entry) ? Status.OUTDATED : Status.ADMITTED;
-        verdicts.add(new Verdict(entry.ticket.key(), entry.ticket.token(), status, entry.freshAt));
+        verdicts.add(new Verdict(
+                entry.ticket.key(),
+                entry.ticket.token(),
+                status,
+                entry.freshAt,
+                entry.ticket.footprint().expiresAt()));
     }
 
     private void end(Entry entry, Status status) {

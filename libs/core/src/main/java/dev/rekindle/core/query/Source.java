@@ -27,6 +27,7 @@ public interface Source {
 
     /** One run of a query. Call the methods in the order in which they are declared. */
     interface Execution {
+        /** May read the source's tables, to find the join keys of the footprint. */
         Cacheability cacheability();
 
         /** Starts the query. */
@@ -45,6 +46,7 @@ public interface Source {
      *
      * @param server identifies the database and the run of its server; positions compare only within one
      * @param defaults a fingerprint of the session defaults that can change an answer
+     * @param clock the source's own time, in microseconds from 1970
      */
-    record Position(String server, long log, String defaults) {}
+    record Position(String server, long log, String defaults, long clock) {}
 }

@@ -2,12 +2,15 @@ package dev.rekindle.sources.analysis;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.collect.Lists;
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.sources.wire.Command;
-import dev.rekindle.sources.wire.Field;
 import dev.rekindle.sources.wire.Row;
 import dev.rekindle.sources.wire.Session;
+import dev.rekindle.sql.Lexer;
 import dev.rekindle.sql.Statement;
+import dev.rekindle.sql.Token;
+import dev.rekindle.sql.footprint.Shape;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,61 +26,83 @@ public final class Analyses {
             Command.of("select relation from pg_lock_status() where pid = pg_backend_pid() and locktype = 'relation'");
     private static final Command ROLES =
             Command.of("select oid, rolname from pg_roles where rolname in (current_user, session_user)");
+    private static final Command SCHEMAS = Command.of("select pg_catalog.unnest(pg_catalog.current_schemas(true))");
 
-    private final Cache<Subject, Analysis> known = Caffeine.newBuilder()
-            .maximumWeight(MEMORY)
-            .weigher(
-                    (Subject subject, Analysis analysis) -> subject.normalForm().length()
-                            + subject.settings().toString().length()
-                            + 200
-                                    * (analysis.footprint().definitions().size()
-                                            + analysis.shape().fields().size()))
-            .build();
+    private final Cache<Subject, Analysis> byStatement = newCache();
+    private final Cache<Subject, Analysis> byOutline = newCache();
 
-    private record Subject(String normalForm, Map<String, String> settings) {}
+    private record Subject(String text, Map<String, String> settings) {}
+
+    private static Cache<Subject, Analysis> newCache() {
+        return Caffeine.newBuilder()
+                .maximumWeight(MEMORY)
+                .weigher((Subject subject, Analysis analysis) -> subject.text().length()
+                        + subject.settings().toString().length()
+                        + analysis.narrowing().weight()
+                        + 200
+                                * (analysis.footprint().definitions().size()
+                                        + analysis.shape().fields().size()))
+                .build();
+    }
 
     public Optional<Analysis> known(Statement statement, Map<String, String> settings) {
-        return Optional.ofNullable(known.getIfPresent(new Subject(statement.normalForm(), settings)));
+        return Optional.ofNullable(byStatement.getIfPresent(new Subject(statement.normalForm(), settings)));
     }
 
     public void clear() {
-        known.invalidateAll();
+        byStatement.invalidateAll();
+        byOutline.invalidateAll();
     }
 
     /**
      * Has PostgreSQL parse the statement, which locks every relation that it reaches through views and policies, and
      * follows the catalog from there. The catalog is read under one snapshot, taken before the parse, so if the
-     * fingerprints still agree afterward then nothing changed in between.
+     * fingerprints still agree afterward then nothing changed in between. Statements that differ only in their
+     * literals share that work.
      */
     public Analysis analyse(
             Session session, Statement statement, Map<String, String> settings, List<Command> applySettings) {
         List<Command> opening = new ArrayList<>(List.of(BEGIN, Command.of("select")));
         opening.addAll(applySettings);
-        opening.add(SEARCH_PATH);
-        String searchPath = session.run(opening).get(opening.size() - 1).get(0).text(0);
+        opening.addAll(List.of(SEARCH_PATH, SCHEMAS));
+        List<List<Row>> paths = session.run(opening).subList(opening.size() - 2, opening.size());
         session.timeout(Duration.ZERO);
-        List<Field> fields = session.describe(statement.text());
+        Session.Description description = session.describe(statement.text());
         List<List<Row>> context = session.run(List.of(Fingerprints.SETTINGS, LOCKS, ROLES));
+        ResultShape shape = ResultShape.read(session, description.fields());
 
-        Dependencies dependencies = new Dependencies(session, searchPath, context.get(2));
-        dependencies.follow(
-                statement,
-                context.get(1).stream().map(lock -> lock.number(0)).toList(),
-                fields.stream()
-                        .map(field -> Integer.toUnsignedLong(field.typeOid()))
-                        .toList());
-        ResultShape shape = ResultShape.read(session, fields);
-        List<Footprint.Definition> definitions = Fingerprints.read(session, dependencies.objects());
+        List<Token> tokens = Lexer.tokens(statement.text());
+        Subject outline = new Subject(Shape.outline(tokens), settings);
+        Analysis analysis = byOutline.getIfPresent(outline);
+        if (analysis != null
+                && analysis.narrowing().fits(tokens)
+                && analysis.check().isPassedBy(session.all(analysis.check().command()))) {
+            analysis = analysis.withTypes(shape, description.parameterTypes());
+        } else {
+            Dependencies dependencies =
+                    new Dependencies(session, paths.get(0).get(0).text(0), context.get(2));
+            dependencies.follow(
+                    statement,
+                    context.get(1).stream().map(lock -> lock.number(0)).toList(),
+                    description.fields().stream()
+                            .map(field -> Integer.toUnsignedLong(field.typeOid()))
+                            .toList());
+            Narrowing narrowing = Narrowing.of(
+                    tokens, dependencies, session, Lists.transform(paths.get(1), schema -> schema.text(0)));
+            List<Footprint.Definition> definitions = Fingerprints.read(session, dependencies.objects());
+            Findings findings = dependencies.findings();
+            analysis = new Analysis(
+                    shape,
+                    description.parameterTypes(),
+                    new Footprint(dependencies.tables(), definitions, findings.guardsAccess()),
+                    narrowing,
+                    Fingerprints.Check.of(definitions),
+                    findings.bypass(),
+                    findings.mayLeaveState());
+            byOutline.put(outline, analysis);
+        }
         session.all(Command.of("rollback"));
-
-        Findings findings = dependencies.findings();
-        Analysis analysis = new Analysis(
-                shape,
-                new Footprint(dependencies.tables(), definitions, findings.guardsAccess()),
-                Fingerprints.Check.of(definitions),
-                findings.bypass(),
-                findings.mayLeaveState());
-        known.put(new Subject(statement.normalForm(), settings), analysis);
+        byStatement.put(new Subject(statement.normalForm(), settings), analysis);
         return analysis;
     }
 }

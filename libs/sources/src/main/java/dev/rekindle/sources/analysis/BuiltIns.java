@@ -1,6 +1,7 @@
 package dev.rekindle.sources.analysis;
 
 import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.sql.Mentions;
 import dev.rekindle.sql.Words;
 import java.util.Set;
 
@@ -23,15 +24,16 @@ final class BuiltIns {
             session_user time timestamp timestamptz timetz timezone to_char to_date to_json to_jsonb to_number
             to_timestamp to_tsquery to_tsvector ts_headline version websearch_to_tsquery xml xml_is_well_formed""");
 
-    private static final Set<String> CLOCK =
-            Words.of("now transaction_timestamp statement_timestamp clock_timestamp timeofday");
+    private static final Set<String> CLOCK = Words.of("statement_timestamp clock_timestamp timeofday");
     private static final Set<String> LEAVE_NOTHING =
             Words.of("random random_normal gen_random_uuid uuidv4 uuidv7 pg_sleep pg_sleep_for pg_sleep_until");
 
     private BuiltIns() {}
 
     static void judge(String name, char volatility, Findings findings) {
-        if (CLOCK.contains(name)) {
+        if (Mentions.TRANSACTION_TIME_FUNCTIONS.contains(name)) {
+            findings.noteClock();
+        } else if (CLOCK.contains(name)) {
             findings.bypass(Cacheability.Reason.TIME_DEPENDENT, name + "() moves with the clock.");
         } else if (volatility == 'v') {
             findings.bypass(Cacheability.Reason.VOLATILE_FUNCTION, name + "() is volatile.");

@@ -13,6 +13,7 @@ import dev.rekindle.sources.wire.Row;
 import dev.rekindle.sources.wire.Session;
 import dev.rekindle.sql.Mentions;
 import dev.rekindle.sql.Statement;
+import dev.rekindle.sql.tree.NotFollowedException;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -45,6 +46,7 @@ final class Dependencies {
     private final Set<CatalogObject> objects = new LinkedHashSet<>();
     private final Map<Long, Relation> relations = new LinkedHashMap<>();
     private final Set<Long> locked = new HashSet<>();
+    private final Set<Long> namedByFunctions = new HashSet<>();
     private final Frontier<Text> texts = new Frontier<>();
     private final Frontier<Long> relationOids = new Frontier<>();
     private final Frontier<Long> functions = new Frontier<>();
@@ -104,6 +106,15 @@ final class Dependencies {
         return relations.values().stream().map(Relation::name).collect(Collectors.toSet());
     }
 
+    /** The tables that function bodies may read. A view or a policy among them could lead to any of the others. */
+    Set<TableName> readByFunctions() {
+        List<Relation> read = catalog.relations(namedByFunctions);
+        if (read.stream().anyMatch(relation -> relation.kind() == 'v' || relation.hasRowSecurity())) {
+            throw new NotFollowedException("a function that reads through a view or a policy");
+        }
+        return read.stream().map(Relation::name).collect(Collectors.toSet());
+    }
+
     private boolean isComplete() {
         return Stream.of(texts, relationOids, functions, types).noneMatch(Frontier::hasUnvisited);
     }
@@ -118,6 +129,12 @@ final class Dependencies {
         }
         if (mentions.clock() != null) {
             findings.bypass(Reason.TIME_DEPENDENT, "It uses " + mentions.clock() + ", which moves with the clock.");
+        }
+        if (mentions.readsTransactionTime()) {
+            findings.noteClock();
+            if (!text.parsed()) {
+                findings.bypass(Reason.TIME_DEPENDENT, "It calls a function that reads the clock.");
+            }
         }
         if (mentions.opaque() != null) {
             findings.bypass(Reason.UNKNOWN_READS, "It uses " + mentions.opaque() + ", which is not tracked.");
@@ -150,6 +167,7 @@ final class Dependencies {
                 types.add(named.oid());
             } else if (named.kind() == 'r' && !parsed) {
                 relationOids.add(named.oid());
+                namedByFunctions.add(named.oid());
             }
         }
         schemas.forEach((schema, oid) -> (schema.equals("pg_catalog") ? called : resolved)

@@ -8,6 +8,7 @@ final class Findings {
     private Cacheability.@Nullable Bypass bypass;
     private boolean guardsAccess;
     private boolean mayLeaveState;
+    private boolean readsClock;
 
     /** The first reason is the one reported. */
     void bypass(Cacheability.Reason reason, String explanation) {
@@ -26,6 +27,15 @@ final class Findings {
 
     boolean guardsAccess() {
         return guardsAccess;
+    }
+
+    /** The time at which the transaction began is read. Whether that rules out caching depends on how it is used. */
+    void noteClock() {
+        readsClock = true;
+    }
+
+    boolean readsClock() {
+        return readsClock;
     }
 
     void noteSessionState() {

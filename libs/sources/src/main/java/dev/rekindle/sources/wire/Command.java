@@ -7,11 +7,21 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One of Rekindle's own statements, whose few rows fit in memory. Its text must be a constant: sessions prepare it. */
-public record Command(String sql, List<@Nullable String> params) {
+/**
+ * One of Rekindle's own statements, whose few rows fit in memory.
+ *
+ * @param types null if the text is a constant, which sessions prepare and keep; otherwise its parameters' types
+ */
+public record Command(
+        String sql, List<@Nullable String> params, @Nullable List<Integer> types) {
     /** A collection is passed as an array, and anything else as its text. */
     public static Command of(String sql, Object... params) {
-        return new Command(sql, Arrays.stream(params).map(Command::text).toList());
+        return new Command(sql, Arrays.stream(params).map(Command::text).toList(), null);
+    }
+
+    /** One whose text is made up for the occasion. */
+    public static Command once(String sql, List<Integer> types, List<@Nullable String> params) {
+        return new Command(sql, params, types);
     }
 
     /** Changes a setting until the transaction ends. */

@@ -3,6 +3,7 @@ package dev.rekindle.sources.wire;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.query.Rows;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,9 @@ public final class Session implements AutoCloseable {
     private int statements;
     private boolean mayPrepare;
     private boolean streaming;
+
+    /** What the server makes of a statement. Types are given by oid. */
+    public record Description(List<Integer> parameterTypes, List<Field> fields) {}
 
     private Session(Login login) {
         this.login = login;
@@ -68,7 +73,7 @@ public final class Session implements AutoCloseable {
     /** Runs the commands in one round trip, and returns each one's rows. */
     public List<List<Row>> run(List<Command> commands) {
         for (Command command : commands) {
-            bind(prepare(command.sql()), command.params());
+            bind(prepare(command), command.params());
             wire.send(new Message('E').string(UNNAMED).int32(0));
         }
         wire.send(new Message('S'));
@@ -86,13 +91,13 @@ public final class Session implements AutoCloseable {
     }
 
     /** Parses a caller's statement without running it, which locks the relations that it reads. */
-    public List<Field> describe(String sql) {
-        parse(UNNAMED, sql, () -> {});
+    public Description describe(String sql) {
+        parse(UNNAMED, sql, List.of(), () -> {});
         wire.send(new Message('D').int8('S').string(UNNAMED));
         wire.send(new Message('S'));
-        List<Field> fields = readFields();
+        Description description = new Description(readParameterTypes(), readFields());
         skipToReady();
-        return fields;
+        return description;
     }
 
     /**
@@ -100,7 +105,7 @@ public final class Session implements AutoCloseable {
      * limit, since one would rule out a parallel plan; a slow reader holds it back through TCP.
      */
     public List<Field> start(String sql, List<@Nullable String> params) {
-        parse(UNNAMED, sql, () -> {});
+        parse(UNNAMED, sql, List.of(), () -> {});
         bind(UNNAMED, params);
         wire.send(new Message('D').int8('P').string(UNNAMED));
         wire.send(new Message('E').string(UNNAMED).int32(0));
@@ -152,22 +157,25 @@ public final class Session implements AutoCloseable {
         wire.terminate();
     }
 
-    private String prepare(String sql) {
+    private String prepare(Command command) {
+        String sql = command.sql();
+        if (!mayPrepare || command.types() != null) {
+            parse(UNNAMED, sql, Objects.requireNonNullElse(command.types(), List.of()), () -> {});
+            return UNNAMED;
+        }
         String known = prepared.get(sql);
         if (known != null) {
             return known;
         }
-        if (!mayPrepare) {
-            parse(UNNAMED, sql, () -> {});
-            return UNNAMED;
-        }
         String name = "rekindle" + statements++;
-        parse(name, sql, () -> prepared.put(sql, name));
+        parse(name, sql, List.of(), () -> prepared.put(sql, name));
         return name;
     }
 
-    private void parse(String name, String sql, Runnable whenParsed) {
-        wire.send(new Message('P').string(name).string(sql).int16(0));
+    private void parse(String name, String sql, List<Integer> types, Runnable whenParsed) {
+        Message parse = new Message('P').string(name).string(sql).int16(types.size());
+        types.forEach(parse::int32);
+        wire.send(parse);
         onParsed.add(whenParsed);
     }
 
@@ -176,6 +184,19 @@ public final class Session implements AutoCloseable {
                 new Message('B').string(UNNAMED).string(statement).int16(0).int16(params.size());
         params.forEach(bind::value);
         wire.send(bind.int16(0));
+    }
+
+    private List<Integer> readParameterTypes() {
+        char type = next();
+        while (type != 't') {
+            type = next();
+        }
+        ByteBuffer body = wire.body();
+        List<Integer> types = new ArrayList<>();
+        for (int left = Short.toUnsignedInt(body.getShort()); left > 0; left--) {
+            types.add(body.getInt());
+        }
+        return List.copyOf(types);
     }
 
     private List<Field> readFields() {

@@ -2,6 +2,7 @@ package dev.rekindle.sql.footprint;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rekindle.sql.Mentions;
 import dev.rekindle.sql.Token;
 import dev.rekindle.sql.Words;
 import dev.rekindle.sql.tree.Expression;
@@ -23,7 +24,7 @@ record ClockReading(Fragment before, String clockType, Fragment after) {
     private static final Map<String, String> KEYWORDS =
             Map.of("current_date", "date", "current_timestamp", "timestamptz", "localtimestamp", "timestamp");
     private static final Set<String> TIMES_OF_DAY = Words.of("current_time localtime");
-    private static final Set<String> FUNCTIONS = Words.of("now transaction_timestamp");
+
     private static final Set<String> SLOW_FIELDS = Words.of("year isoyear quarter month week day doy dow isodow hour");
 
     /**
@@ -43,7 +44,7 @@ record ClockReading(Fragment before, String clockType, Fragment after) {
     static boolean isClock(Expression expression) {
         return expression instanceof Expression.Keyword keyword
                 ? KEYWORDS.containsKey(keyword.word()) || TIMES_OF_DAY.contains(keyword.word())
-                : expression instanceof Call call && FUNCTIONS.contains(call.name());
+                : expression instanceof Call call && Mentions.TRANSACTION_TIME_FUNCTIONS.contains(call.name());
     }
 
     /** Null if the expression is not one. */

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.footprint.RowFilter;
 import dev.rekindle.core.footprint.TableRead;
+import dev.rekindle.sql.Mentions;
 import dev.rekindle.sql.Token;
 import dev.rekindle.sql.tree.NotFollowedException;
 import dev.rekindle.sql.tree.Parsed;
@@ -62,10 +63,12 @@ public final class Shape {
         return new Shape(derivation);
     }
 
-    /** The statement with its literals blanked. */
+    /** The statement with its literals blanked, except those such as {@code 'today'}, which decide if it is cached. */
     public static String outline(List<Token> statement) {
         return statement.stream()
-                .map(token -> token.kind() == Token.Kind.NUMBER ? "0" : token.isUntypedString() ? "''" : token.text())
+                .map(token -> token.kind() == Token.Kind.NUMBER
+                        ? "0"
+                        : token.isUntypedString() && !Mentions.mayBeMovingDate(token.text()) ? "''" : token.text())
                 .collect(joining(" "));
     }
 

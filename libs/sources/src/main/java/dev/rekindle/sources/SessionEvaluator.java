@@ -1,0 +1,44 @@
+package dev.rekindle.sources;
+
+import com.google.common.collect.Lists;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.sources.wire.Command;
+import dev.rekindle.sources.wire.Row;
+import dev.rekindle.sources.wire.Session;
+import dev.rekindle.sql.footprint.Evaluator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the analysis's own questions in a query's transaction, each under a savepoint so that it may fail. */
+final class SessionEvaluator implements Evaluator {
+    private static final Command SAVEPOINT = Command.of("savepoint evaluation");
+    private static final Command RELEASE = Command.of("release evaluation");
+    private static final Command UNDO = Command.of("rollback to evaluation");
+
+    private final Session session;
+    private final List<Integer> parameterTypes;
+    private final List<@Nullable String> params;
+
+    SessionEvaluator(Session session, List<Integer> parameterTypes, List<@Nullable String> params) {
+        this.session = session;
+        this.parameterTypes = parameterTypes;
+        this.params = params;
+    }
+
+    /** A cancellation, a timeout or a lost connection is the query's own failure. */
+    @Override
+    public @Nullable List<List<String>> rows(String sql) {
+        try {
+            List<Row> rows = session.run(List.of(SAVEPOINT, Command.once(sql, parameterTypes, params), RELEASE))
+                    .get(1);
+            return Lists.transform(rows, Row::cells);
+        } catch (RekindleException refused) {
+            if (!session.isReady() || refused.code() == ErrorCode.QUERY_TIMEOUT) {
+                throw refused;
+            }
+            session.run(List.of(UNDO, RELEASE));
+            return null;
+        }
+    }
+}
