@@ -16,8 +16,11 @@ import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import dev.rekindle.cluster.Deployment;
 import dev.rekindle.core.coherence.FillToken;
+import dev.rekindle.core.coherence.Ticket;
 import dev.rekindle.core.event.Event;
+import dev.rekindle.core.footprint.Widening;
 import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.value.Range;
 import io.cloudevents.CloudEvent;
 import io.cloudevents.CloudEventData;
 import io.cloudevents.core.builder.CloudEventBuilder;
@@ -44,6 +47,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 public final class EventCodec {
     static final String TYPE_PREFIX = "dev.rekindle.";
 
+    private static final int MAX_TICKET_BYTES = 512 * 1024;
     private static final String SIGNATURE = "signature";
     private static final String FORMAT = "formatversion";
     private static final String FORMAT_VERSION = "1";
@@ -59,6 +63,8 @@ public final class EventCodec {
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .setVisibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE)
             .registerModule(new SimpleModule()
+                    .addSerializer(Range.class, new RangeJson.Writer())
+                    .addDeserializer(Range.class, new RangeJson.Reader())
                     .addSerializer(CacheKey.class, ToStringSerializer.instance)
                     .addDeserializer(CacheKey.class, fromText(CacheKey.class, CacheKey::new))
                     .addSerializer(FillToken.class, ToStringSerializer.instance)
@@ -82,12 +88,7 @@ public final class EventCodec {
     }
 
     public ProducerRecord<byte[], byte[]> write(Event event) {
-        byte[] data;
-        try {
-            data = json.writeValueAsBytes(event);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        byte[] data = event instanceof Event.TicketOpened opened ? fitted(opened) : bytes(event);
         String type = typeName(event.getClass());
         CloudEvent envelope = CloudEventBuilder.v1()
                 .withId(UUID.randomUUID().toString())
@@ -122,6 +123,27 @@ public final class EventCodec {
             return neighbours ? new Neighbours() : new Unsigned();
         } catch (IOException | RuntimeException unreadable) {
             return new Unsigned();
+        }
+    }
+
+    /** A wider footprint drops its result more often, but a ticket that the broker refuses caches nothing. */
+    private byte[] fitted(Event.TicketOpened opened) {
+        Ticket ticket = opened.ticket();
+        byte[] data = bytes(opened);
+        for (int ranges = 1_000; ranges > 0 && data.length > MAX_TICKET_BYTES; ranges /= 10) {
+            data = bytes(new Event.TicketOpened(
+                    opened.source(), ticket.with(Widening.toRanges(ticket.footprint(), ranges))));
+        }
+        return data.length <= MAX_TICKET_BYTES
+                ? data
+                : bytes(new Event.TicketOpened(opened.source(), ticket.with(Widening.toTables(ticket.footprint()))));
+    }
+
+    private byte[] bytes(Event event) {
+        try {
+            return json.writeValueAsBytes(event);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

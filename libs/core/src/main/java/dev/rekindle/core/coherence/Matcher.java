@@ -9,6 +9,9 @@ import dev.rekindle.core.event.EventSink;
 import dev.rekindle.core.footprint.CatalogObject;
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.footprint.FootprintIndex;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.footprint.WatchedColumns;
+import dev.rekindle.core.value.ValueType;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -19,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Judges one source's tickets for one epoch, and publishes its rulings in order.
@@ -46,6 +50,7 @@ public final class Matcher implements AutoCloseable {
     private final FootprintIndex<Entry> index = new FootprintIndex<>();
     private final CatalogWatch<Entry> catalog = new CatalogWatch<>();
     private final RecentChanges recent = new RecentChanges(RECENT_CHANGES);
+    private final WatchedColumns watched;
     private final List<Verdict> verdicts = new ArrayList<>();
     private long nextCaptured = UNKNOWN;
     private long nextRuling;
@@ -82,6 +87,7 @@ public final class Matcher implements AutoCloseable {
         this.epoch = epoch;
         this.limits = limits;
         this.ticker = ticker;
+        this.watched = new WatchedColumns(ticker);
         this.events = events;
         this.store = store;
         this.heartbeatWanted = heartbeatWanted;
@@ -143,6 +149,11 @@ public final class Matcher implements AutoCloseable {
         }
     }
 
+    /** The columns whose values capture should send, or null if no ticket reads the table. Takes no lock. */
+    public @Nullable Map<String, ValueType> watchedColumns(TableName table) {
+        return watched.in(table);
+    }
+
     public synchronized int size() {
         return tickets.size();
     }
@@ -168,6 +179,7 @@ public final class Matcher implements AutoCloseable {
             committed.transactions().forEach(this::match);
         } else if (event instanceof Event.Checkpoint checkpoint) {
             expireOutdated();
+            watched.expire();
             publishVerdicts();
             lastHeartbeat = checkpoint.position();
             events.send(new Event.Heartbeat(source, epoch, nextRuling++, lastHeartbeat, checkpoint.settled()));
@@ -192,6 +204,7 @@ public final class Matcher implements AutoCloseable {
         unconfirmed.add(entry);
         index.add(entry, ticket.footprint());
         catalog.add(entry, ticket.footprint());
+        watched.add(ticket.footprint());
         boolean beganInEpoch =
                 ticket.progress().epoch().equals(epoch) && ticket.progress().heartbeat() > 0;
         switch (beganInEpoch ? recent.replay(ticket) : RecentChanges.Missed.ANYTHING) {
@@ -251,6 +264,7 @@ public final class Matcher implements AutoCloseable {
         outdated.remove(entry);
         index.remove(entry, ticket.footprint());
         catalog.remove(entry, ticket.footprint());
+        watched.remove(ticket.footprint());
         verdicts.add(new Verdict(ticket.key(), ticket.token(), status, Verdict.NEVER_FRESH));
     }
 

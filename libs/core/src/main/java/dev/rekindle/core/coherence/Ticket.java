@@ -10,4 +10,8 @@ import dev.rekindle.core.query.CacheKey;
  * @param progress the filling node's, before the query started. Whatever was matched by then is in the result.
  * @param snapshot so is whatever this sees
  */
-public record Ticket(CacheKey key, FillToken token, Footprint footprint, Progress progress, Snapshot snapshot) {}
+public record Ticket(CacheKey key, FillToken token, Footprint footprint, Progress progress, Snapshot snapshot) {
+    public Ticket with(Footprint other) {
+        return new Ticket(key, token, other, progress, snapshot);
+    }
+}

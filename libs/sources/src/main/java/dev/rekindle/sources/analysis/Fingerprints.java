@@ -29,6 +29,7 @@ public final class Fingerprints {
                 select concat_ws(';', c.xmin, c.relfilenode, (select n.xmin from pg_namespace n where n.oid = c.relnamespace),
                   array(select xmin from pg_attribute where attrelid = c.oid order by attnum),
                   array(select xmin from pg_constraint where conrelid = c.oid and contype = 'p'),
+                  array(select xmin from pg_index where indrelid = c.oid and indisreplident),
                   array(select xmin from pg_rewrite where ev_class = c.oid order by rulename),
                   array(select xmin from pg_policy where polrelid = c.oid order by polname),
                   array(select xmin from pg_inherits where inhrelid = c.oid order by inhseqno),

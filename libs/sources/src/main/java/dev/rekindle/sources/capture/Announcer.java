@@ -5,17 +5,18 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.change.Snapshot;
-import dev.rekindle.core.change.Transaction;
+import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.sources.wire.Command;
 import dev.rekindle.sources.wire.Session;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 
 /**
@@ -25,13 +26,13 @@ import java.util.stream.Collectors;
  */
 final class Announcer {
     private static final Command SNAPSHOT = Command.of("select pg_catalog.pg_current_snapshot()");
-    private static final int QUEUE = 16_384;
-    private static final int TABLES_PER_EVENT = 2_000;
+    private static final int MAX_WAITING_BYTES = 32 << 20;
     private static final long MAX_RETRY_MILLIS = 20;
 
     private final Session session;
     private final Outbox outbox;
-    private final BlockingQueue<Commit> received = new ArrayBlockingQueue<>(QUEUE);
+    private final BlockingQueue<Commit> received = new LinkedBlockingQueue<>();
+    private final Semaphore room = new Semaphore(MAX_WAITING_BYTES);
     private final List<Commit> invisible = new ArrayList<>();
     private final Map<String, CompletableFuture<Passage>> expected = new ConcurrentHashMap<>();
 
@@ -49,9 +50,10 @@ final class Announcer {
 
     /** Gives up rather than keep the stream waiting, since a stream that is not read holds WAL. */
     void offer(Commit commit) throws InterruptedException {
-        if (!received.offer(commit, Session.PROMPT.toMillis(), MILLISECONDS)) {
+        if (!room.tryAcquire(commit.size(), Session.PROMPT.toMillis(), MILLISECONDS)) {
             throw new RekindleException(ErrorCode.SOURCE_BUSY, "Commits arrive faster than they can be sent on.");
         }
+        received.add(commit);
     }
 
     /** Completes when a commit with this message has passed. */
@@ -71,14 +73,20 @@ final class Announcer {
         }
     }
 
-    private void announce(List<Commit> batch) {
+    private void announce(List<Commit> batch) throws InterruptedException {
         Map<Boolean, List<Commit>> byOwn =
                 batch.stream().collect(Collectors.partitioningBy(commit -> expected.containsKey(commit.message())));
         List<Commit> heartbeats = byOwn.getOrDefault(true, List.of());
         invisible.addAll(byOwn.getOrDefault(false, List.of()));
-        heartbeats.stream().filter(Commit::changesRows).forEach(invisible::add);
+        for (Commit heartbeat : heartbeats) {
+            if (heartbeat.changesRows()) {
+                invisible.add(heartbeat);
+            } else {
+                room.release(heartbeat.size());
+            }
+        }
         if (!invisible.isEmpty()) {
-            sendVisible(session.one(SNAPSHOT).snapshot(0));
+            sendVisible();
         }
         for (Commit heartbeat : heartbeats) {
             Optional.ofNullable(expected.remove(heartbeat.message()))
@@ -86,24 +94,24 @@ final class Announcer {
         }
     }
 
-    private void sendVisible(Snapshot snapshot) {
-        List<Transaction> event = new ArrayList<>();
-        int tables = 0;
-        for (Commit commit : invisible) {
-            long id = commit.idNear(snapshot);
-            if (snapshot.sees(id) && commit.changesRows()) {
-                event.add(new Transaction(id, commit.position(), commit.tables(), commit.anyTable()));
-                tables += commit.tables().size() + 1;
-            }
-            if (tables >= TABLES_PER_EVENT) {
-                outbox.committed(event);
-                event = new ArrayList<>();
-                tables = 0;
-            }
-        }
-        if (!event.isEmpty()) {
-            outbox.committed(event);
-        }
+    /** The identities are read after the snapshot, so none is older than a commit that it sees. */
+    private void sendVisible() throws InterruptedException {
+        List<TableName> tables = invisible.stream()
+                .flatMap(commit -> commit.tables().stream())
+                .filter(TableDraft::hasDetail)
+                .map(TableDraft::table)
+                .distinct()
+                .toList();
+        Snapshot snapshot = session.one(SNAPSHOT).snapshot(0);
+        Map<TableName, ReplicaIdentity> identities = ReplicaIdentity.read(session, tables);
+        List<Commit> visible = invisible.stream()
+                .filter(commit -> snapshot.sees(commit.idNear(snapshot)))
+                .toList();
         invisible.removeIf(commit -> snapshot.sees(commit.idNear(snapshot)));
+        outbox.committed(visible.stream()
+                .filter(Commit::changesRows)
+                .map(commit -> commit.resolve(snapshot, identities))
+                .toList());
+        visible.forEach(commit -> room.release(commit.size()));
     }
 }

@@ -91,11 +91,13 @@ public final class Capture implements AutoCloseable {
         Epoch epoch = new Epoch(opening.text(0), opening.number(1));
         Outbox outbox = new Outbox(settings.name(), epoch, events, this::end);
         Announcer announcer = new Announcer(session(), outbox);
-        Pulse pulse = new Pulse(control, announcer, outbox, host.opened(epoch));
+        Matcher matcher = host.opened(epoch);
+        Pulse pulse = new Pulse(control, announcer, outbox, matcher);
         spawn("announce", announcer::run);
         spawn("pulse", () -> pulse.run(heartbeatWanted, settings.heartbeatInterval()));
 
-        CommitDecoder decoder = new CommitDecoder(opening.flag(2));
+        CommitDecoder decoder =
+                new CommitDecoder(opening.flag(2) ? Spelling.UTF8 : Spelling.ASCII, matcher::watchedColumns);
         while (!ended.isDone()) {
             Commit commit = decoder.accept(replication.next(CommitDecoder.READ_LIMIT));
             if (commit != null) {

@@ -18,7 +18,7 @@ import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a heartbeat into the source's log, checks the catalog, waits for the heartbeat to come out of the stream, and
+ * Writes a heartbeat into the source's log, waits for it to come out of the stream, checks the catalog, and
  * then sends a checkpoint. The heartbeat commits locally, which also flushes any asynchronous commits before it.
  */
 final class Pulse {
@@ -57,6 +57,8 @@ final class Pulse {
         String content = UUID.randomUUID().toString();
         CompletableFuture<Announcer.Passage> passing = announcer.expect(content);
         long id = session.one(Command.of(EMIT, content)).number(0);
+        // The check must come after the commits are read: it catches a replica identity that was altered meanwhile.
+        Announcer.Passage passage = passing.get();
         Row state = session.one(STATE);
         Preconditions.requireNotTakenForStandby(state.text(1));
 
@@ -67,7 +69,6 @@ final class Pulse {
         matcher.checkCatalog(!onlyThisCommitted, objects -> Fingerprints.read(session, objects));
         checking.stop();
 
-        Announcer.Passage passage = passing.get();
         outbox.checkpoint(passage.position(), passage.settled() && now.running().isEmpty());
         return checking.elapsed();
     }

@@ -1,5 +1,6 @@
 package dev.rekindle.sources.wire;
 
+import com.google.common.collect.ImmutableMap;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import java.nio.ByteBuffer;
@@ -16,6 +17,16 @@ public final class Replication implements AutoCloseable {
 
     private static final long ACKNOWLEDGE_EVERY = Duration.ofMillis(200).toNanos();
     private static final int DATA_HEADER = 25;
+    /** Whatever the role or the database sets, values must be readable, and equal if their text is. */
+    private static final Map<String, String> OUTPUT_SETTINGS = Map.of(
+            "DateStyle", "ISO",
+            "TimeZone", "UTC",
+            "IntervalStyle", "postgres",
+            "extra_float_digits", "3",
+            "bytea_output", "hex",
+            "lc_monetary", "C",
+            "search_path", "pg_catalog",
+            "quote_all_identifiers", "off");
 
     private final Login login;
     private final Wire wire;
@@ -56,15 +67,14 @@ public final class Replication implements AutoCloseable {
         this.patience = patience;
         this.login = Login.to(
                 address,
-                Map.of(
-                        "replication", "database",
-                        "application_name", APPLICATION_NAME,
-                        "DateStyle", "ISO",
-                        "TimeZone", "UTC",
-                        "quote_all_identifiers", "off",
-                        "statement_timeout", "0",
-                        "lock_timeout", "0",
-                        "wal_sender_timeout", patience.toMillis() + "ms"));
+                ImmutableMap.<String, String>builder()
+                        .put("replication", "database")
+                        .put("application_name", APPLICATION_NAME)
+                        .put("statement_timeout", "0")
+                        .put("lock_timeout", "0")
+                        .put("wal_sender_timeout", patience.toMillis() + "ms")
+                        .putAll(OUTPUT_SETTINGS)
+                        .buildOrThrow());
         this.wire = login.wire();
     }
 
