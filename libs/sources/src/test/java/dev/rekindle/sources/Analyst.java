@@ -1,0 +1,48 @@
+package dev.rekindle.sources;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rekindle.core.footprint.Footprint;
+import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.sources.analysis.Analyses;
+import dev.rekindle.sources.wire.Address;
+import dev.rekindle.sources.wire.Session;
+import dev.rekindle.testkit.Postgres;
+import java.time.Duration;
+
+/** Takes queries through the steps of a fill, short of running them. */
+final class Analyst implements AutoCloseable {
+    private final SourceSettings settings;
+    private final Session session;
+    private final Analyses analyses = new Analyses();
+
+    Analyst(Postgres postgres) {
+        Address address = Address.parse(postgres.url());
+        Duration ample = Duration.ofSeconds(30);
+        settings = new SourceSettings(
+                "shop", address, address, ample, ample, 1 << 20, new SourceSettings.Pool(1, ample, ample, 1, 1));
+        session = Session.open(address, "analyst");
+    }
+
+    Cacheability cacheability(Query query) {
+        PostgresExecution execution = new PostgresExecution(session, query, analyses, settings);
+        try {
+            execution.prepare();
+            return execution.cacheability();
+        } finally {
+            execution.cleanUp();
+        }
+    }
+
+    Footprint footprint(Query query) {
+        Cacheability cacheability = cacheability(query);
+        assertThat(cacheability).as(query.sql()).isInstanceOf(Cacheability.Cacheable.class);
+        return ((Cacheability.Cacheable) cacheability).footprint();
+    }
+
+    @Override
+    public void close() {
+        session.close();
+    }
+}
