@@ -21,6 +21,13 @@ final class Doctor implements Callable<Integer> {
                     source.cached()
                             ? "%s: cached, and fresh to within %d ms.".formatted(source.name(), source.lagMs())
                             : "%s: not cached. %s".formatted(source.name(), source.problem()));
+            if (!source.oldRowsWanted().isEmpty()) {
+                System.out.println(
+                        "  These would keep more results cached, at the cost of more WAL for updates and deletes:");
+            }
+            for (RekindleClient.OldRowsWanted table : source.oldRowsWanted()) {
+                System.out.printf("    %s -- dropped for want of the old row: %d%n", table.fix(), table.drops());
+            }
         }
         return sources.stream().allMatch(RekindleClient.SourceStatus::cached) ? 0 : 1;
     }

@@ -57,7 +57,11 @@ public final class RekindleClient {
             String name,
             boolean cached,
             @Nullable Long lagMs,
-            @Nullable String problem) {}
+            @Nullable String problem,
+            List<OldRowsWanted> oldRowsWanted) {}
+
+    /** A table whose old rows might have kept this many results, and the statement that makes the source log them. */
+    public record OldRowsWanted(String table, long drops, String fix) {}
 
     public enum Format {
         JSON("application/json"),
@@ -76,17 +80,19 @@ public final class RekindleClient {
     }
 
     public Reply query(Request request, Format format) throws IOException, InterruptedException {
-        Map<String, Object> body = Map.of(
-                "source", request.source(),
-                "sql", request.sql(),
-                "params", request.params(),
-                "settings", request.settings(),
-                "consistency", request.strict() ? "strict" : "bounded");
-        HttpResponse<InputStream> response = send(post("/v1/query", body).header("Accept", format.mediaType));
+        HttpResponse<InputStream> response =
+                send(post("/v1/query", body(request)).header("Accept", format.mediaType));
         return new Reply(
                 response.headers().firstValue("Cache-Status").orElse(""),
                 response.headers().firstValue("Rekindle-Explanation"),
                 response.body());
+    }
+
+    /** Says how the query is cached, without running it. */
+    public Explanation explain(Request request) throws IOException, InterruptedException {
+        try (InputStream body = send(post("/v1/explain", body(request))).body()) {
+            return JSON.readValue(body, Explanation.class);
+        }
     }
 
     /** Drops the results that read the tables, or all if none is named; in one source, or in all if it is null. */
@@ -102,6 +108,15 @@ public final class RekindleClient {
         try (InputStream body = send(request("/v1/sources")).body()) {
             return List.of(JSON.treeToValue(JSON.readTree(body).get("sources"), SourceStatus[].class));
         }
+    }
+
+    private static Map<String, Object> body(Request request) {
+        return Map.of(
+                "source", request.source(),
+                "sql", request.sql(),
+                "params", request.params(),
+                "settings", request.settings(),
+                "consistency", request.strict() ? "strict" : "bounded");
     }
 
     private HttpRequest.Builder request(String path) {

@@ -25,7 +25,7 @@ class QueryRoute {
 
     private final Reads reads;
 
-    private record Asked(Query query, boolean strict) {}
+    record Asked(Query query, boolean strict) {}
 
     QueryRoute(Reads reads) {
         this.reads = reads;
@@ -54,7 +54,7 @@ class QueryRoute {
         });
     }
 
-    private static Asked parse(Buffer body) {
+    static Asked parse(Buffer body) {
         JsonRequest json = JsonRequest.parse(body, FIELDS);
         String consistency = json.text("consistency").orElse("bounded");
         if (!consistency.equals("strict") && !consistency.equals("bounded")) {

@@ -24,12 +24,19 @@ class RestApi {
 
     private record Endpoint(HttpMethod method, BiConsumer<RoutingContext, Exchange> handler) {}
 
-    RestApi(Authenticator authenticator, Reads reads, QueryNode node, QueryRoute query, InvalidateRoute invalidate) {
+    RestApi(
+            Authenticator authenticator,
+            Reads reads,
+            QueryNode node,
+            QueryRoute query,
+            ExplainRoute explain,
+            InvalidateRoute invalidate) {
         this.authenticator = authenticator;
         this.reads = reads;
         this.engine = node.engine();
         this.endpoints = Map.of(
                 "/v1/query", new Endpoint(HttpMethod.POST, query::handle),
+                "/v1/explain", new Endpoint(HttpMethod.POST, (routing, exchange) -> explain.handle(exchange)),
                 "/v1/invalidate", new Endpoint(HttpMethod.POST, (routing, exchange) -> invalidate.handle(exchange)),
                 "/v1/sources", new Endpoint(HttpMethod.GET, (routing, exchange) -> sources(exchange)));
     }
@@ -62,8 +69,18 @@ class RestApi {
                         .put("name", status.name())
                         .put("cached", status.lag() != null)
                         .put("lagMs", status.lag() == null ? null : status.lag().toMillis())
-                        .put("problem", status.problem()))
+                        .put("problem", status.problem())
+                        .put("oldRowsWanted", oldRowsWanted(status.name())))
                 .toList();
         exchange.json(new JsonObject().put("sources", sources));
+    }
+
+    private List<JsonObject> oldRowsWanted(String source) {
+        return engine.oldRowsWanted(source).stream()
+                .map(wanted -> new JsonObject()
+                        .put("table", wanted.table().toString())
+                        .put("drops", wanted.drops())
+                        .put("fix", wanted.fix()))
+                .toList();
     }
 }

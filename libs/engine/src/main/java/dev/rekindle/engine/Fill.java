@@ -11,6 +11,7 @@ import dev.rekindle.core.coherence.FillToken;
 import dev.rekindle.core.coherence.Progress;
 import dev.rekindle.core.coherence.ResultStore.Claim;
 import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Result;
 import dev.rekindle.core.query.Source;
@@ -134,8 +135,8 @@ final class Fill {
     }
 
     /** The answer will be for one caller only, so the others are sent to get their own. */
-    void stopSharing() {
-        cache.unshared.put(key, true);
+    void stopSharing(Cacheability.Bypass why) {
+        cache.unshared.put(key, why);
         List<Audience.Member> others = audience.dismissAllButFirst();
         withdraw();
         others.forEach(member -> member.read().lookAgainAfter(completedFuture(null)));

@@ -13,8 +13,10 @@ import dev.rekindle.core.coherence.ResultStore;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.event.EventSink;
 import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Freshness;
 import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Source;
 import dev.rekindle.sql.Statement;
 import java.time.Duration;
 import java.util.Collections;
@@ -104,6 +106,24 @@ public final class QueryEngine implements AutoCloseable {
                 return fill.replace(present) ? fill.ended().thenApply(done -> true) : completedFuture(false);
             });
         });
+    }
+
+    /** Analyses the query at the source, which may read its join keys there, but does not run it. */
+    public CompletableFuture<Explanation> explain(Query query, Cancellation cancellation) {
+        return keyOf(query).thenCompose(key -> {
+            SourceCache cache = source(query.source());
+            CompletableFuture<Cacheability> analysed = new CompletableFuture<>();
+            return cache.tracked
+                    .source()
+                    .run(query, Source.Lane.READER, cancellation, run -> analysed.complete(run.cacheability()))
+                    .thenCompose(done -> cache.store.latest(key))
+                    .thenCombine(analysed, (latest, cacheability) -> cache.explain(key, latest, cacheability));
+        });
+    }
+
+    /** Where the old rows of updates and deletes would keep the most results, as far as this node has heard. */
+    public List<OldRowsWanted> oldRowsWanted(String source) {
+        return source(source).drops.oldRowsWanted();
     }
 
     /** Completes when this node can no longer serve what it drops. Other nodes follow within the staleness bound. */

@@ -11,6 +11,9 @@ import dev.rekindle.core.coherence.Verdict;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.event.EventSink;
 import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Cacheability.Bypass;
+import dev.rekindle.core.query.Cacheability.Reason;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,12 +30,13 @@ final class SourceCache implements AutoCloseable {
     final ResultStore store;
     final LocalResults results;
     final int maxResultSize;
+    final DropHistory drops = new DropHistory();
 
     /** The fills that others may join. */
     final ConcurrentMap<CacheKey, Fill> fills = new ConcurrentHashMap<>();
 
     /** Keys that lately could not be cached, so that their callers need not queue behind each other to learn it. */
-    final Cache<CacheKey, Boolean> unshared = Caffeine.newBuilder()
+    final Cache<CacheKey, Bypass> unshared = Caffeine.newBuilder()
             .maximumSize(10_000)
             .expireAfterWrite(Duration.ofMinutes(5))
             .executor(Runnable::run)
@@ -56,6 +60,7 @@ final class SourceCache implements AutoCloseable {
         ledger.observe(new Ledger.Observer() {
             @Override
             public void ruled(Verdict verdict) {
+                drops.heard(verdict);
                 if (!ledger.stands(verdict.token())) {
                     results.forget(verdict.key(), verdict.token());
                 }
@@ -83,6 +88,37 @@ final class SourceCache implements AutoCloseable {
     String whyNotTracking() {
         return knownProblem()
                 .orElse("No heartbeat has come within the staleness bound. Check invalidation-service and Kafka.");
+    }
+
+    /** Why a query that begins at this progress would not be cached, if it would not. */
+    @Nullable
+    Bypass whyNotCached(Cacheability cacheability, @Nullable Progress progress) {
+        if (!(cacheability instanceof Cacheability.Cacheable cacheable)) {
+            return (Bypass) cacheability;
+        }
+        if (progress == null) {
+            return new Bypass(Reason.NOT_TRACKING, whyNotTracking());
+        }
+        return progress.epoch().server().equals(cacheable.server())
+                ? null
+                : new Bypass(Reason.NOT_TRACKING, "It ran on another server than the one being streamed.");
+    }
+
+    Explanation explain(CacheKey key, Optional<FillToken> latest, Cacheability cacheability) {
+        Bypass bypass = whyNotCached(cacheability, progressIfTracking());
+        // Only a run can tell that an answer is too large.
+        Bypass lastRun = unshared.getIfPresent(key);
+        if (bypass == null && lastRun != null && lastRun.reason() == Reason.TOO_LARGE) {
+            bypass = lastRun;
+        }
+        HeldResult copy = results.copy(key);
+        boolean fresh = latest.filter(ledger::isValid).isPresent() || (copy != null && ledger.isValid(copy.token()));
+        return new Explanation(
+                key,
+                bypass == null && fresh,
+                bypass,
+                cacheability instanceof Cacheability.Cacheable cacheable ? cacheable.footprint() : null,
+                drops.latest(key));
     }
 
     void release(FillToken token) {

@@ -80,7 +80,7 @@ final class SourceRun {
         Progress progress = cache.progressIfTracking();
         Bypass bypass = openTicket(execution.cacheability(), progress);
         if (bypass != null && bypass.reason() != Reason.NOT_TRACKING) {
-            fill.stopSharing();
+            fill.stopSharing(bypass);
         }
         if (bypass != null && lane == Source.Lane.BACKGROUND) {
             return;
@@ -112,14 +112,9 @@ final class SourceRun {
 
     /** Returns why the result cannot be cached, if it cannot. */
     private @Nullable Bypass openTicket(Cacheability cacheability, @Nullable Progress progress) {
-        if (!(cacheability instanceof Cacheability.Cacheable cacheable)) {
-            return (Bypass) cacheability;
-        }
-        if (progress == null) {
-            return new Bypass(Reason.NOT_TRACKING, cache.whyNotTracking());
-        }
-        if (!progress.epoch().server().equals(cacheable.server())) {
-            return new Bypass(Reason.NOT_TRACKING, "It ran on another server than the one being streamed.");
+        Bypass bypass = cache.whyNotCached(cacheability, progress);
+        if (bypass != null || progress == null || !(cacheability instanceof Cacheability.Cacheable cacheable)) {
+            return bypass;
         }
         fill.enter(Fill.Phase.AWAITING_VERDICT);
         verdict = cache.ledger
@@ -131,7 +126,7 @@ final class SourceRun {
     }
 
     private void stream(Source.Execution execution, List<Column> columns, Deque<Rows> buffered, Bypass bypass) {
-        fill.stopSharing();
+        fill.stopSharing(bypass);
         Audience.Member member = audience.first().orElse(null);
         if (member == null) {
             cancellation.cancel();

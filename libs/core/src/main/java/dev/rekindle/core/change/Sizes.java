@@ -1,6 +1,9 @@
 package dev.rekindle.core.change;
 
+import dev.rekindle.core.footprint.Footprint;
+import dev.rekindle.core.footprint.RowFilter;
 import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.footprint.TableRead;
 import dev.rekindle.core.value.Domain;
 import dev.rekindle.core.value.Range;
 import dev.rekindle.core.value.Value;
@@ -26,6 +29,17 @@ public final class Sizes {
             }
             for (ChangeSummary summary : changes.summaries()) {
                 size += ofDomains(summary.values()) + of(summary.changed());
+            }
+        }
+        return size;
+    }
+
+    public static long of(Footprint footprint) {
+        long size = OBJECT;
+        for (TableRead read : footprint.reads()) {
+            size += of(read.table()) + of(read.columns());
+            for (RowFilter filter : read.filters()) {
+                size += ofDomains(filter.domains());
             }
         }
         return size;
@@ -66,7 +80,7 @@ public final class Sizes {
         return size;
     }
 
-    public static long ofDomains(Map<String, Domain> domains) {
+    private static long ofDomains(Map<String, Domain> domains) {
         long size = TEXT;
         for (Map.Entry<String, Domain> entry : domains.entrySet()) {
             size += OBJECT + of(entry.getKey());

@@ -2,6 +2,10 @@ package dev.rekindle.core.coherence;
 
 import com.google.common.base.Ticker;
 import com.google.common.collect.Lists;
+import dev.rekindle.core.change.ChangeSummary;
+import dev.rekindle.core.change.RowChange;
+import dev.rekindle.core.change.Sizes;
+import dev.rekindle.core.change.TableChanges;
 import dev.rekindle.core.change.Transaction;
 import dev.rekindle.core.coherence.Verdict.Status;
 import dev.rekindle.core.event.Event;
@@ -14,6 +18,7 @@ import dev.rekindle.core.footprint.WatchedColumns;
 import dev.rekindle.core.value.ValueType;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,8 +38,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Matcher implements AutoCloseable {
     private static final long UNKNOWN = -1;
-    private static final int RECENT_CHANGES = 65_536;
-    private static final int VERDICTS_PER_RULING = 2_000;
+    private static final long RECENT_CHANGES_SIZE = 32L << 20;
+    /** Past this many bytes of footprints, the oldest tickets are released. Sets of keys can make a few very large. */
+    private static final long FOOTPRINTS_SIZE = Runtime.getRuntime().maxMemory() / 5;
+
+    private static final int VERDICTS_PER_RULING = 500;
 
     private final String source;
     private final Epoch epoch;
@@ -49,10 +57,11 @@ public final class Matcher implements AutoCloseable {
     private final Set<Entry> outdated = new LinkedHashSet<>();
     private final FootprintIndex<Entry> index = new FootprintIndex<>();
     private final CatalogWatch<Entry> catalog = new CatalogWatch<>();
-    private final RecentChanges recent = new RecentChanges(RECENT_CHANGES);
+    private final RecentChanges recent = new RecentChanges(RECENT_CHANGES_SIZE);
     private final WatchedColumns watched;
     private final List<Verdict> verdicts = new ArrayList<>();
     private long nextCaptured = UNKNOWN;
+    private long footprintsSize;
     private long nextRuling;
     private long lastHeartbeat;
     private boolean closed;
@@ -67,11 +76,16 @@ public final class Matcher implements AutoCloseable {
 
     private static final class Entry {
         final Ticket ticket;
+        final long size;
         long freshAt;
         long outdatedAt;
+        /** Until a verdict has carried it. */
+        @Nullable
+        Drop cause;
 
         Entry(Ticket ticket) {
             this.ticket = ticket;
+            this.size = Sizes.of(ticket.footprint());
         }
     }
 
@@ -102,7 +116,8 @@ public final class Matcher implements AutoCloseable {
             captured(captured);
         } else if (event instanceof Event.Announcement announcement) {
             recent.add(nextRuling, announcement);
-            entries(entry -> announcement.covers(entry.ticket)).forEach(entry -> end(entry, Status.REVOKED));
+            entries(entry -> announcement.covers(entry.ticket))
+                    .forEach(entry -> revoke(entry, Drop.of(Drop.Kind.ANNOUNCEMENT)));
         } else if (event instanceof Event.TicketOpened opened) {
             open(opened.ticket());
         } else if (event instanceof Event.TicketReleased released) {
@@ -137,12 +152,12 @@ public final class Matcher implements AutoCloseable {
             }
             for (Entry entry : catalog.observe(present)) {
                 if (!unconfirmed.contains(entry)) {
-                    end(entry, Status.REVOKED);
+                    revoke(entry, Drop.of(Drop.Kind.CATALOG));
                 }
             }
             for (Entry entry : waiting) {
                 if (unconfirmed.contains(entry) && !confirm(entry)) {
-                    end(entry, Status.REVOKED);
+                    revoke(entry, Drop.of(Drop.Kind.CATALOG));
                 }
             }
             publishVerdicts();
@@ -188,9 +203,32 @@ public final class Matcher implements AutoCloseable {
 
     private void match(Transaction transaction) {
         recent.add(nextRuling, transaction);
-        for (Entry entry : index.mayBeAffectedBy(transaction)) {
+        for (TableChanges changes : transaction.changes()) {
+            for (RowChange row : changes.rows()) {
+                outdate(
+                        index.mayBeAffectedBy(changes.table(), row),
+                        transaction,
+                        footprint -> Drop.of(footprint, transaction, changes, row));
+            }
+            for (ChangeSummary summary : changes.summaries()) {
+                outdate(
+                        index.mayBeAffectedBy(changes.table(), summary),
+                        transaction,
+                        footprint -> Drop.of(footprint, transaction, changes, summary));
+            }
+        }
+        if (transaction.anyTable()) {
+            outdate(
+                    entries(entry -> !outdated.contains(entry)),
+                    transaction,
+                    footprint -> Drop.ofAnyTable(transaction));
+        }
+    }
+
+    private void outdate(Collection<Entry> affected, Transaction transaction, Function<Footprint, Drop> cause) {
+        for (Entry entry : affected) {
             if (!entry.ticket.snapshot().sees(transaction.id())) {
-                outdate(entry, lastHeartbeat);
+                outdate(entry, lastHeartbeat, cause.apply(entry.ticket.footprint()));
             }
         }
     }
@@ -205,17 +243,19 @@ public final class Matcher implements AutoCloseable {
         index.add(entry, ticket.footprint());
         catalog.add(entry, ticket.footprint());
         watched.add(ticket.footprint());
+        footprintsSize += entry.size;
         boolean beganInEpoch =
                 ticket.progress().epoch().equals(epoch) && ticket.progress().heartbeat() > 0;
-        switch (beganInEpoch ? recent.replay(ticket) : RecentChanges.Missed.ANYTHING) {
-            case NOTHING -> {}
-            case DATA -> outdate(entry, ticket.progress().heartbeat());
-            case ANYTHING -> end(entry, Status.REVOKED);
+        Drop missed = beganInEpoch ? recent.replay(ticket) : Drop.of(Drop.Kind.LATE_TICKET);
+        if (missed != null && missed.isOfRows()) {
+            outdate(entry, ticket.progress().heartbeat(), missed);
+        } else if (missed != null) {
+            revoke(entry, missed);
         }
         if (unconfirmed.contains(entry) && !confirm(entry)) {
             heartbeatWanted.run();
         }
-        if (tickets.size() > limits.tickets()) {
+        while (tickets.size() > limits.tickets() || footprintsSize > FOOTPRINTS_SIZE) {
             end((outdated.isEmpty() ? tickets.values() : outdated).iterator().next(), Status.RELEASED);
         }
     }
@@ -229,7 +269,8 @@ public final class Matcher implements AutoCloseable {
         return true;
     }
 
-    private void outdate(Entry entry, long freshAt) {
+    private void outdate(Entry entry, long freshAt, Drop cause) {
+        entry.cause = cause;
         index.remove(entry, entry.ticket.footprint());
         entry.freshAt = entry.ticket.footprint().guardsAccess() ? Verdict.NEVER_FRESH : freshAt;
         entry.outdatedAt = ticker.read();
@@ -248,24 +289,40 @@ public final class Matcher implements AutoCloseable {
     }
 
     private void announce(Entry entry) {
-        Status status = outdated.contains(entry) ? Status.OUTDATED : Status.ADMITTED;
+        rule(entry, outdated.contains(entry) ? Status.OUTDATED : Status.ADMITTED, entry.freshAt);
+    }
+
+    private void rule(Entry entry, Status status, long freshAt) {
+        Ticket ticket = entry.ticket;
         verdicts.add(new Verdict(
-                entry.ticket.key(),
-                entry.ticket.token(),
+                ticket.key(),
+                ticket.token(),
                 status,
-                entry.freshAt,
-                entry.ticket.footprint().expiresAt()));
+                freshAt,
+                ticket.footprint().expiresAt(),
+                entry.cause));
+        entry.cause = null;
+    }
+
+    /** A result that was already out of date has been dropped before, and not by this. */
+    private void revoke(Entry entry, Drop cause) {
+        if (!outdated.contains(entry)) {
+            entry.cause = cause;
+        }
+        end(entry, Status.REVOKED);
     }
 
     private void end(Entry entry, Status status) {
         Ticket ticket = entry.ticket;
         tickets.remove(ticket.token());
         unconfirmed.remove(entry);
-        outdated.remove(entry);
-        index.remove(entry, ticket.footprint());
+        if (!outdated.remove(entry)) {
+            index.remove(entry, ticket.footprint());
+        }
+        footprintsSize -= entry.size;
         catalog.remove(entry, ticket.footprint());
         watched.remove(ticket.footprint());
-        verdicts.add(new Verdict(ticket.key(), ticket.token(), status, Verdict.NEVER_FRESH));
+        rule(entry, status, Verdict.NEVER_FRESH);
     }
 
     private List<Entry> entries(Predicate<Entry> test) {

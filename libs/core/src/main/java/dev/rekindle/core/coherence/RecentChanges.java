@@ -1,68 +1,71 @@
 package dev.rekindle.core.coherence;
 
+import dev.rekindle.core.change.Sizes;
 import dev.rekindle.core.change.Transaction;
 import dev.rekindle.core.event.Event;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
-import java.util.function.Predicate;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The changes that a ticket may have missed on its way to the matcher. Each is filed under the number of the first
  * ruling published after it was matched: a node that had read that ruling started its query later. Not thread-safe.
  */
 final class RecentChanges {
-    private final int capacity;
+    private final long maxSize;
     private final Deque<Change> changes = new ArrayDeque<>();
+    private long size;
     private long forgottenUpTo = -1;
 
-    /** What happened to a ticket's data before the ticket arrived. */
-    enum Missed {
-        NOTHING,
-        DATA,
-        /** An announcement, or too much to tell. */
-        ANYTHING
-    }
+    private record Change(long ruling, long size, Function<Ticket, @Nullable Drop> effect) {}
 
-    private record Change(long ruling, Predicate<Ticket> affects, Missed effect) {}
-
-    RecentChanges(int capacity) {
-        this.capacity = capacity;
+    /** The size is in bytes, as {@link Sizes} counts them. */
+    RecentChanges(long maxSize) {
+        this.maxSize = maxSize;
     }
 
     void add(long ruling, Transaction transaction) {
         add(new Change(
                 ruling,
-                ticket -> !ticket.snapshot().sees(transaction.id())
-                        && ticket.footprint().mayBeAffectedBy(transaction),
-                Missed.DATA));
+                Sizes.of(transaction),
+                ticket ->
+                        ticket.snapshot().sees(transaction.id()) ? null : Drop.find(ticket.footprint(), transaction)));
     }
 
     void add(long ruling, Event.Announcement announcement) {
-        add(new Change(ruling, announcement::covers, Missed.ANYTHING));
+        add(new Change(
+                ruling,
+                Sizes.OBJECT + Sizes.of(announcement.tables()),
+                ticket -> announcement.covers(ticket) ? Drop.of(Drop.Kind.ANNOUNCEMENT) : null));
     }
 
     private void add(Change change) {
-        if (changes.size() == capacity) {
-            forgottenUpTo = changes.removeFirst().ruling();
-        }
         changes.addLast(change);
+        size += change.size();
+        while (size > maxSize) {
+            Change oldest = changes.removeFirst();
+            size -= oldest.size();
+            forgottenUpTo = oldest.ruling();
+        }
     }
 
-    Missed replay(Ticket ticket) {
+    /** What dropped the ticket's result before the ticket arrived: whatever revokes it, or else the earliest change. */
+    @Nullable
+    Drop replay(Ticket ticket) {
         long seen = ticket.progress().sequence();
         if (seen < forgottenUpTo) {
-            return Missed.ANYTHING;
+            return Drop.of(Drop.Kind.LATE_TICKET);
         }
-        Missed missed = Missed.NOTHING;
+        Drop missed = null;
         for (Iterator<Change> newestFirst = changes.descendingIterator(); newestFirst.hasNext(); ) {
             Change change = newestFirst.next();
-            if (change.ruling() <= seen) {
+            if (change.ruling() <= seen || (missed != null && !missed.isOfRows())) {
                 break;
             }
-            if (missed != Missed.ANYTHING && change.affects().test(ticket)) {
-                missed = change.effect();
-            }
+            Drop drop = change.effect().apply(ticket);
+            missed = drop == null ? missed : drop;
         }
         return missed;
     }

@@ -2,19 +2,27 @@ package dev.rekindle.core.coherence;
 
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.query.CacheKey;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A change in a ticket's standing. A ticket only ever moves down the list of statuses.
  *
  * @param freshAt for an outdated ticket, the position of the last heartbeat that its result is known to cover
  * @param expiresAt as {@link Footprint#expiresAt}; each node applies it for itself
+ * @param cause what ended its freshness, in the first verdict since
  */
-public record Verdict(CacheKey key, FillToken token, Status status, long freshAt, long expiresAt) {
+public record Verdict(
+        CacheKey key,
+        FillToken token,
+        Status status,
+        long freshAt,
+        long expiresAt,
+        @Nullable Drop cause) {
     /** Before every heartbeat, so that no stated age is enough. */
     public static final long NEVER_FRESH = 0;
 
     public Verdict(CacheKey key, FillToken token, Status status, long freshAt) {
-        this(key, token, status, freshAt, Footprint.NEVER_EXPIRES);
+        this(key, token, status, freshAt, Footprint.NEVER_EXPIRES, null);
     }
 
     public enum Status {

@@ -1,29 +1,68 @@
 package dev.rekindle.core.footprint;
 
-import com.google.common.collect.HashMultimap;
-import com.google.common.collect.SetMultimap;
-import dev.rekindle.core.change.Transaction;
+import dev.rekindle.core.change.ChangeSummary;
+import dev.rekindle.core.change.RowChange;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 
-/** Finds the footprints that a transaction may affect, at a cost that does not grow with the others. Not thread-safe. */
+/**
+ * Finds exactly the footprints that {@link TableRead#mayBeAffectedBy} would. A row costs what the conditions that it
+ * satisfies cost, however many others there are. A summary tries each distinct condition that it reaches, but stands for
+ * hundreds of rows at least. Not thread-safe.
+ */
 public final class FootprintIndex<T> {
-    private final SetMultimap<TableName, T> byTable = HashMultimap.create();
+    private final Map<TableName, Table<T>> tables = new HashMap<>();
 
+    private record Table<T>(Set<T> readers, FilterTree<T> filters) {}
+
+    /** An owner has one footprint at a time. */
     public void add(T owner, Footprint footprint) {
-        footprint.tables().forEach(table -> byTable.put(table, owner));
+        for (TableRead read : footprint.reads()) {
+            Table<T> table =
+                    tables.computeIfAbsent(read.table(), unused -> new Table<>(new HashSet<>(), new FilterTree<>()));
+            table.readers().add(owner);
+            table.filters().add(read, owner);
+        }
     }
 
     public void remove(T owner, Footprint footprint) {
-        footprint.tables().forEach(table -> byTable.remove(table, owner));
+        for (TableRead read : footprint.reads()) {
+            tables.computeIfPresent(read.table(), (unused, table) -> {
+                table.readers().remove(owner);
+                table.filters().remove(read, owner);
+                return table.readers().isEmpty() ? null : table;
+            });
+        }
     }
 
-    public Set<T> mayBeAffectedBy(Transaction transaction) {
-        if (transaction.anyTable()) {
-            return new HashSet<>(byTable.values());
+    public Set<T> mayBeAffectedBy(TableName name, RowChange row) {
+        Set<T> found = new HashSet<>();
+        Table<T> table = tables.get(name);
+        if (table == null) {
+            return found;
         }
-        Set<T> owners = new HashSet<>();
-        transaction.tables().forEach(table -> owners.addAll(byTable.get(table)));
-        return owners;
+        switch (row.kind()) {
+            case INSERT -> table.filters().collect(row.after(), null, found);
+            case DELETE -> table.filters().collect(row.before(), null, found);
+            case TRUNCATE -> found.addAll(table.readers());
+            case UPDATE -> {
+                table.filters().collect(row.after(), row.changed(), found);
+                if (!row.before().equals(row.after())) {
+                    table.filters().collect(row.before(), row.changed(), found);
+                }
+            }
+        }
+        return found;
+    }
+
+    public Set<T> mayBeAffectedBy(TableName name, ChangeSummary summary) {
+        Set<T> found = new HashSet<>();
+        Table<T> table = tables.get(name);
+        if (table != null) {
+            table.filters().collect(summary, found);
+        }
+        return found;
     }
 }

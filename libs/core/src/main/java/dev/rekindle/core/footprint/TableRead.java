@@ -67,6 +67,10 @@ public record TableRead(TableName table, @Nullable Set<String> columns, List<Row
     }
 
     private boolean readsAnyOf(@Nullable Set<String> changed) {
+        return mayShare(columns, changed);
+    }
+
+    static boolean mayShare(@Nullable Set<String> columns, @Nullable Set<String> changed) {
         return columns == null || changed == null || !Collections.disjoint(columns, changed);
     }
 
@@ -79,12 +83,16 @@ public record TableRead(TableName table, @Nullable Set<String> columns, List<Row
         return false;
     }
 
+    /** Such as {@code store_id in {1, 3}}. */
+    public String rowsInWords() {
+        return filters.isEmpty()
+                ? "no row"
+                : filters.stream().map(RowFilter::toString).collect(joining(" or "));
+    }
+
     /** Such as {@code public.sales (amount, store_id): store_id in {1, 3}}. */
     @Override
     public String toString() {
-        String rows = filters.isEmpty()
-                ? "no row"
-                : filters.stream().map(RowFilter::toString).collect(joining(" or "));
-        return "%s (%s): %s".formatted(table, columns == null ? "*" : String.join(", ", columns), rows);
+        return "%s (%s): %s".formatted(table, columns == null ? "*" : String.join(", ", columns), rowsInWords());
     }
 }

@@ -52,6 +52,11 @@ public record Domain(ValueType type, List<Range> ranges, boolean nullable) {
         return nullable && ranges.size() == 1 && ranges.get(0).equals(Range.ALL);
     }
 
+    /** Its one value, if it has just one and that is not NULL. */
+    public @Nullable Value point() {
+        return ranges.size() == 1 && !nullable ? ranges.get(0).point() : null;
+    }
+
     public boolean contains(Value value) {
         int from = 0;
         int to = ranges.size();

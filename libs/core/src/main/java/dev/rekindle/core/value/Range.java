@@ -72,10 +72,13 @@ public record Range(
         return order != 0 ? order : Boolean.compare(other.lowIncluded, lowIncluded);
     }
 
+    boolean reachesAsFarAs(Range other) {
+        return high == null
+                || (other.high != null && high.compareTo(other.high) >= (highIncluded || !other.highIncluded ? 0 : 1));
+    }
+
     /** From its start to the later of the two ends. */
     Range extendedTo(Range other) {
-        boolean reachesAsFar = high == null
-                || (other.high != null && high.compareTo(other.high) >= (highIncluded || !other.highIncluded ? 0 : 1));
-        return reachesAsFar ? this : new Range(low, lowIncluded, other.high, other.highIncluded);
+        return reachesAsFarAs(other) ? this : new Range(low, lowIncluded, other.high, other.highIncluded);
     }
 }
