@@ -153,12 +153,12 @@ final class Predicates {
     }
 
     private String datePart(String time) {
-        String year =
-                dice.oneOf("extract(year from %s)", "date_part('year', %s)", "cast(extract(year from %s) as numeric)")
-                                .formatted(time)
-                        + " " + operator() + " "
-                        + dice.oneOf(
-                                "2018", "2018", "2019", "'2018'", "2018.5", "-1", "0", "1", "extract(year from now())");
+        String year = dice.oneOf(
+                                "extract(year from %s)",
+                                "date_part('year', %s)", "cast(trunc(extract(year from %s)) as numeric)")
+                        .formatted(time)
+                + " " + operator() + " "
+                + dice.oneOf("2018", "2018", "2019", "'2018'", "2018.5", "-1", "0", "1", "extract(year from now())");
         String part = "extract(%s from %s) %s %s"
                 .formatted(
                         dice.oneOf("month", "month", "quarter", "day"),
@@ -219,6 +219,7 @@ final class Predicates {
                                 "2::float8",
                                 "-0.25",
                                 "1e30",
+                                "chosen_key()",
                                 "current_setting('app.key')::int");
             case TEXT ->
                 dice.oneOf(

@@ -49,6 +49,8 @@ public final class World {
         for (int i = 0; i < TABLES; i++) {
             createTable("t" + i);
         }
+        attempt("create function chosen_key() returns int stable language sql as "
+                + dice.oneOf("'select 2'", "'select min(k) from public.t0'"));
         for (int i = 0; i < 3; i++) {
             Relation query = new Queries(dice, readable, null, 2).select(List.of());
             String options = dice.oneOf("", "", " with (security_invoker)", " with (security_barrier)");

@@ -126,11 +126,11 @@ record ClockReading(Fragment before, String clockType, Fragment after) {
         return expression instanceof Call call && isClock(call) && text.isBuiltInScalar(call) ? call : null;
     }
 
+    /** Users' functions are left out for their cost, since the expression is worked out for every minute of a day. */
     private static boolean isFixed(Expression expression, Text text) {
-        return text.isConstant(expression) && !mentionsClock(expression);
-    }
-
-    private static boolean mentionsClock(Expression expression) {
-        return isClock(expression) || expression.operands().stream().anyMatch(ClockReading::mentionsClock);
+        return text.isConstant(expression)
+                && !isClock(expression)
+                && !(expression instanceof Call call && !text.isBuiltInScalar(call))
+                && expression.operands().stream().allMatch(operand -> isFixed(operand, text));
     }
 }

@@ -201,10 +201,15 @@ final class Predicates {
 
     /** A label may be cast to its enum. That is the one type of a user's that a constant can have. */
     private @Nullable Fragment constant(Expression expression, Term against) {
-        boolean label = against.type() == SqlType.ENUM
-                && expression instanceof Expression.Cast cast
-                && isUntyped(cast.operand());
-        return label || text.isConstant(expression) ? text.fragment(expression) : null;
+        boolean labels = against.type() == SqlType.ENUM && isMadeOfLabels(expression);
+        return labels || text.isConstant(expression) ? text.fragment(expression) : null;
+    }
+
+    private static boolean isMadeOfLabels(Expression expression) {
+        return expression instanceof Expression.Cast cast
+                ? isUntyped(cast.operand())
+                : expression instanceof Expression.Other array
+                        && array.operands().stream().allMatch(Predicates::isMadeOfLabels);
     }
 
     /** Policies often put a constant in {@code (select …)}, so that it is worked out once. */

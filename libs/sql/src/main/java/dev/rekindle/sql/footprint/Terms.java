@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Recognises the expressions that are {@link Term}s. */
 final class Terms {
-    private static final Set<String> FUNCTIONS = Words.of("date date_trunc date_part extract");
+    private static final Set<String> OF_TIMES = Words.of("date date_trunc date_part extract");
+    /** Tableau wraps EXTRACT in one of these, which leave a whole number as it is. */
+    private static final Set<String> ROUNDINGS = Words.of("trunc floor ceil round");
 
     private Terms() {}
 
@@ -24,7 +26,15 @@ final class Terms {
             return operand == null ? null : cast(operand, cast.type().name());
         }
         if (expression instanceof Call call
-                && FUNCTIONS.contains(call.name())
+                && ROUNDINGS.contains(call.name())
+                && call.arguments().size() == 1) {
+            Term operand = of(call.arguments().get(0), scope, text);
+            return operand != null && operand.type() == SqlType.DATE_PART && text.isBuiltInScalar(call)
+                    ? operand
+                    : null;
+        }
+        if (expression instanceof Call call
+                && OF_TIMES.contains(call.name())
                 && !call.arguments().isEmpty()) {
             Term operand = of(call.arguments().get(call.arguments().size() - 1), scope, text);
             return operand != null && operand.type().isTime() && text.isBuiltInScalar(call)

@@ -48,18 +48,26 @@ record Text(Derivation derivation, List<Token> tokens, Parsed<?> parsed, boolean
         return routine != null ? routine : Call.BUILT_IN.equals(call.schema()) ? SYNTAX : UNKNOWN;
     }
 
-    /** Whether it is one of PostgreSQL's own functions that gives one value for one row. */
-    boolean isBuiltInScalar(Call call) {
+    /** Whether it gives one value for one row. */
+    boolean isScalar(Call call) {
         Catalog.Routine routine = routine(call);
-        boolean builtIn =
-                call.schema() == null ? !routine.userDefined() : call.schema().equals(Call.BUILT_IN);
-        return builtIn && !routine.aggregate() && !routine.returnsSet() && call.window() == null;
+        return !routine.aggregate() && !routine.returnsSet() && call.window() == null;
     }
 
-    /** Whether it has one value for the whole query, and brings no collation of its own to a comparison. */
+    boolean isBuiltInScalar(Call call) {
+        return isScalar(call)
+                && (call.schema() == null
+                        ? !routine(call).userDefined()
+                        : call.schema().equals(Call.BUILT_IN));
+    }
+
+    /**
+     * Whether it has one value for the whole query, and brings no collation of its own to a comparison. A function may read
+     * tables, since any change to those drops the result.
+     */
     boolean isConstant(Expression expression) {
         boolean fits = expression instanceof Call call
-                ? isBuiltInScalar(call)
+                ? isScalar(call)
                 : !(expression instanceof Expression.Name
                         || expression instanceof Expression.Star
                         || expression instanceof Expression.Subquery
