@@ -17,6 +17,10 @@
       <groupId>dev.rekindle</groupId>
       <artifactId>rekindle-testkit</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.rekindle</groupId>
+      <artifactId>rekindle-core</artifactId>
+    </dependency>
     <!-- The compiler warns without the annotations on pgjdbc's replication API. -->
     <dependency>
       <groupId>org.checkerframework</groupId>
@@ -75,6 +79,7 @@
           <rules>
             <bannedDependencies>
               <includes combine.children="append">
+                <include>dev.rekindle:rekindle-core</include>
                 <include>dev.rekindle:rekindle-testkit</include>
               </includes>
             </bannedDependencies>

@@ -49,7 +49,7 @@ public final class Matcher implements AutoCloseable {
     private final Limits limits;
     private final Ticker ticker;
     private final EventSink events;
-    private final ResultStore store;
+    private final ResultRemover store;
     private final Runnable heartbeatWanted;
 
     private final Map<FillToken, Entry> tickets = new LinkedHashMap<>();
@@ -95,7 +95,7 @@ public final class Matcher implements AutoCloseable {
             Limits limits,
             Ticker ticker,
             EventSink events,
-            ResultStore store,
+            ResultRemover store,
             Runnable heartbeatWanted) {
         this.source = source;
         this.epoch = epoch;

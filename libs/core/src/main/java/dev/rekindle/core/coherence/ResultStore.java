@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The cluster's shared memory. Any operation may fail, be lost or be applied twice: nothing read from here is served
  * unless the {@link Ledger} vouches for its token. No method blocks.
  */
-public interface ResultStore {
+public interface ResultStore extends ResultRemover {
     /** The token of the key's latest stored result. */
     CompletableFuture<Optional<FillToken>> latest(CacheKey key);
 
@@ -21,9 +21,6 @@ public interface ResultStore {
 
     /** Keeps a result that is not cached just long enough for other nodes' waiting callers to fetch it. */
     CompletableFuture<Void> handOver(FillToken token, Result result);
-
-    /** Forgets the result, and the key too unless it has a newer one. */
-    CompletableFuture<Void> remove(CacheKey key, FillToken token);
 
     /** Claims the filling of a key, unless a node that is still there holds a claim other than {@code ignored}. */
     CompletableFuture<Optional<Claim>> claim(CacheKey key, Claim claim, @Nullable FillToken ignored);

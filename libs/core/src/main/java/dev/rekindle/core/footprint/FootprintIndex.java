@@ -1,11 +1,16 @@
 package dev.rekindle.core.footprint;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.rekindle.core.change.ChangeSummary;
 import dev.rekindle.core.change.RowChange;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds exactly the footprints that {@link TableRead#mayBeAffectedBy} would. A row costs what the conditions that it
@@ -15,24 +20,38 @@ import java.util.Set;
 public final class FootprintIndex<T> {
     private final Map<TableName, Table<T>> tables = new HashMap<>();
 
-    private record Table<T>(Set<T> readers, FilterTree<T> filters) {}
+    private static final class Table<T> {
+        final Set<T> readers = new HashSet<>();
+        final FilterTree<T> filters = new FilterTree<>();
+        /** Once for each read of a column, where an empty one stands for a read of anything. */
+        final Multiset<Optional<String>> columns = HashMultiset.create();
+
+        /** Spares an update of columns that nothing reads the search of the filters. */
+        boolean readsAnyOf(@Nullable Set<String> changed) {
+            return changed == null
+                    || columns.contains(Optional.<String>empty())
+                    || changed.stream().map(Optional::of).anyMatch(columns::contains);
+        }
+    }
 
     /** An owner has one footprint at a time. */
     public void add(T owner, Footprint footprint) {
         for (TableRead read : footprint.reads()) {
-            Table<T> table =
-                    tables.computeIfAbsent(read.table(), unused -> new Table<>(new HashSet<>(), new FilterTree<>()));
-            table.readers().add(owner);
-            table.filters().add(read, owner);
+            Table<T> table = tables.computeIfAbsent(read.table(), unused -> new Table<>());
+            table.readers.add(owner);
+            table.filters.add(read, owner);
+            table.columns.addAll(columnsOf(read));
         }
     }
 
+    /** Once for each {@link #add}. */
     public void remove(T owner, Footprint footprint) {
         for (TableRead read : footprint.reads()) {
             tables.computeIfPresent(read.table(), (unused, table) -> {
-                table.readers().remove(owner);
-                table.filters().remove(read, owner);
-                return table.readers().isEmpty() ? null : table;
+                table.readers.remove(owner);
+                table.filters.remove(read, owner);
+                columnsOf(read).forEach(table.columns::remove);
+                return table.readers.isEmpty() ? null : table;
             });
         }
     }
@@ -40,17 +59,17 @@ public final class FootprintIndex<T> {
     public Set<T> mayBeAffectedBy(TableName name, RowChange row) {
         Set<T> found = new HashSet<>();
         Table<T> table = tables.get(name);
-        if (table == null) {
+        if (table == null || !table.readsAnyOf(row.changed())) {
             return found;
         }
         switch (row.kind()) {
-            case INSERT -> table.filters().collect(row.after(), null, found);
-            case DELETE -> table.filters().collect(row.before(), null, found);
-            case TRUNCATE -> found.addAll(table.readers());
+            case INSERT -> table.filters.collect(row.after(), null, found);
+            case DELETE -> table.filters.collect(row.before(), null, found);
+            case TRUNCATE -> found.addAll(table.readers);
             case UPDATE -> {
-                table.filters().collect(row.after(), row.changed(), found);
+                table.filters.collect(row.after(), row.changed(), found);
                 if (!row.before().equals(row.after())) {
-                    table.filters().collect(row.before(), row.changed(), found);
+                    table.filters.collect(row.before(), row.changed(), found);
                 }
             }
         }
@@ -61,8 +80,14 @@ public final class FootprintIndex<T> {
         Set<T> found = new HashSet<>();
         Table<T> table = tables.get(name);
         if (table != null) {
-            table.filters().collect(summary, found);
+            table.filters.collect(summary, found);
         }
         return found;
+    }
+
+    private static List<Optional<String>> columnsOf(TableRead read) {
+        return read.columns() == null
+                ? List.of(Optional.empty())
+                : read.columns().stream().map(Optional::of).toList();
     }
 }
