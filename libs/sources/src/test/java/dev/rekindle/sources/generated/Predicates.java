@@ -79,6 +79,8 @@ final class Predicates {
                                 "date_trunc('" + unit + "', %s)",
                                 "date_trunc('" + unit + "', %s)::date",
                                 "(%s at time zone 'UTC')",
+                                "(%s at time zone 'America/Sao_Paulo')",
+                                "date_trunc('" + unit + "', %s at time zone 'Pacific/Apia')",
                                 "(%s + interval '1 day')");
                     default -> "%s";
                 };

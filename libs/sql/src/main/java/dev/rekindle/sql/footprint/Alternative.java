@@ -7,6 +7,7 @@ import com.google.common.collect.Sets;
 import dev.rekindle.core.value.Domain;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -21,8 +22,7 @@ import java.util.TreeSet;
 record Alternative(Map<Integer, Domain> domains, Set<Set<Integer>> equalities, Set<Season> seasons) {
     static final Alternative ANYTHING = new Alternative(Map.of(), Set.of(), Set.of());
 
-    /** @param term ends in a step that repeats */
-    record Season(Term term, Domain numbers) {}
+    record Season(int variable, List<Step> before, CalendarStep part, Domain numbers) {}
 
     static Alternative of(int variable, Domain domain) {
         return new Alternative(Map.of(variable, domain), Set.of(), Set.of());

@@ -18,13 +18,13 @@ final class Alternatives {
     private static final int MAX_SEASON_YEARS = 30;
 
     private final ConstantValues values;
-    private final Zone zone;
+    private final Zones zones;
     /** Occurrences share most parts of their conditions. */
     private final IdentityHashMap<Condition, List<Alternative>> known = new IdentityHashMap<>();
 
-    Alternatives(ConstantValues values, Zone zone) {
+    Alternatives(ConstantValues values, Zones zones) {
         this.values = values;
-        this.zone = zone;
+        this.zones = zones;
     }
 
     List<Alternative> of(Condition condition) {
@@ -95,20 +95,25 @@ final class Alternatives {
         if (domain == null) {
             return Alternative.ANYTHING;
         }
-        if (!term.steps().isEmpty() && term.steps().get(term.steps().size() - 1).repeats()) {
+        int last = term.steps().size() - 1;
+        if (last >= 0 && term.steps().get(last) instanceof CalendarStep part && part.repeats()) {
             // An infinite date has no month, so a NULL here says nothing of the column.
             return domain.nullable()
                     ? Alternative.ANYTHING
-                    : new Alternative(Map.of(), Set.of(), Set.of(new Alternative.Season(term, domain)));
+                    : new Alternative(
+                            Map.of(),
+                            Set.of(),
+                            Set.of(new Alternative.Season(
+                                    term.variable(), term.steps().subList(0, last), part, domain)));
         }
-        Domain outcomes = domain.type() == term.type().scale() ? domain : zone.onTheOtherScale(domain);
+        Domain outcomes = domain.type() == term.type().scale() ? domain : zones.onTheOtherScale(domain, null);
         return Alternative.of(term.variable(), inputsFor(term.steps(), outcomes));
     }
 
     private Domain inputsFor(List<Step> steps, Domain outcomes) {
         Domain domain = outcomes;
         for (Step step : Lists.reverse(steps)) {
-            domain = step.inputsFor(domain, zone);
+            domain = step.inputsFor(domain, zones);
         }
         return domain;
     }
@@ -116,8 +121,8 @@ final class Alternatives {
     private Alternative withSeasons(Alternative alternative) {
         Alternative narrowed = alternative;
         for (Alternative.Season season : alternative.seasons()) {
-            List<Step> steps = season.term().steps();
-            Domain times = alternative.domains().get(season.term().variable());
+
+            Domain times = alternative.domains().get(season.variable());
             Range span = times == null || times.ranges().isEmpty()
                     ? Range.ALL
                     : times.span().ranges().get(0);
@@ -127,13 +132,12 @@ final class Alternatives {
                     || !span.high().finite()) {
                 continue;
             }
-            // The steps before may move a time into the year before or after.
+            // The step before may move a time into the year before or after.
             int firstYear = Times.timeOf(span.low()).getYear() - 1;
             int lastYear = Times.timeOf(span.high()).getYear() + 1;
-            if (lastYear - firstYear <= MAX_SEASON_YEARS && steps.size() <= 2) {
-                Domain local = steps.get(steps.size() - 1).inputsFor(season.numbers(), firstYear, lastYear);
-                narrowed = narrowed.and(Alternative.of(
-                        season.term().variable(), inputsFor(steps.subList(0, steps.size() - 1), local)));
+            if (lastYear - firstYear <= MAX_SEASON_YEARS && season.before().size() <= 1) {
+                Domain local = season.part().inputsFor(season.numbers(), firstYear, lastYear);
+                narrowed = narrowed.and(Alternative.of(season.variable(), inputsFor(season.before(), local)));
             }
         }
         return narrowed;

@@ -89,7 +89,7 @@ record ClockReading(Fragment before, String clockType, Fragment after) {
                 switch (call.name()) {
                     case "date" -> true;
                     case "date_trunc" ->
-                        Step.truncatingTo(text.word(arguments.get(0))) != null
+                        CalendarStep.truncatingTo(text.word(arguments.get(0))) != null
                                 && arguments.stream().skip(2).allMatch(zone -> isFixed(zone, text));
                     case "extract", "date_part" -> SLOW_FIELDS.contains(text.word(arguments.get(0)));
                     default -> false;

@@ -97,7 +97,8 @@ final class ConstantValues {
     private static boolean isUnambiguous(SqlType type, String text, Value value) {
         return switch (type) {
             case PADDED_TEXT -> !text.endsWith(" ");
-            case DATE_PART -> value.finite() && value.rest().isEmpty() && Math.abs(value.whole()) <= Step.MAX_YEAR;
+            case DATE_PART ->
+                value.finite() && value.rest().isEmpty() && Math.abs(value.whole()) <= CalendarStep.MAX_YEAR;
             default -> true;
         };
     }

@@ -119,7 +119,7 @@ public final class Shape {
      */
     public List<TableRead> reads(List<Token> statement, Evaluator evaluator) {
         Alternatives alternatives =
-                new Alternatives(new ConstantValues(constants, statement, evaluator), new Zone(evaluator));
+                new Alternatives(new ConstantValues(constants, statement, evaluator), new Zones(evaluator));
         List<Selection> selections = occurrences.stream()
                 .map(occurrence -> new Selection(occurrence, alternatives.of(occurrence.needed())))
                 .toList();

@@ -5,11 +5,13 @@ import dev.rekindle.sql.tree.Expression;
 import dev.rekindle.sql.tree.Expression.Call;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises the expressions that are {@link Term}s. */
 final class Terms {
-    private static final Set<String> OF_TIMES = Words.of("date date_trunc date_part extract");
+    private static final Set<String> OF_TIMES = Words.of("date date_trunc date_part extract timezone");
+    private static final Pattern ZONE_NAME = Pattern.compile("[a-z][a-z0-9_/+-]*");
     /** Tableau wraps EXTRACT in one of these, which leave a whole number as it is. */
     private static final Set<String> ROUNDINGS = Words.of("trunc floor ceil round");
 
@@ -57,37 +59,49 @@ final class Terms {
             case "date" ->
                 type == SqlType.DATE
                         ? term
-                        : type.isTime() ? local(term).then(List.of(Step.START_OF_DAY), SqlType.DATE) : null;
+                        : type.isTime() ? local(term).then(List.of(CalendarStep.START_OF_DAY), SqlType.DATE) : null;
             case "timestamp" -> type.isTime() ? local(term) : null;
             case "timestamptz" -> type.isTime() ? instant(term) : null;
             default -> null;
         };
     }
 
+    /** Given a date, {@code date_trunc} and {@code timezone} are the versions for {@code timestamptz}. */
     private static @Nullable Term call(Call call, Term time, Text text) {
         if (call.arguments().size() != 2) {
             return call.name().equals("date") ? cast(time, "date") : null;
         }
         String unit = text.word(call.arguments().get(0));
+        if (call.name().equals("timezone")) {
+            SqlType outcome = time.type() == SqlType.TIMESTAMP ? SqlType.TIMESTAMPTZ : SqlType.TIMESTAMP;
+            Term operand = time.type() == SqlType.DATE ? instant(time) : time;
+            return ZONE_NAME.matcher(unit).matches()
+                    ? operand.then(List.of(new Step.ChangeOfScale(unit)), outcome)
+                    : null;
+        }
         if (!call.name().equals("date_trunc")) {
-            Step field = Step.extracting(unit);
+            Step field = CalendarStep.extracting(unit);
             return field == null ? null : local(time).then(List.of(field), SqlType.DATE_PART);
         }
-        Step start = Step.truncatingTo(unit);
+        Step start = CalendarStep.truncatingTo(unit);
         if (start == null) {
             return null;
         }
-        // Given a date, PostgreSQL chooses the timestamptz version.
+
         return time.type() == SqlType.TIMESTAMP
                 ? time.then(List.of(start), SqlType.TIMESTAMP)
                 : instant(local(instant(time)).then(List.of(start), SqlType.TIMESTAMP));
     }
 
     private static Term local(Term time) {
-        return time.then(time.type() == SqlType.TIMESTAMPTZ ? List.of(Step.TO_LOCAL) : List.of(), SqlType.TIMESTAMP);
+        return time.then(
+                time.type() == SqlType.TIMESTAMPTZ ? List.of(new Step.ChangeOfScale(null)) : List.of(),
+                SqlType.TIMESTAMP);
     }
 
     private static Term instant(Term time) {
-        return time.type() == SqlType.TIMESTAMPTZ ? time : time.then(List.of(Step.TO_INSTANT), SqlType.TIMESTAMPTZ);
+        return time.type() == SqlType.TIMESTAMPTZ
+                ? time
+                : time.then(List.of(new Step.ChangeOfScale(null)), SqlType.TIMESTAMPTZ);
     }
 }

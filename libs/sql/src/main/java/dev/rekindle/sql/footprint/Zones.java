@@ -15,10 +15,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The caller's time zone, by the source's rules, since this JVM's may be of another year. Near a change of offset, where
+ * Time zones, by the source's rules, since this JVM's may be of another year. Near a change of offset, where
  * local time skips or repeats, every offset in use within two days is taken as possible.
  */
-final class Zone {
+final class Zones {
     private static final int MAX_QUESTIONS = 32;
     private static final int MAX_RANGES = 256;
     /** No zone that PostgreSQL accepts is further from UTC. */
@@ -26,60 +26,66 @@ final class Zone {
 
     private static final String OFFSETS = """
             select min(o)::int8, max(o)::int8
-            from (values %s) v(n, t), pg_catalog.generate_series(-48, 48, 24) h,
-              pg_catalog.date_part('timezone', t + pg_catalog.make_interval(hours => h)) o
+            from (values %s) v(n, near), pg_catalog.generate_series(-48, 48, 24) h,
+              lateral (select near + pg_catalog.make_interval(hours => h)) s(t),
+              pg_catalog.date_part('epoch', %s - (t at time zone interval '0')) o
             group by n order by n""";
 
     private final Evaluator evaluator;
-    private final Map<Value, Offsets> known = new HashMap<>();
+    private final Map<Place, Offsets> known = new HashMap<>();
     private int questions;
+
+    private record Place(@Nullable String zone, Value time) {}
 
     /** In seconds east of UTC. */
     private record Offsets(long least, long most) {}
 
-    Zone(Evaluator evaluator) {
+    Zones(Evaluator evaluator) {
         this.evaluator = evaluator;
     }
 
-    /** At least the instants that these local times can be, or the local times of these instants. */
-    Domain onTheOtherScale(Domain exact) {
+    /** At least the instants that these local times can be, or the local times of these instants. A null zone is the caller's. */
+    Domain onTheOtherScale(Domain exact, @Nullable String zone) {
         Domain domain = exact.ranges().size() > MAX_RANGES ? exact.span() : exact;
-        learn(domain.ranges().stream()
-                .flatMap(range -> Stream.of(range.low(), range.high()))
-                .filter(end -> end != null && end.finite() && !known.containsKey(end))
-                .distinct()
-                .toList());
+        learn(
+                zone,
+                domain.ranges().stream()
+                        .flatMap(range -> Stream.of(range.low(), range.high()))
+                        .filter(end -> end != null && end.finite() && !known.containsKey(new Place(zone, end)))
+                        .distinct()
+                        .toList());
         int sign = domain.type() == ValueType.INSTANT ? 1 : -1;
         List<Range> ranges = domain.ranges().stream()
                 .map(range -> new Range(
-                        shift(range.low(), sign, false),
+                        shift(zone, range.low(), sign, false),
                         range.lowIncluded(),
-                        shift(range.high(), sign, true),
+                        shift(zone, range.high(), sign, true),
                         range.highIncluded()))
                 .toList();
         return new Domain(sign > 0 ? ValueType.LOCAL_TIME : ValueType.INSTANT, ranges, domain.nullable());
     }
 
-    private @Nullable Value shift(@Nullable Value end, int sign, boolean upward) {
+    private @Nullable Value shift(@Nullable String zone, @Nullable Value end, int sign, boolean upward) {
         if (end == null || !end.finite()) {
             return end;
         }
-        Offsets offsets = known.getOrDefault(end, UNKNOWN);
+        Offsets offsets = known.getOrDefault(new Place(zone, end), UNKNOWN);
         long seconds = sign * (upward == (sign > 0) ? offsets.most() : offsets.least());
         return Value.of(end.whole() + seconds * Times.MICROS_PER_SECOND);
     }
 
-    private void learn(List<Value> times) {
+    private void learn(@Nullable String zone, List<Value> times) {
         if (times.isEmpty() || questions++ >= MAX_QUESTIONS) {
             return;
         }
         String values = IntStream.range(0, times.size())
                 .mapToObj(i -> "(" + i + ", timestamptz '" + ValueType.INSTANT.format(times.get(i)) + "')")
                 .collect(joining(", "));
-        List<List<String>> rows = evaluator.rows(OFFSETS.formatted(values));
+        String local = zone == null ? "t::timestamp" : "(t at time zone " + SqlText.literal(zone) + "::text)";
+        List<List<String>> rows = evaluator.rows(OFFSETS.formatted(values, local));
         for (int i = 0; rows != null && i < rows.size(); i++) {
             known.put(
-                    times.get(i),
+                    new Place(zone, times.get(i)),
                     new Offsets(
                             Long.parseLong(rows.get(i).get(0)),
                             Long.parseLong(rows.get(i).get(1))));
