@@ -48,6 +48,22 @@ paths:
             Cache-Status: { $ref: "#/components/headers/CacheStatus" }
             Rekindle-Staleness-Ms: { $ref: "#/components/headers/Staleness" }
         default: { $ref: "#/components/responses/Problem" }
+  /v1/explain:
+    post:
+      operationId: explain
+      summary: Say whether a query is cached, what it depends on and what last dropped it, without running it
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/QueryRequest" }
+      responses:
+        "200":
+          description: How this node treats the query.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Explanation" }
+        default: { $ref: "#/components/responses/Problem" }
   /v1/invalidate:
     post:
       operationId: invalidate
@@ -146,6 +162,60 @@ components:
           items:
             type: array
             items: {}
+    Explanation:
+      type: object
+      required: [key, cached, explanation]
+      properties:
+        key: { type: string }
+        cached:
+          description: A fresh result is there now.
+          type: boolean
+        reason:
+          description: Why it would run uncached, as Cache-Status gives it.
+          type: [string, "null"]
+        explanation: { type: string }
+        footprint: { $ref: "#/components/schemas/Footprint" }
+        lastDrop: { $ref: "#/components/schemas/Drop" }
+    Footprint:
+      description: What a result would depend on if it were filled now.
+      type: [object, "null"]
+      required: [reads]
+      properties:
+        reads:
+          type: array
+          items:
+            type: object
+            required: [table, rows]
+            properties:
+              table: { type: string }
+              columns:
+                description: Null if any update counts.
+                type: [array, "null"]
+                items: { type: string }
+              rows:
+                description: The rows that matter, for people to read.
+                type: string
+        expiresAt:
+          description: When a value such as current_date next changes.
+          type: [string, "null"]
+          format: date-time
+    Drop:
+      description: What last dropped the query's result, if this node has heard of that.
+      type: [object, "null"]
+      required: [kind, at, wantedOldRow]
+      properties:
+        kind:
+          type: string
+          enum: [insert, update, delete, truncate, bulk, unknown-rows, catalog, announcement, late-ticket]
+        table: { type: [string, "null"] }
+        transaction: { type: [integer, "null"], format: int64 }
+        position:
+          description: Where the transaction ends in the source's log, as a pg_lsn.
+          type: [string, "null"]
+        at: { type: string, format: date-time }
+        wantedOldRow:
+          description: REPLICA IDENTITY FULL might have kept the result.
+          type: boolean
     Invalidation:
       type: object
       additionalProperties: false
@@ -179,3 +249,15 @@ components:
         problem:
           description: Why it is not cached, and the fix.
           type: [string, "null"]
+        oldRowsWanted:
+          description: The ten tables where REPLICA IDENTITY FULL might have kept the most results since this node started.
+          type: array
+          items:
+            type: object
+            required: [table, drops, fix]
+            properties:
+              table: { type: string }
+              drops: { type: integer, format: int64 }
+              fix:
+                description: The ALTER TABLE to run.
+                type: string

@@ -57,8 +57,9 @@ final class MatchingBenchmark implements Benchmark {
                         quick ? "4" : "10")
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
-        List<String> lines =
-                new String(process.getInputStream().readAllBytes(), UTF_8).lines().toList();
+        List<String> lines = new String(process.getInputStream().readAllBytes(), UTF_8)
+                .lines()
+                .toList();
         if (process.waitFor() != 0) {
             throw new IllegalStateException("The matcher's run failed.");
         }

@@ -52,7 +52,8 @@ class ExplainTest extends OnCluster {
         SECOND.awaitHit(question);
         explain(SECOND, question).body("cached", equalTo(true));
 
-        String transaction = POSTGRES.query("insert into dropped values (3, 1, 987654321) returning pg_current_xact_id()")
+        String transaction = POSTGRES.query(
+                        "insert into dropped values (3, 1, 987654321) returning pg_current_xact_id()")
                 .get(0)
                 .get(0);
 

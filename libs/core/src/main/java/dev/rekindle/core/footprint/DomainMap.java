@@ -1,9 +1,11 @@
 package dev.rekindle.core.footprint;
 
 import dev.rekindle.core.value.Domain;
+import dev.rekindle.core.value.Range;
 import dev.rekindle.core.value.RangeTree;
 import dev.rekindle.core.value.Value;
 import dev.rekindle.core.value.ValueType;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -11,13 +13,16 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A map whose keys are domains of one type, and which can find those that hold a value. Not thread-safe. */
-final class DomainMap<T> {
+/**
+ * A map whose keys are domains of one type, and which can find those that hold a value. There are many small ones, and
+ * a search is as slow as the objects that it touches are many, so each part is made on first use. Not thread-safe.
+ */
+class DomainMap<T> {
     private final ValueType type;
-    private final Map<Value, T> points = new HashMap<>();
-    private final Map<Domain, Numbered<T>> others = new HashMap<>();
-    private final RangeTree<T> ranges = new RangeTree<>();
-    private final Set<T> holdingNull = new HashSet<>();
+    private Map<Value, T> points = Collections.emptyMap();
+    private Map<Domain, Numbered<T>> others = Collections.emptyMap();
+    private Set<T> holdingNull = Collections.emptySet();
+    private @Nullable RangeTree<T> ranges;
     private long nextId;
 
     private record Numbered<T>(long id, T item) {}
@@ -48,13 +53,18 @@ final class DomainMap<T> {
     void put(Domain domain, T item) {
         Value point = domain.point();
         if (point != null) {
+            points = points.isEmpty() ? new HashMap<>(2) : points;
             points.put(point, item);
             return;
         }
         long id = nextId++;
+        others = others.isEmpty() ? new HashMap<>(2) : others;
         others.put(domain, new Numbered<>(id, item));
-        domain.ranges().forEach(range -> ranges.add(range, id, item));
+        for (Range range : domain.ranges()) {
+            ranges = RangeTree.with(ranges, range, id, item);
+        }
         if (domain.nullable()) {
+            holdingNull = holdingNull.isEmpty() ? new HashSet<>(2) : holdingNull;
             holdingNull.add(item);
         }
     }
@@ -67,7 +77,9 @@ final class DomainMap<T> {
         }
         Numbered<T> other = others.remove(domain);
         if (other != null) {
-            domain.ranges().forEach(range -> ranges.remove(range, other.id()));
+            for (Range range : domain.ranges()) {
+                ranges = RangeTree.without(ranges, range, other.id());
+            }
             holdingNull.remove(other.item());
         }
     }
@@ -92,7 +104,7 @@ final class DomainMap<T> {
         if (exact != null) {
             action.accept(exact);
         }
-        ranges.forEachHolding(value, action);
+        RangeTree.forEachHolding(ranges, value, action);
     }
 
     /** Agrees with {@link Domain#mayOverlap}. It tries every key. */

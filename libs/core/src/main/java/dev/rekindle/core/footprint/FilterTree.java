@@ -5,11 +5,8 @@ import dev.rekindle.core.change.ChangeSummary;
 import dev.rekindle.core.value.Domain;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +21,8 @@ final class FilterTree<T> {
 
     private static final Comparator<Condition> SETS_FIRST = Comparator.comparing(Condition::hasRanges);
 
-    private @Nullable List<Branch<T>> branches;
-    /** By the columns that they read, so that an update of others passes over each group at once. */
-    private @Nullable Map<Optional<Set<String>>, Set<T>> owners;
+    private @Nullable Branch<T> branches;
+    private @Nullable Readers<T> owners;
 
     private record Condition(String column, Domain domain) {
         boolean hasRanges() {
@@ -34,7 +30,19 @@ final class FilterTree<T> {
         }
     }
 
-    private record Branch<T>(String column, DomainMap<FilterTree<T>> children) {}
+    /** The edges whose conditions are on one column. A node's branches are linked, since most have just one. */
+    private static final class Branch<T> extends DomainMap<FilterTree<T>> {
+        final String column;
+
+        @Nullable
+        Branch<T> next;
+
+        Branch(Condition condition, @Nullable Branch<T> next) {
+            super(condition.domain().type());
+            this.column = condition.column().intern();
+            this.next = next;
+        }
+    }
 
     void add(TableRead read, T owner) {
         for (RowFilter filter : read.filters()) {
@@ -43,80 +51,60 @@ final class FilterTree<T> {
                 for (Condition condition : path) {
                     node = node.childFor(condition);
                 }
-                if (node.owners == null) {
-                    node.owners = new HashMap<>(2);
-                }
-                node.owners
-                        .computeIfAbsent(Optional.ofNullable(read.columns()), unused -> new HashSet<>(2))
-                        .add(owner);
+                node.owners = Readers.with(node.owners, read.columns(), owner);
             }
         }
     }
 
     void remove(TableRead read, T owner) {
         for (RowFilter filter : read.filters()) {
-            paths(filter).forEach(path -> remove(path, Optional.ofNullable(read.columns()), owner));
+            paths(filter).forEach(path -> remove(path, read.columns(), owner));
         }
     }
 
     /** Adds the owners of the filters that the row may match, if they read a column that may have changed. */
     void collect(Map<String, @Nullable String> row, @Nullable Set<String> changed, Set<T> found) {
-        collectOwners(changed, found);
-        for (int i = 0; branches != null && i < branches.size(); i++) {
-            Branch<T> branch = branches.get(i);
-            String text = row.get(branch.column());
-            if (text != null || row.containsKey(branch.column())) {
-                branch.children().forEachThatMayContain(text, child -> child.collect(row, changed, found));
+        Readers.collect(owners, changed, found);
+        for (Branch<T> branch = branches; branch != null; branch = branch.next) {
+            String text = row.get(branch.column);
+            if (text != null || row.containsKey(branch.column)) {
+                branch.forEachThatMayContain(text, child -> child.collect(row, changed, found));
             } else {
-                branch.children().forEach(child -> child.collect(row, changed, found));
+                branch.forEach(child -> child.collect(row, changed, found));
             }
         }
     }
 
     void collect(ChangeSummary summary, Set<T> found) {
-        collectOwners(summary.changed(), found);
-        for (int i = 0; branches != null && i < branches.size(); i++) {
-            Branch<T> branch = branches.get(i);
-            Domain values = summary.values().get(branch.column());
+        Readers.collect(owners, summary.changed(), found);
+        for (Branch<T> branch = branches; branch != null; branch = branch.next) {
+            Domain values = summary.values().get(branch.column);
             if (values != null) {
-                branch.children().forEachThatMayOverlap(values, child -> child.collect(summary, found));
+                branch.forEachThatMayOverlap(values, child -> child.collect(summary, found));
             } else {
-                branch.children().forEach(child -> child.collect(summary, found));
+                branch.forEach(child -> child.collect(summary, found));
             }
-        }
-    }
-
-    private void collectOwners(@Nullable Set<String> changed, Set<T> found) {
-        if (owners != null) {
-            owners.forEach((columns, group) -> {
-                if (TableRead.mayShare(columns.orElse(null), changed)) {
-                    found.addAll(group);
-                }
-            });
         }
     }
 
     private FilterTree<T> childFor(Condition condition) {
         Branch<T> branch = branchFor(condition);
         if (branch == null) {
-            branch = new Branch<>(
-                    condition.column(), new DomainMap<>(condition.domain().type()));
-            branches = branches == null ? new ArrayList<>(1) : branches;
-            branches.add(branch);
+            branch = new Branch<>(condition, branches);
+            branches = branch;
         }
-        FilterTree<T> child = branch.children().get(condition.domain());
+        FilterTree<T> child = branch.get(condition.domain());
         if (child == null) {
             child = new FilterTree<>();
-            branch.children().put(condition.domain(), child);
+            branch.put(condition.domain(), child);
         }
         return child;
     }
 
     private @Nullable Branch<T> branchFor(Condition condition) {
-        for (int i = 0; branches != null && i < branches.size(); i++) {
-            Branch<T> branch = branches.get(i);
-            if (branch.column().equals(condition.column())
-                    && branch.children().type() == condition.domain().type()) {
+        for (Branch<T> branch = branches; branch != null; branch = branch.next) {
+            if (branch.column.equals(condition.column())
+                    && branch.type() == condition.domain().type()) {
                 return branch;
             }
         }
@@ -124,27 +112,30 @@ final class FilterTree<T> {
     }
 
     /** Prunes whatever it leaves empty. */
-    private void remove(List<Condition> path, Optional<Set<String>> columns, T owner) {
+    private void remove(List<Condition> path, @Nullable Set<String> columns, T owner) {
         if (path.isEmpty()) {
-            if (owners != null) {
-                owners.computeIfPresent(
-                        columns, (unused, group) -> group.remove(owner) && group.isEmpty() ? null : group);
-                owners = owners.isEmpty() ? null : owners;
-            }
+            owners = Readers.without(owners, columns, owner);
             return;
         }
         Condition first = path.get(0);
         Branch<T> branch = branchFor(first);
-        FilterTree<T> child = branch == null ? null : branch.children().get(first.domain());
-        if (branches == null || branch == null || child == null) {
+        FilterTree<T> child = branch == null ? null : branch.get(first.domain());
+        if (branch == null || child == null) {
             return;
         }
         child.remove(path.subList(1, path.size()), columns, owner);
         if (child.owners == null && child.branches == null) {
-            branch.children().remove(first.domain());
-            branches.removeIf(other -> other.children().isEmpty());
-            branches = branches.isEmpty() ? null : branches;
+            branch.remove(first.domain());
+            branches = withoutEmpty(branches);
         }
+    }
+
+    private static <T> @Nullable Branch<T> withoutEmpty(@Nullable Branch<T> first) {
+        if (first == null || first.isEmpty()) {
+            return first == null ? null : first.next;
+        }
+        first.next = withoutEmpty(first.next);
+        return first;
     }
 
     private static List<List<Condition>> paths(RowFilter filter) {
