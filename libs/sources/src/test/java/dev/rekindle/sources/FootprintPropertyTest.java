@@ -22,13 +22,15 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /**
- * Whenever PostgreSQL's answer changes, the footprint matched the change. A case is one query and one transaction.
+ * Whenever PostgreSQL's answer changes, the footprint matched the change. A case is one query and one random
+ * transaction. Each query also meets one large change aimed at everything outside its footprint, which is far more
+ * likely to find a footprint that is too small.
  *
  * <p>{@code -Dfootprints.cases} sets the length of the run, and {@code -Dfootprints.seed} its first schema.
  */
 class FootprintPropertyTest {
-    private static final int QUERIES = 30;
-    private static final int CHANGES = 25;
+    private static final int QUERIES = 40;
+    private static final int CHANGES = 30;
 
     private long queries;
     private long followed;
@@ -44,7 +46,7 @@ class FootprintPropertyTest {
                         Postgres.start("jit = off", "pg_stat_statements.track = none", "synchronous_commit = off");
                 Connection writer = postgres.connectAsSuperuser()) {
             Sql.execute(writer, "create role reader; grant reader to app");
-            while (cases < Long.getLong("footprints.cases", 4_000)) {
+            while (cases < Long.getLong("footprints.cases", 8_000)) {
                 World world = new World(seed, writer);
                 try (Analyst analyst = new Analyst(postgres);
                         Session judge = Session.open(Address.parse(postgres.url()), "judge")) {
@@ -64,9 +66,29 @@ class FootprintPropertyTest {
         assertThat(kept).as("results kept").isGreaterThan((cases - changed) * 2 / 3);
     }
 
-    private record Cached(Query query, List<String> answer, Footprint footprint) {}
+    private record Cached(Query query, List<String> answer, Footprint footprint) {
+        boolean hasExpired() {
+            return System.currentTimeMillis() >= footprint.expiresAt() / 1_000;
+        }
 
-    private void play(long seed, World world, Analyst analyst, Session judge) {
+        void requireStillRight(@Nullable List<String> present, long seed, World world) {
+            assertThat(present == null || present.equals(answer) || hasExpired())
+                    .withFailMessage(() ->
+                            "Seed %d, after%n%s;%nwith %s and %s,%n%s%nwent from %s to %s, but its footprint was %s"
+                                    .formatted(
+                                            seed,
+                                            world,
+                                            query.settings(),
+                                            query.params(),
+                                            query.sql(),
+                                            answer,
+                                            present,
+                                            footprint.reads()))
+                    .isTrue();
+        }
+    }
+
+    private void play(long seed, World world, Analyst analyst, Session judge) throws SQLException {
         List<Cached> cache = new ArrayList<>();
         while (cache.size() < QUERIES) {
             Query query = world.query();
@@ -74,7 +96,9 @@ class FootprintPropertyTest {
             // An empty answer seldom changes, so it tests little.
             if (answer != null && (!answer.isEmpty() || query.sql().length() % 3 == 0)) {
                 Footprint footprint = analyst.footprint(query);
-                cache.add(new Cached(query, answer, footprint));
+                Cached entry = new Cached(query, answer, footprint);
+                world.withChangesThatMiss(footprint, () -> entry.requireStillRight(answer(judge, query), seed, world));
+                cache.add(entry);
                 queries++;
                 followed += footprint.reads().stream().anyMatch(read -> read.columns() != null) ? 1 : 0;
             }
@@ -87,24 +111,12 @@ class FootprintPropertyTest {
                 if (answer == null) {
                     continue;
                 }
-                boolean dropped = entry.footprint().mayBeAffectedBy(transaction)
-                        || System.currentTimeMillis() >= entry.footprint().expiresAt() / 1_000;
-                boolean same = answer.equals(entry.answer());
-                assertThat(same || dropped)
-                        .withFailMessage(() ->
-                                "Seed %d, after%n%s;%nwith %s and %s,%n%s%nwent from %s to %s, but its footprint was %s"
-                                        .formatted(
-                                                seed,
-                                                world,
-                                                world.settings(),
-                                                entry.query().params(),
-                                                entry.query().sql(),
-                                                entry.answer(),
-                                                answer,
-                                                entry.footprint().reads()))
-                        .isTrue();
+                boolean dropped = entry.footprint().mayBeAffectedBy(transaction) || entry.hasExpired();
+                if (!dropped) {
+                    entry.requireStillRight(answer, seed, world);
+                }
                 cases++;
-                changed += same ? 0 : 1;
+                changed += answer.equals(entry.answer()) ? 0 : 1;
                 kept += dropped ? 0 : 1;
                 // Only a footprint with join keys depends on the data, and that takes two occurrences.
                 boolean refills = dropped && entry.footprint().reads().size() > 1;

@@ -51,7 +51,7 @@ final class Queries {
         Relation query = roll < 12
                 ? withCommonTable(families, outer)
                 : roll < 27 ? setOperation(families, outer) : block(families, outer);
-        if (dice.percent(88)) {
+        if (dice.percent(84)) {
             return query;
         }
         String limit = dice.oneOf("limit 2", "limit 1", "offset 1", "fetch first 2 rows only", "limit 3 offset 1");
@@ -110,7 +110,7 @@ final class Queries {
                 sql = aggregate(family, sql);
             } else if (grouped) {
                 keys.add(dice.percent(70) ? sql : String.valueOf(outputs.size() + 1));
-            } else if (family == Family.NUMBER && dice.percent(25)) {
+            } else if (family == Family.NUMBER && dice.percent(35)) {
                 sql = computed(predicates, scope);
             }
             String name = dice.percent(25) && columns.isEmpty() ? dice.oneOf("k", "id", "a") : "c" + names++;

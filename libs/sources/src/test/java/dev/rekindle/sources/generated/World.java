@@ -7,6 +7,7 @@ import com.google.common.collect.Maps;
 import dev.rekindle.core.change.RowChange;
 import dev.rekindle.core.change.TableChanges;
 import dev.rekindle.core.change.Transaction;
+import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.sources.generated.Relation.Column;
@@ -33,6 +34,7 @@ public final class World {
     private final List<Relation> tables = new ArrayList<>();
     private final List<Relation> readable = new ArrayList<>();
     private final List<String> script = new ArrayList<>();
+    private final int setUp;
     private final Map<String, String> settings;
 
     /** The writer is a superuser. The roles {@code app} and {@code reader} must exist. */
@@ -63,8 +65,16 @@ public final class World {
         }
         attempt("grant select on all tables in schema public to reader; reset role");
         for (int i = 0; i < ROWS * tables.size(); i++) {
-            attempt(insertion(dice.pick(tables)));
+            attempt(insertion(dice.pick(tables), 1));
         }
+        for (Relation table : tables) {
+            // A parent's rows are saved without its child's.
+            Sql.execute(
+                    writer,
+                    "create table saved_%1$s as select * from %1$s where tableoid::regclass::text <> '%1$s_child'"
+                            .formatted(table.name()));
+        }
+        setUp = script.size();
     }
 
     public Query query() {
@@ -84,16 +94,16 @@ public final class World {
         List<TableChanges> changes = new ArrayList<>();
         for (int left = dice.pick(List.of(1, 1, 1, 2, 3)); left > 0; left--) {
             Relation table = dice.pick(tables);
-            List<StoredRow> rows = run("select tableoid::regclass, ctid, * from " + table.name(), table);
+            List<StoredRow> rows = rowsOf(table);
             if (rows.isEmpty() || dice.percent(rows.size() < ROWS ? 50 : 20)) {
-                run(insertion(table) + StoredRow.RETURNING, table)
+                run(insertion(table, 1) + StoredRow.RETURNING, table)
                         .forEach(row -> changes.add(row.changed(RowChange.insert(row.values()))));
                 continue;
             }
             StoredRow old = dice.pick(rows);
             Map<String, String> before = dice.percent(5) ? Map.of() : old.values();
             if (dice.percent(30)) {
-                run("delete from " + table.name() + old.where() + StoredRow.RETURNING, table)
+                run(old.deletion() + StoredRow.RETURNING, table)
                         .forEach(row -> changes.add(row.changed(RowChange.delete(before))));
                 continue;
             }
@@ -117,6 +127,58 @@ public final class World {
         return new Transaction(0, 0, changes, false);
     }
 
+    /**
+     * Makes many changes, each of which misses the footprint: deletes every row that it can, adds others, and overwrites
+     * the unread columns. The check runs then, and the rows are put back. Only before any {@link #change}.
+     */
+    public void withChangesThatMiss(Footprint footprint, Runnable check) throws SQLException {
+
+        List<Relation> read = tables.stream()
+                .filter(table -> footprint.tables().stream()
+                        .anyMatch(name -> table.name().startsWith(name.name())))
+                .toList();
+        List<String> statements = new ArrayList<>();
+        for (Relation table : read) {
+            List<StoredRow> rows = rowsOf(table);
+            rows.stream()
+                    .filter(row -> row.misses(footprint, RowChange.delete(row.values())))
+                    .forEach(row -> statements.add(row.deletion()));
+        }
+        for (Relation table : read) {
+            run(insertion(table, 2 * ROWS) + StoredRow.RETURNING, table).stream()
+                    .filter(row -> !row.misses(footprint, RowChange.insert(row.values())))
+                    .forEach(row -> statements.add(row.deletion()));
+        }
+        for (Relation table : read) {
+            List<String> unread = table.columns().stream()
+                    .filter(column -> footprint.reads().stream()
+                            .filter(other -> other.table().name().startsWith(table.name()))
+                            .noneMatch(other ->
+                                    other.mayBeAffectedBy(RowChange.update(Map.of(), Map.of(), Set.of(column.name())))))
+                    // A change of partition is not an update.
+                    .filter(column -> !column.name().equals("k")
+                            || !footprint.tables().contains(new TableName("public", table.name() + "_low")))
+                    .map(column -> column.name() + " = "
+                            + (column.name().equals("id")
+                                    ? "null"
+                                    : column.family().stored(column.type(), dice)))
+                    .toList();
+            if (!unread.isEmpty()) {
+                statements.add("update " + table.name() + " set " + String.join(", ", unread));
+            }
+        }
+        script.addAll(statements);
+        Sql.execute(writer, String.join(";", statements));
+        check.run();
+        script.subList(setUp, script.size()).clear();
+        Sql.execute(
+                writer,
+                tables.stream().map(table -> "delete from " + table.name()).collect(joining(";")) + ";"
+                        + tables.stream()
+                                .map(table -> "insert into %1$s table saved_%1$s".formatted(table.name()))
+                                .collect(joining(";")));
+    }
+
     /** What has been run so far, for reproducing a failure by hand. */
     @Override
     public String toString() {
@@ -128,6 +190,14 @@ public final class World {
 
         String where() {
             return " where tableoid = '%s'::regclass and ctid = '%s'".formatted(table, place);
+        }
+
+        String deletion() {
+            return "delete from " + table + where();
+        }
+
+        boolean misses(Footprint footprint, RowChange change) {
+            return !footprint.mayBeAffectedBy(new Transaction(0, 0, List.of(changed(change)), false));
         }
 
         TableChanges changed(RowChange change) {
@@ -177,10 +247,18 @@ public final class World {
         }
     }
 
-    private String insertion(Relation table) {
-        return table.columns().stream()
-                .map(column -> column.family().stored(column.type(), dice))
-                .collect(joining(", ", "insert into " + table.name() + " values (", ")"));
+    private List<StoredRow> rowsOf(Relation table) {
+        return run("select tableoid::regclass, ctid, * from " + table.name(), table);
+    }
+
+    private String insertion(Relation table, int count) {
+        List<String> rows = dice.several(
+                count,
+                count,
+                () -> table.columns().stream()
+                        .map(column -> column.family().stored(column.type(), dice))
+                        .collect(joining(", ", "(", ")")));
+        return "insert into " + table.name() + " values " + String.join(", ", rows) + " on conflict do nothing";
     }
 
     private boolean attempt(String sql) {
