@@ -27,7 +27,7 @@ class LedgerExpiryTest {
 
     @BeforeEach
     void admit() {
-        Verdict verdict = new Verdict(new CacheKey("key"), token, Verdict.Status.ADMITTED, Verdict.NEVER_FRESH, MIDNIGHT);
+        Verdict verdict = new Verdict(new CacheKey("key"), token, Verdict.Status.ADMITTED, Verdict.NEVER_FRESH, MIDNIGHT, null);
         ledger.apply(new Event.Verdicts("shop", new Epoch("server", 1), 0, List.of(verdict)));
     }
 
