@@ -76,9 +76,11 @@ final class SourceRun {
     }
 
     private void execute(Source.Execution execution, Source.Lane lane) {
-        Bypass bypass = openTicket(execution.cacheability());
+        // Working out the footprint reads join keys, so the ticket must answer for every change from before that.
+        Progress progress = cache.progressIfTracking();
+        Bypass bypass = openTicket(execution.cacheability(), progress);
         if (bypass != null && bypass.reason() != Reason.NOT_TRACKING) {
-            fill.stopSharing();
+            fill.stopSharing(bypass);
         }
         if (bypass != null && lane == Source.Lane.BACKGROUND) {
             return;
@@ -109,16 +111,10 @@ final class SourceRun {
     }
 
     /** Returns why the result cannot be cached, if it cannot. */
-    private @Nullable Bypass openTicket(Cacheability cacheability) {
-        if (!(cacheability instanceof Cacheability.Cacheable cacheable)) {
-            return (Bypass) cacheability;
-        }
-        Progress progress = cache.progressIfTracking();
-        if (progress == null) {
-            return new Bypass(Reason.NOT_TRACKING, cache.whyNotTracking());
-        }
-        if (!progress.epoch().server().equals(cacheable.server())) {
-            return new Bypass(Reason.NOT_TRACKING, "It ran on another server than the one being streamed.");
+    private @Nullable Bypass openTicket(Cacheability cacheability, @Nullable Progress progress) {
+        Bypass bypass = cache.whyNotCached(cacheability, progress);
+        if (bypass != null || progress == null || !(cacheability instanceof Cacheability.Cacheable cacheable)) {
+            return bypass;
         }
         fill.enter(Fill.Phase.AWAITING_VERDICT);
         verdict = cache.ledger
@@ -130,7 +126,7 @@ final class SourceRun {
     }
 
     private void stream(Source.Execution execution, List<Column> columns, Deque<Rows> buffered, Bypass bypass) {
-        fill.stopSharing();
+        fill.stopSharing(bypass);
         Audience.Member member = audience.first().orElse(null);
         if (member == null) {
             cancellation.cancel();

@@ -2,6 +2,10 @@ package dev.rekindle.core.coherence;
 
 import com.google.common.base.Ticker;
 import com.google.common.collect.Lists;
+import dev.rekindle.core.change.ChangeSummary;
+import dev.rekindle.core.change.RowChange;
+import dev.rekindle.core.change.Sizes;
+import dev.rekindle.core.change.TableChanges;
 import dev.rekindle.core.change.Transaction;
 import dev.rekindle.core.coherence.Verdict.Status;
 import dev.rekindle.core.event.Event;
@@ -9,8 +13,12 @@ import dev.rekindle.core.event.EventSink;
 import dev.rekindle.core.footprint.CatalogObject;
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.footprint.FootprintIndex;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.footprint.WatchedColumns;
+import dev.rekindle.core.value.ValueType;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Judges one source's tickets for one epoch, and publishes its rulings in order.
@@ -29,15 +38,18 @@ import java.util.function.Predicate;
  */
 public final class Matcher implements AutoCloseable {
     private static final long UNKNOWN = -1;
-    private static final int RECENT_CHANGES = 65_536;
-    private static final int VERDICTS_PER_RULING = 2_000;
+    private static final long RECENT_CHANGES_SIZE = 32L << 20;
+    /** Past this many bytes of footprints, the oldest tickets are released. Sets of keys can make a few very large. */
+    private static final long FOOTPRINTS_SIZE = Runtime.getRuntime().maxMemory() / 5;
+
+    private static final int VERDICTS_PER_RULING = 500;
 
     private final String source;
     private final Epoch epoch;
     private final Limits limits;
     private final Ticker ticker;
     private final EventSink events;
-    private final ResultStore store;
+    private final ResultRemover store;
     private final Runnable heartbeatWanted;
 
     private final Map<FillToken, Entry> tickets = new LinkedHashMap<>();
@@ -45,9 +57,11 @@ public final class Matcher implements AutoCloseable {
     private final Set<Entry> outdated = new LinkedHashSet<>();
     private final FootprintIndex<Entry> index = new FootprintIndex<>();
     private final CatalogWatch<Entry> catalog = new CatalogWatch<>();
-    private final RecentChanges recent = new RecentChanges(RECENT_CHANGES);
+    private final RecentChanges recent = new RecentChanges(RECENT_CHANGES_SIZE);
+    private final WatchedColumns watched;
     private final List<Verdict> verdicts = new ArrayList<>();
     private long nextCaptured = UNKNOWN;
+    private long footprintsSize;
     private long nextRuling;
     private long lastHeartbeat;
     private boolean closed;
@@ -62,11 +76,16 @@ public final class Matcher implements AutoCloseable {
 
     private static final class Entry {
         final Ticket ticket;
+        final long size;
         long freshAt;
         long outdatedAt;
+        /** Until a verdict has carried it. */
+        @Nullable
+        Drop cause;
 
         Entry(Ticket ticket) {
             this.ticket = ticket;
+            this.size = Sizes.of(ticket.footprint());
         }
     }
 
@@ -76,12 +95,13 @@ public final class Matcher implements AutoCloseable {
             Limits limits,
             Ticker ticker,
             EventSink events,
-            ResultStore store,
+            ResultRemover store,
             Runnable heartbeatWanted) {
         this.source = source;
         this.epoch = epoch;
         this.limits = limits;
         this.ticker = ticker;
+        this.watched = new WatchedColumns(ticker);
         this.events = events;
         this.store = store;
         this.heartbeatWanted = heartbeatWanted;
@@ -96,7 +116,8 @@ public final class Matcher implements AutoCloseable {
             captured(captured);
         } else if (event instanceof Event.Announcement announcement) {
             recent.add(nextRuling, announcement);
-            entries(entry -> announcement.covers(entry.ticket)).forEach(entry -> end(entry, Status.REVOKED));
+            entries(entry -> announcement.covers(entry.ticket))
+                    .forEach(entry -> revoke(entry, Drop.of(Drop.Kind.ANNOUNCEMENT)));
         } else if (event instanceof Event.TicketOpened opened) {
             open(opened.ticket());
         } else if (event instanceof Event.TicketReleased released) {
@@ -131,16 +152,21 @@ public final class Matcher implements AutoCloseable {
             }
             for (Entry entry : catalog.observe(present)) {
                 if (!unconfirmed.contains(entry)) {
-                    end(entry, Status.REVOKED);
+                    revoke(entry, Drop.of(Drop.Kind.CATALOG));
                 }
             }
             for (Entry entry : waiting) {
                 if (unconfirmed.contains(entry) && !confirm(entry)) {
-                    end(entry, Status.REVOKED);
+                    revoke(entry, Drop.of(Drop.Kind.CATALOG));
                 }
             }
             publishVerdicts();
         }
+    }
+
+    /** The columns whose values capture should send, or null if no ticket reads the table. Takes no lock. */
+    public @Nullable Map<String, ValueType> watchedColumns(TableName table) {
+        return watched.in(table);
     }
 
     public synchronized int size() {
@@ -168,6 +194,7 @@ public final class Matcher implements AutoCloseable {
             committed.transactions().forEach(this::match);
         } else if (event instanceof Event.Checkpoint checkpoint) {
             expireOutdated();
+            watched.expire();
             publishVerdicts();
             lastHeartbeat = checkpoint.position();
             events.send(new Event.Heartbeat(source, epoch, nextRuling++, lastHeartbeat, checkpoint.settled()));
@@ -176,9 +203,32 @@ public final class Matcher implements AutoCloseable {
 
     private void match(Transaction transaction) {
         recent.add(nextRuling, transaction);
-        for (Entry entry : index.mayBeAffectedBy(transaction)) {
+        for (TableChanges changes : transaction.changes()) {
+            for (RowChange row : changes.rows()) {
+                outdate(
+                        index.mayBeAffectedBy(changes.table(), row),
+                        transaction,
+                        footprint -> Drop.of(footprint, transaction, changes, row));
+            }
+            for (ChangeSummary summary : changes.summaries()) {
+                outdate(
+                        index.mayBeAffectedBy(changes.table(), summary),
+                        transaction,
+                        footprint -> Drop.of(footprint, transaction, changes, summary));
+            }
+        }
+        if (transaction.anyTable()) {
+            outdate(
+                    entries(entry -> !outdated.contains(entry)),
+                    transaction,
+                    footprint -> Drop.ofAnyTable(transaction));
+        }
+    }
+
+    private void outdate(Collection<Entry> affected, Transaction transaction, Function<Footprint, Drop> cause) {
+        for (Entry entry : affected) {
             if (!entry.ticket.snapshot().sees(transaction.id())) {
-                outdate(entry, lastHeartbeat);
+                outdate(entry, lastHeartbeat, cause.apply(entry.ticket.footprint()));
             }
         }
     }
@@ -192,17 +242,20 @@ public final class Matcher implements AutoCloseable {
         unconfirmed.add(entry);
         index.add(entry, ticket.footprint());
         catalog.add(entry, ticket.footprint());
+        watched.add(ticket.footprint());
+        footprintsSize += entry.size;
         boolean beganInEpoch =
                 ticket.progress().epoch().equals(epoch) && ticket.progress().heartbeat() > 0;
-        switch (beganInEpoch ? recent.replay(ticket) : RecentChanges.Missed.ANYTHING) {
-            case NOTHING -> {}
-            case DATA -> outdate(entry, ticket.progress().heartbeat());
-            case ANYTHING -> end(entry, Status.REVOKED);
+        Drop missed = beganInEpoch ? recent.replay(ticket) : Drop.of(Drop.Kind.LATE_TICKET);
+        if (missed != null && missed.isOfRows()) {
+            outdate(entry, ticket.progress().heartbeat(), missed);
+        } else if (missed != null) {
+            revoke(entry, missed);
         }
         if (unconfirmed.contains(entry) && !confirm(entry)) {
             heartbeatWanted.run();
         }
-        if (tickets.size() > limits.tickets()) {
+        while (tickets.size() > limits.tickets() || footprintsSize > FOOTPRINTS_SIZE) {
             end((outdated.isEmpty() ? tickets.values() : outdated).iterator().next(), Status.RELEASED);
         }
     }
@@ -216,7 +269,8 @@ public final class Matcher implements AutoCloseable {
         return true;
     }
 
-    private void outdate(Entry entry, long freshAt) {
+    private void outdate(Entry entry, long freshAt, Drop cause) {
+        entry.cause = cause;
         index.remove(entry, entry.ticket.footprint());
         entry.freshAt = entry.ticket.footprint().guardsAccess() ? Verdict.NEVER_FRESH : freshAt;
         entry.outdatedAt = ticker.read();
@@ -235,18 +289,40 @@ public final class Matcher implements AutoCloseable {
     }
 
     private void announce(Entry entry) {
-        Status status = outdated.contains(entry) ? Status.OUTDATED : Status.ADMITTED;
-        verdicts.add(new Verdict(entry.ticket.key(), entry.ticket.token(), status, entry.freshAt));
+        rule(entry, outdated.contains(entry) ? Status.OUTDATED : Status.ADMITTED, entry.freshAt);
+    }
+
+    private void rule(Entry entry, Status status, long freshAt) {
+        Ticket ticket = entry.ticket;
+        verdicts.add(new Verdict(
+                ticket.key(),
+                ticket.token(),
+                status,
+                freshAt,
+                ticket.footprint().expiresAt(),
+                entry.cause));
+        entry.cause = null;
+    }
+
+    /** A result that was already out of date has been dropped before, and not by this. */
+    private void revoke(Entry entry, Drop cause) {
+        if (!outdated.contains(entry)) {
+            entry.cause = cause;
+        }
+        end(entry, Status.REVOKED);
     }
 
     private void end(Entry entry, Status status) {
         Ticket ticket = entry.ticket;
         tickets.remove(ticket.token());
         unconfirmed.remove(entry);
-        outdated.remove(entry);
-        index.remove(entry, ticket.footprint());
+        if (!outdated.remove(entry)) {
+            index.remove(entry, ticket.footprint());
+        }
+        footprintsSize -= entry.size;
         catalog.remove(entry, ticket.footprint());
-        verdicts.add(new Verdict(ticket.key(), ticket.token(), status, Verdict.NEVER_FRESH));
+        watched.remove(ticket.footprint());
+        rule(entry, status, Verdict.NEVER_FRESH);
     }
 
     private List<Entry> entries(Predicate<Entry> test) {

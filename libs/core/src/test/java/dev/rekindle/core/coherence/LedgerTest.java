@@ -54,7 +54,7 @@ class LedgerTest {
     @Test
     void aSampleFromAnotherServerDatesNothing() {
         ticker.advance(BOUND.multipliedBy(5));
-        ledger.sampled(ticker.read(), new Source.Position("restored", 5, ""));
+        ledger.sampled(ticker.read(), new Source.Position("restored", 5, "", 0));
         ledger.apply(heartbeat(EPOCH, 2, 21));
         assertThat(isServed()).isFalse();
     }
@@ -126,7 +126,7 @@ class LedgerTest {
     }
 
     private void sample(long position) {
-        ledger.sampled(ticker.read(), new Source.Position("server", position, ""));
+        ledger.sampled(ticker.read(), new Source.Position("server", position, "", 0));
     }
 
     private static Event.Heartbeat heartbeat(Epoch epoch, long sequence, long position) {
