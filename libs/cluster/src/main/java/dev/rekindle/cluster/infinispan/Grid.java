@@ -2,14 +2,17 @@ package dev.rekindle.cluster.infinispan;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.common.base.Preconditions;
 import org.infinispan.AdvancedCache;
 import org.infinispan.commons.dataconversion.MediaType;
 import org.infinispan.configuration.cache.CacheMode;
 import org.infinispan.configuration.cache.ConfigurationBuilder;
 import org.infinispan.configuration.global.GlobalConfigurationBuilder;
 import org.infinispan.configuration.global.ShutdownHookBehavior;
+import org.infinispan.configuration.parsing.ConfigurationBuilderHolder;
 import org.infinispan.manager.DefaultCacheManager;
 import org.infinispan.remoting.transport.jgroups.JGroupsTransport;
+import org.jgroups.JChannel;
 
 /**
  * The cluster's caches. They hold only bytes, so nothing that arrives is ever deserialised into an object.
@@ -26,14 +29,19 @@ record Grid(
 
     /** Blocks until this process has joined. */
     static Grid join(Membership membership, InfinispanStore.Capacity capacity) throws Exception {
-        GlobalConfigurationBuilder global = new GlobalConfigurationBuilder();
+        // Given a built configuration instead of a holder, Infinispan swaps the channel for its own multicast one.
+        ConfigurationBuilderHolder holder = new ConfigurationBuilderHolder();
+        GlobalConfigurationBuilder global = holder.getGlobalConfigurationBuilder();
+        JChannel channel = membership.channel();
         global.transport()
-                .transport(new JGroupsTransport(membership.channel()))
+                .transport(new JGroupsTransport(channel))
                 .clusterName(membership.deployment().name());
         global.metrics().gauges(false).histograms(false);
         global.shutdown().hookBehavior(ShutdownHookBehavior.DONT_REGISTER);
-        DefaultCacheManager manager = new DefaultCacheManager(global.build());
+        DefaultCacheManager manager = new DefaultCacheManager(holder, false);
         try {
+            manager.start();
+            Preconditions.checkState(channel.isConnected(), "Infinispan is not using the deployment's channel");
             ConfigurationBuilder tickets = bytes(CacheMode.REPL_SYNC);
             tickets.memory().maxCount(capacity.results());
             ConfigurationBuilder results = bytes(CacheMode.DIST_SYNC);
@@ -46,6 +54,7 @@ record Grid(
                     start(manager, "results", results));
         } catch (RuntimeException e) {
             manager.stop();
+            channel.close();
             throw e;
         }
     }
