@@ -112,6 +112,7 @@ public final class Cluster implements AutoCloseable {
         List<String> arguments = new ArrayList<>(javaOptions);
         arguments.addAll(List.of(
                 "-Dquarkus.http.host=127.0.0.1",
+                "-Dquarkus.log.category.\"org.infinispan.CLUSTER\".level=INFO",
                 "-Dquarkus.http.port=" + endpoint.port(),
                 "-Dkafka.bootstrap.servers=" + broker.address(),
                 "-Drekindle.admin-token=" + token,
