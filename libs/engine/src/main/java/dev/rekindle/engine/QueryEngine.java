@@ -117,7 +117,7 @@ public final class QueryEngine implements AutoCloseable {
                     .source()
                     .run(query, Source.Lane.READER, cancellation, run -> analysed.complete(run.cacheability()))
                     .thenCompose(done -> cache.store.latest(key))
-                    .thenCombine(analysed, (latest, cacheability) -> cache.explain(key, latest, cacheability));
+                    .thenApply(latest -> cache.explain(key, latest, analysed.join()));
         });
     }
 
