@@ -83,7 +83,10 @@ final class FromItems {
                         new Slot(column.name(), Term.of(derivation.newVariable(), column.type()), new Usage(), true))
                 .toList();
         List<Consumer<Condition>> subqueries = new ArrayList<>();
+        int afterColumns = derivation.nextVariable();
         Condition visible = visible(table, slots, reader, subqueries);
+        // A table that a policy reads matters for the hidden rows too, and a lookup cannot see their keys.
+        boolean mayGiveKeys = table.readable() && derivation.nextVariable() == afterColumns;
         return new Rowset(slots, List.of(), visible, needed -> {
             Condition both = Condition.all(needed, visible);
             subqueries.forEach(subquery -> subquery.accept(both));
@@ -91,7 +94,7 @@ final class FromItems {
                     .filter(slot -> slot.usage().isUsed())
                     .map(Slot::name)
                     .collect(Collectors.toSet());
-            derivation.occurrences.add(new Occurrence(table, only, first, columns, both));
+            derivation.occurrences.add(new Occurrence(table, only, mayGiveKeys, first, columns, both));
         });
     }
 

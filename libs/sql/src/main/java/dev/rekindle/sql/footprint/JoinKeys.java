@@ -80,7 +80,7 @@ final class JoinKeys {
                     selections.stream()
                             .filter(dimension -> !dimension.equals(fact)
                                     && dimension.occurrence().owns(key)
-                                    && dimension.occurrence().table().readable())
+                                    && dimension.occurrence().mayGiveKeys())
                             .forEach(dimension -> links.add(new Link(dimension, key, fact, reference)));
                 }
             }

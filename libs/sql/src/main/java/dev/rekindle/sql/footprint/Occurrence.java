@@ -7,11 +7,18 @@ import java.util.stream.Stream;
 /**
  * One place where a query reads a table.
  *
+ * @param mayGiveKeys a lookup would see every row of it that can make another table's rows matter
  * @param firstVariable that of its first column; the others follow
  * @param columns those that are read
  * @param needed what a row must meet, together with some rows of the other tables, to have any bearing on the answer
  */
-record Occurrence(Catalog.Table table, boolean only, int firstVariable, Set<String> columns, Condition needed) {
+record Occurrence(
+        Catalog.Table table,
+        boolean only,
+        boolean mayGiveKeys,
+        int firstVariable,
+        Set<String> columns,
+        Condition needed) {
     boolean owns(int variable) {
         return variable >= firstVariable
                 && variable < firstVariable + table.attributes().size();
