@@ -1,5 +1,7 @@
 package dev.rekindle.sources;
 
+import dev.rekindle.core.query.Cacheability;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rekindle.core.RekindleException;
@@ -95,11 +97,15 @@ class FootprintPropertyTest {
             List<String> answer = answer(judge, query);
             // An empty answer seldom changes, so it tests little.
             if (answer != null && (!answer.isEmpty() || query.sql().length() % 3 == 0)) {
-                Footprint footprint = analyst.footprint(query);
+                queries++;
+                // One that reads the clock and is not followed is not cached.
+                if (!(analyst.cacheability(query) instanceof Cacheability.Cacheable cacheable)) {
+                    continue;
+                }
+                Footprint footprint = cacheable.footprint();
                 Cached entry = new Cached(query, answer, footprint);
                 world.withChangesThatMiss(footprint, () -> entry.requireStillRight(answer(judge, query), seed, world));
                 cache.add(entry);
-                queries++;
                 followed += footprint.reads().stream().anyMatch(read -> read.columns() != null) ? 1 : 0;
             }
         }
