@@ -1,10 +1,13 @@
 package dev.rekindle.cache.format;
 
 import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingOutputStream;
 import dev.rekindle.core.query.Column;
 import dev.rekindle.core.query.Result;
 import dev.rekindle.engine.Encoding;
+import dev.rekindle.engine.RowStream;
 import io.vertx.core.buffer.Buffer;
+import java.io.OutputStream;
 import java.util.List;
 
 /** A form of the body of a REST answer. */
@@ -31,20 +34,21 @@ public enum Format implements Encoding<Format.Body> {
         return contentType;
     }
 
-    public RowWriter writer(List<Column> columns) {
-        return this == JSON ? new JsonWriter(columns) : new CsvWriter(columns, this == CSV);
+    public RowStream.Sink writer(List<Column> columns, OutputStream out) {
+        return this == JSON ? new JsonWriter(columns, out) : new CsvWriter(columns, this == CSV, out);
     }
 
     @Override
     public Body encode(Result result) {
-        RowWriter writer = writer(result.columns());
-        byte[] rows = writer.rows(result.rows());
-        byte[] end = writer.end();
-        String digest =
-                Hashing.sha256().newHasher().putBytes(rows).putBytes(end).hash().toString();
+        BufferOutput bytes = new BufferOutput();
+        HashingOutputStream hashed = new HashingOutputStream(Hashing.sha256(), bytes);
+        RowStream.Sink writer = writer(result.columns(), hashed);
+        writer.accept(result.rows());
+        writer.end();
+        // The copy has no spare capacity.
         return new Body(
-                Buffer.buffer(rows.length + end.length).appendBytes(rows).appendBytes(end),
-                '"' + digest.substring(0, 32) + '"');
+                Buffer.buffer(bytes.take().getBytes()),
+                '"' + hashed.hash().toString().substring(0, 32) + '"');
     }
 
     @Override

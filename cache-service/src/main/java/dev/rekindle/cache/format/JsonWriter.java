@@ -6,30 +6,25 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.rekindle.core.query.Column;
 import dev.rekindle.core.query.Rows;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** Writes {@code {"columns": […], "rows": [[…]]}}, with each value as PostgreSQL's {@code to_json} has it. */
-final class JsonWriter implements RowWriter {
+final class JsonWriter extends RowWriter {
     private static final JsonFactory FACTORY = new JsonFactory();
     private static final Pattern WHOLE_HOUR_OFFSET = Pattern.compile("([+-]\\d\\d)( BC)?$");
 
     private final List<Column> columns;
-    private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
+
     private final JsonGenerator json;
 
-    @FunctionalInterface
-    private interface Step {
-        void write() throws IOException;
-    }
-
-    JsonWriter(List<Column> columns) {
+    JsonWriter(List<Column> columns, OutputStream out) {
         this.columns = columns;
         try {
-            json = FACTORY.createGenerator(buffer);
+            json = FACTORY.createGenerator(out);
             json.writeStartObject();
             json.writeArrayFieldStart("columns");
             for (Column column : columns) {
@@ -46,22 +41,19 @@ final class JsonWriter implements RowWriter {
     }
 
     @Override
-    public byte[] rows(Rows rows) {
-        return take(() -> {
-            for (Rows.Cursor row = rows.cursor(); row.next(); ) {
-                json.writeStartArray();
-                for (Column column : columns) {
-                    cell(column, rows, row);
-                }
-                json.writeEndArray();
+    void write(Rows rows) throws IOException {
+        for (Rows.Cursor row = rows.cursor(); row.next(); ) {
+            json.writeStartArray();
+            for (Column column : columns) {
+                cell(column, rows, row);
             }
-            json.flush();
-        });
+            json.writeEndArray();
+        }
     }
 
     @Override
-    public byte[] end() {
-        return take(json::close);
+    void close() throws IOException {
+        json.close();
     }
 
     private void cell(Column column, Rows rows, Rows.Cursor row) throws IOException {
@@ -96,16 +88,5 @@ final class JsonWriter implements RowWriter {
     private static String withT(String timestamp) {
         int space = timestamp.indexOf(' ');
         return space < 0 ? timestamp : timestamp.substring(0, space) + 'T' + timestamp.substring(space + 1);
-    }
-
-    private byte[] take(Step step) {
-        try {
-            step.write();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        byte[] bytes = buffer.toByteArray();
-        buffer.reset();
-        return bytes;
     }
 }

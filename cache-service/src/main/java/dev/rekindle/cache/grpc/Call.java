@@ -1,5 +1,7 @@
 package dev.rekindle.cache.grpc;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.rekindle.cache.Reads;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.RekindleException;
@@ -8,11 +10,9 @@ import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The reply to one call. Create it in the call's handler; everything that it sends goes from that event loop. */
@@ -24,6 +24,7 @@ final class Call {
     private final Reads reads;
     private final Executor eventLoop;
     private @Nullable Runnable onReady;
+    private boolean failed;
 
     Call(StreamObserver<QueryResponse> observer, Reads reads) {
         this.observer = (ServerCallStreamObserver<QueryResponse>) observer;
@@ -41,17 +42,17 @@ final class Call {
         });
     }
 
-    /** Sends messages until there are none, asking for each only when the caller can take it. */
-    void stream(Supplier<CompletableFuture<Optional<QueryResponse>>> messages) {
-        when(messages.get(), message -> {
-            if (message.isEmpty()) {
-                observer.onCompleted();
-                return;
-            }
-            observer.onNext(message.get());
-            onReady = () -> stream(messages);
+    /** Sends a message, and runs the action when the caller can take another. */
+    void send(QueryResponse message, Runnable whenReady) {
+        when(completedFuture(message), next -> {
+            observer.onNext(next);
+            onReady = whenReady;
             resume();
         });
+    }
+
+    void complete() {
+        observer.onCompleted();
     }
 
     <T> void when(CompletableFuture<T> step, Consumer<T> next) {
@@ -68,8 +69,9 @@ final class Call {
 
     private @Nullable Void fail(Throwable cause) {
         RekindleException failure = reads.failed(cause);
-        if (!cancellation.isCancelled()) {
-            cancellation.cancel();
+        cancellation.cancel();
+        if (!observer.isCancelled() && !failed) {
+            failed = true;
             observer.onError(Statuses.of(failure));
         }
         return null;

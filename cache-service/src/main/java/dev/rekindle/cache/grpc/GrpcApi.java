@@ -3,13 +3,12 @@ package dev.rekindle.cache.grpc;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.protobuf.ByteString;
+import dev.rekindle.cache.Backpressure;
 import dev.rekindle.cache.Reads;
 import dev.rekindle.cache.RequestBudget;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
-import dev.rekindle.core.query.Column;
 import dev.rekindle.engine.Answer;
-import dev.rekindle.engine.Served;
 import dev.rekindle.runtime.Settings;
 import dev.rekindle.v1.QueryRequest;
 import dev.rekindle.v1.QueryResponse;
@@ -17,13 +16,11 @@ import dev.rekindle.v1.QueryServiceGrpc;
 import io.grpc.stub.StreamObserver;
 import io.quarkus.grpc.GrpcService;
 import io.quarkus.grpc.RegisterInterceptor;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** {@code rekindle.v1.QueryService}. */
 @GrpcService
@@ -44,7 +41,7 @@ public class GrpcApi extends QueryServiceGrpc.QueryServiceImplBase {
         Call call = new Call(observer, reads);
         call.reply(read(request, call).thenCompose(answer -> {
             if (answer instanceof Answer.Streamed streamed) {
-                return collect(streamed, new ArrayList<>(), 0);
+                return collect(streamed);
             }
             return ((Answer.Whole) answer)
                     .result()
@@ -58,24 +55,24 @@ public class GrpcApi extends QueryServiceGrpc.QueryServiceImplBase {
         Call call = new Call(observer, reads);
         call.when(read(request, call), answer -> {
             if (answer instanceof Answer.Streamed streamed) {
-                stream(
-                        call,
-                        answer.served(),
-                        streamed.columns(),
-                        () -> streamed.rows()
-                                .next()
-                                .thenApplyAsync(batch -> batch.map(rows -> Protos.message(Protos.serialise(
-                                        rows, streamed.columns().size())))));
-                return;
+                Backpressure backpressure = new Backpressure(call.cancellation);
+                CompletableFuture<Void> headed = new CompletableFuture<>();
+                call.send(Protos.head(answer.served(), streamed.columns()), () -> headed.complete(null));
+                call.when(
+                        streamed.rows()
+                                .drainTo(rows -> backpressure.await(sent -> {
+                                    QueryResponse batch = Protos.message(Protos.serialise(
+                                            rows, streamed.columns().size()));
+                                    headed.thenRun(() -> call.send(batch, sent));
+                                })),
+                        whole -> call.complete());
+            } else {
+                call.when(
+                        ((Answer.Whole) answer).result().as(Protos.ENCODING),
+                        encoded -> call.send(
+                                Protos.head(answer.served(), encoded.columns()),
+                                () -> sendAll(call, encoded.batches().iterator())));
             }
-            call.when(((Answer.Whole) answer).result().as(Protos.ENCODING), encoded -> {
-                Queue<QueryResponse> batches = new ArrayDeque<>(encoded.batches());
-                stream(
-                        call,
-                        answer.served(),
-                        encoded.columns(),
-                        () -> completedFuture(Optional.ofNullable(batches.poll())));
-            });
         });
     }
 
@@ -89,25 +86,26 @@ public class GrpcApi extends QueryServiceGrpc.QueryServiceImplBase {
                 .whenComplete((answer, failure) -> share.release());
     }
 
-    private static void stream(
-            Call call, Served served, List<Column> columns, Supplier<CompletableFuture<Optional<QueryResponse>>> rows) {
-        Queue<QueryResponse> head =
-                new ArrayDeque<>(List.of(Protos.headed(QueryResponse.getDefaultInstance(), served, columns)));
-        call.stream(() -> head.isEmpty() ? rows.get() : completedFuture(Optional.of(head.remove())));
+    private static void sendAll(Call call, Iterator<QueryResponse> batches) {
+        if (batches.hasNext()) {
+            call.send(batches.next(), () -> sendAll(call, batches));
+        } else {
+            call.complete();
+        }
     }
 
-    private CompletableFuture<QueryResponse> collect(Answer.Streamed streamed, List<ByteString> rows, long size) {
-        if (size > maxUnarySize) {
-            throw new RekindleException(
-                    ErrorCode.RESULT_TOO_LARGE,
-                    "The result has more than %d bytes. Use StreamQuery.".formatted(maxUnarySize));
-        }
-        return streamed.rows().next().thenComposeAsync(batch -> {
-            if (batch.isEmpty()) {
-                return completedFuture(Protos.headed(Protos.message(rows), streamed.served(), streamed.columns()));
-            }
-            rows.addAll(Protos.serialise(batch.get(), streamed.columns().size()));
-            return collect(streamed, rows, size + batch.get().size());
-        });
+    private CompletableFuture<QueryResponse> collect(Answer.Streamed streamed) {
+        List<ByteString> all = new ArrayList<>();
+        AtomicLong size = new AtomicLong();
+        return streamed.rows()
+                .drainTo(rows -> {
+                    if (size.addAndGet(rows.size()) > maxUnarySize) {
+                        throw new RekindleException(
+                                ErrorCode.RESULT_TOO_LARGE,
+                                "The result has more than %d bytes. Use StreamQuery.".formatted(maxUnarySize));
+                    }
+                    all.addAll(Protos.serialise(rows, streamed.columns().size()));
+                })
+                .thenApply(whole -> Protos.headed(Protos.message(all), streamed.served(), streamed.columns()));
     }
 }

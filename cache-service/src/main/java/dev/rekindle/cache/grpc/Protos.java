@@ -59,6 +59,10 @@ final class Protos {
                 request.getStrict(), Duration.ofSeconds(Integer.toUnsignedLong(request.getMaxStaleSeconds())));
     }
 
+    static QueryResponse head(Served served, List<Column> columns) {
+        return headed(QueryResponse.getDefaultInstance(), served, columns);
+    }
+
     /** Adds the columns and the status. */
     static QueryResponse headed(QueryResponse rows, Served served, List<Column> columns) {
         QueryResponse.Builder response = rows.toBuilder();

@@ -3,10 +3,8 @@ package dev.rekindle.cache.rest;
 import com.google.common.base.Ascii;
 import dev.rekindle.cache.Reads;
 import dev.rekindle.cache.format.Format;
-import dev.rekindle.cache.format.RowWriter;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.engine.Answer;
-import dev.rekindle.engine.RowStream;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.MIMEHeader;
@@ -49,7 +47,9 @@ class QueryRoute {
                 exchange.when(whole.result().as(format), body -> send(exchange, body));
             } else if (answer instanceof Answer.Streamed streamed) {
                 exchange.response.setChunked(true);
-                stream(exchange, streamed.rows(), format.writer(streamed.columns()));
+                exchange.when(
+                        streamed.rows().drainTo(format.writer(streamed.columns(), new ChunkedOutput(exchange))),
+                        whole -> exchange.response.end());
             }
         });
     }
@@ -97,16 +97,5 @@ class QueryRoute {
             response.write(bytes.slice(offset, offset + SLICE))
                     .onSuccess(sent -> sendFrom(response, bytes, offset + SLICE));
         }
-    }
-
-    /** The rows are encoded off the event loop, and more are asked for only when these have gone. */
-    private static void stream(Exchange exchange, RowStream rows, RowWriter writer) {
-        exchange.when(rows.next().thenApplyAsync(batch -> batch.map(writer::rows)), bytes -> {
-            if (bytes.isPresent()) {
-                exchange.response.write(Buffer.buffer(bytes.get())).onSuccess(sent -> stream(exchange, rows, writer));
-            } else {
-                exchange.response.end(Buffer.buffer(writer.end()));
-            }
-        });
     }
 }

@@ -1,56 +1,48 @@
 package dev.rekindle.engine;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.rekindle.core.query.Rows;
-import java.util.Optional;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Hands rows from the thread that reads the source to one caller, no faster than the caller takes them. */
+/** Hands rows to one caller on the thread that reads the source, so that a caller who is slow holds the source back. */
 public final class RowStream {
-    private final BlockingQueue<Demand> demands = new LinkedBlockingQueue<>();
+    private final CompletableFuture<Sink> sink = new CompletableFuture<>();
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
-    private record Demand(CompletableFuture<Optional<Rows>> rows) {}
+    /** Its methods may block, but only until the read is cancelled. */
+    public interface Sink {
+        void accept(Rows rows);
+
+        /** Follows the last rows. A stream that is cut short never gets here. */
+        default void end() {}
+    }
 
     RowStream() {}
 
-    /**
-     * The next rows, or empty after the last. Ask for one batch at a time. A stream that is cut short fails, and never
-     * just ends.
-     */
-    public CompletableFuture<Optional<Rows>> next() {
-        Demand demand = new Demand(new CompletableFuture<>());
-        demands.add(demand);
-        if (ended.isDone()) {
-            tellOfEnd(demand);
-        }
-        return demand.rows();
+    /** Starts the flow. The result fails if the stream is cut short. */
+    public CompletableFuture<Void> drainTo(Sink target) {
+        sink.complete(target);
+        return ended;
     }
 
-    /** Blocks until the caller asks, or the stream has failed. */
-    void put(Rows rows) {
-        if (!ended.isDone()) {
-            Uninterruptibles.takeUninterruptibly(demands).rows().complete(Optional.of(rows));
-        }
-    }
-
-    void end(@Nullable Throwable failure) {
-        if (failure == null ? ended.complete(null) : ended.completeExceptionally(failure)) {
-            demands.forEach(this::tellOfEnd);
-            demands.add(new Demand(new CompletableFuture<>())); // Frees a blocked put.
-        }
-    }
-
-    private void tellOfEnd(Demand demand) {
-        ended.whenComplete((done, failure) -> {
-            if (failure == null) {
-                demand.rows().complete(Optional.empty());
-            } else {
-                demand.rows().completeExceptionally(failure);
+    /** Blocks until the caller has come for the rows, and then until it has taken them all. */
+    void pump(Supplier<@Nullable Rows> source) {
+        try {
+            Sink target = sink.join();
+            for (Rows rows = source.get(); rows != null; rows = source.get()) {
+                target.accept(rows);
             }
-        });
+            target.end();
+            ended.complete(null);
+        } catch (RuntimeException | Error e) {
+            fail(e);
+            throw e;
+        }
+    }
+
+    void fail(Throwable reason) {
+        sink.completeExceptionally(reason);
+        ended.completeExceptionally(reason);
     }
 }

@@ -133,21 +133,11 @@ final class SourceRun {
             return;
         }
         RowStream stream = new RowStream();
-        cancellation.onCancel(stream::end);
+        cancellation.onCancel(stream::fail);
+        cancellation.onCancel(member.read().cancellation::cancel);
         member.read().cancellation.onCancel(cancellation::cancel);
         member.read().answer.complete(new Answer.Streamed(served(member, bypass), columns, stream));
-        try {
-            for (Rows rows = buffered.poll();
-                    rows != null;
-                    rows = buffered.isEmpty() ? execution.next() : buffered.poll()) {
-                stream.put(rows);
-                cancellation.throwIfCancelled();
-            }
-            stream.end(null);
-        } catch (RuntimeException | Error e) {
-            stream.end(e);
-            throw e;
-        }
+        stream.pump(() -> buffered.isEmpty() ? execution.next() : buffered.remove());
     }
 
     private static Served served(Audience.Member member, @Nullable Bypass bypass) {

@@ -87,7 +87,7 @@ public class Settings {
                         .orElse(address),
                 source.stalenessBound(),
                 source.queryTimeout(),
-                size(config.results().maxRowSize(), HEAP / 16),
+                size(config.results().maxRowSize(), HEAP / 32),
                 new SourceSettings.Pool(
                         source.poolSize(),
                         source.poolWait(),

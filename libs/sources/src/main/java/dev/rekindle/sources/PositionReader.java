@@ -20,15 +20,13 @@ final class PositionReader implements AutoCloseable {
                     where s.setdatabase in (0, (select oid from pg_database where datname = current_database()))
                       and s.setrole in (0, (select oid from pg_roles where rolname = session_user))
                     order by s.setdatabase, s.setrole),
-              array(select current_setting(name) from unnest(array[
-                      'TimeZone', 'DateStyle', 'IntervalStyle', 'search_path', 'extra_float_digits', 'bytea_output',
-                      'lc_monetary', 'lc_numeric', 'lc_time', 'default_text_search_config', 'timezone_abbreviations',
-                      'xmlbinary', 'xmloption', 'array_nulls', 'row_security', 'transform_null_equals']) name),
+              (extract(epoch from pg_conf_load_time()) * 1000000)::int8,
               (extract(epoch from clock_timestamp()) * 1000000)::int8
             """.formatted(Fingerprints.SERVER));
 
     private final Address address;
     private volatile @Nullable Session session;
+    private long lastReload;
 
     PositionReader(Address address) {
         this.address = address;
@@ -44,7 +42,9 @@ final class PositionReader implements AutoCloseable {
         if (row.text(1).isEmpty()) {
             throw new RekindleException(ErrorCode.UNSUPPORTED, "It is a standby. Point its URL at the primary.");
         }
-        return new Source.Position(row.text(0), row.number(1), row.text(2) + row.text(3), row.number(4));
+        // Each server process has its own time for the last reload, and a pooler hands out several.
+        lastReload = Math.max(lastReload, row.number(3));
+        return new Source.Position(row.text(0), row.number(1), row.text(2) + lastReload, row.number(4));
     }
 
     @Override

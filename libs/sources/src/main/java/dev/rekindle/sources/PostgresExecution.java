@@ -12,6 +12,7 @@ import dev.rekindle.core.query.Source;
 import dev.rekindle.sources.analysis.Analyses;
 import dev.rekindle.sources.analysis.Analysis;
 import dev.rekindle.sources.analysis.Fingerprints;
+import dev.rekindle.sources.analysis.Residue;
 import dev.rekindle.sources.analysis.ResultShape;
 import dev.rekindle.sources.wire.Command;
 import dev.rekindle.sources.wire.Row;
@@ -36,23 +37,32 @@ final class PostgresExecution implements Source.Execution {
     private static final Command BEGIN = Command.of("begin isolation level read committed read only");
     private static final Command ROLLBACK = Command.of("rollback");
     private static final Command ROLLBACK_AND_CHAIN = Command.of("rollback and chain");
+    private static final Command DISCARD_PLANS = Command.of("discard plans");
     private static final Command SNAPSHOT = Command.of("select " + Fingerprints.SERVER + ", pg_current_snapshot()");
-    /** Stops the query at the source even if this process dies. A stricter limit of the source's own stands. */
-    private static final String TIMEOUT = """
-            select pg_catalog.set_config('statement_timeout', least($1::int8, nullif(
-              extract(epoch from pg_catalog.current_setting('statement_timeout')::interval) * 1000, 0))::int8::text, true)""";
+    /**
+     * Has the source free the query's locks if this process hangs or is cut off, whether the query is running, sending or
+     * done. A stricter statement timeout of the source's own stands.
+     */
+    private static final String TIMEOUTS = """
+            select pg_catalog.set_config('idle_in_transaction_session_timeout', '10s', true),
+              pg_catalog.set_config('tcp_user_timeout', $1::int8::text, true),
+              pg_catalog.set_config('statement_timeout', least($1::int8, nullif(
+                extract(epoch from pg_catalog.current_setting('statement_timeout')::interval) * 1000, 0))::int8::text, true)""";
 
     private final Session session;
     private final Query query;
     private final Statement statement;
     private final Analyses analyses;
+    private final LargeRows largeRows;
     private final SourceSettings settings;
+    private int rowMemory;
     private @Nullable Prepared prepared;
     private boolean reanalysed;
 
     private record Prepared(Analysis analysis, Cacheability cacheability) {}
 
-    PostgresExecution(Session session, Query query, Analyses analyses, SourceSettings settings) {
+    PostgresExecution(Session session, Query query, Analyses analyses, LargeRows largeRows, SourceSettings settings) {
+        this.largeRows = largeRows;
         this.session = session;
         this.query = query;
         this.statement = Statement.parse(query.sql());
@@ -67,9 +77,7 @@ final class PostgresExecution implements Source.Execution {
         for (int attempt = 1; ; attempt++) {
             List<Command> commands = new ArrayList<>(List.of(BEGIN, Fingerprints.SETTINGS));
             commands.addAll(List.of(analysis.check().command(), SNAPSHOT, ROLLBACK_AND_CHAIN));
-            commands.add(
-                    Command.of(TIMEOUT, settings.queryTimeout().plusSeconds(1).toMillis()));
-            commands.addAll(CallerSettings.commands(query.settings()));
+            commands.addAll(transactionSettings());
             List<List<Row>> results = session.run(commands);
             if (analysis.check().isPassedBy(results.get(2))) {
                 prepared = new Prepared(
@@ -128,7 +136,8 @@ final class PostgresExecution implements Source.Execution {
 
     @Override
     public @Nullable Rows next() {
-        return session.nextRows(settings.maxRowSize());
+        releaseRows();
+        return session.nextRows(size -> rowMemory += largeRows.take(size));
     }
 
     @Override
@@ -136,18 +145,25 @@ final class PostgresExecution implements Source.Execution {
         session.timeout(Session.PROMPT);
         Fingerprints.Check check = analysis().check();
         return !reanalysed
+                && !analyses.isRetired()
                 && check.isPassedBy(session.run(List.of(Fingerprints.SETTINGS, check.command()))
                         .get(1));
     }
 
     /** Ends the transaction, and returns whether the session is fit for another caller. */
     boolean cleanUp() {
-        if (!session.isReady() || (prepared != null && analysis().mayLeaveState())) {
+        releaseRows();
+        Residue residue = prepared == null ? Residue.NOTHING : analysis().residue();
+        if (!session.isReady() || residue == Residue.ANYTHING) {
             return false;
         }
         try {
             session.timeout(Session.PROMPT);
-            session.all(ROLLBACK);
+            // In one transaction, so that a pooler sends both to the same server.
+            session.run(
+                    residue == Residue.PLANS
+                            ? List.of(ROLLBACK_AND_CHAIN, DISCARD_PLANS, ROLLBACK)
+                            : List.of(ROLLBACK));
             return true;
         } catch (RekindleException lost) {
             return false;
@@ -159,7 +175,19 @@ final class PostgresExecution implements Source.Execution {
     }
 
     private Analysis analyse() {
-        return analyses.analyse(session, statement, query.settings(), CallerSettings.commands(query.settings()));
+        return analyses.analyse(session, statement, query.settings(), transactionSettings());
+    }
+
+    private List<Command> transactionSettings() {
+        List<Command> commands = new ArrayList<>();
+        commands.add(Command.of(TIMEOUTS, settings.queryTimeout().plusSeconds(1).toMillis()));
+        commands.addAll(CallerSettings.commands(query.settings()));
+        return commands;
+    }
+
+    private void releaseRows() {
+        largeRows.give(rowMemory);
+        rowMemory = 0;
     }
 
     private Cacheability cacheability(Analysis analysis, Row moment) {
@@ -176,8 +204,9 @@ final class PostgresExecution implements Source.Execution {
     }
 
     private void discardRows() {
-        while (!session.isReady()) {
-            next();
+        Rows discarded = next();
+        while (discarded != null) {
+            discarded = next();
         }
     }
 }

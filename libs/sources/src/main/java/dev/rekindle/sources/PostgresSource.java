@@ -35,8 +35,9 @@ public final class PostgresSource implements Source, AutoCloseable {
     private final Admission admission;
     private final SessionPool pool;
     private final PositionReader positions;
-    private final Analyses analyses = new Analyses();
+    private final LargeRows largeRows;
     private final LongAdder executions = new LongAdder();
+    private volatile Analyses analyses = new Analyses();
     private @Nullable String defaults;
 
     public PostgresSource(SourceSettings settings) {
@@ -44,6 +45,7 @@ public final class PostgresSource implements Source, AutoCloseable {
         this.timer = Threads.timer("pool-" + settings.name());
         this.workers = Executors.newCachedThreadPool(Threads.named("query-" + settings.name()));
         this.admission = new Admission(settings.name(), settings.pool(), timer);
+        this.largeRows = new LargeRows(settings.maxRowSize(), settings.pool().waitLimit());
         this.pool = new SessionPool(settings);
         this.positions = new PositionReader(settings.address());
         timer.scheduleWithFixedDelay(pool::closeLongIdle, 1, 1, SECONDS);
@@ -76,7 +78,8 @@ public final class PostgresSource implements Source, AutoCloseable {
         if (!position.defaults().equals(defaults)) {
             defaults = position.defaults();
             pool.renew();
-            analyses.clear();
+            analyses.retire();
+            analyses = new Analyses();
         }
         return position;
     }
@@ -124,6 +127,8 @@ public final class PostgresSource implements Source, AutoCloseable {
     /** Returns false if the pool's session turned out to have died while idle. Nothing has been run then. */
     private boolean tryOnce(Query query, Cancellation cancellation, Consumer<Execution> work) {
         cancellation.throwIfCancelled();
+        // Read before the session is taken, so that new analyses are never made on an old session.
+        Analyses current = analyses;
         SessionPool.Lease lease = pool.take(CallerSettings.customNames(query.settings()));
         Session session = lease.session();
         AtomicBoolean ended = new AtomicBoolean();
@@ -133,7 +138,7 @@ public final class PostgresSource implements Source, AutoCloseable {
                 workers.execute(() -> interrupt(session, returned));
             }
         });
-        PostgresExecution execution = new PostgresExecution(session, query, analyses, settings);
+        PostgresExecution execution = new PostgresExecution(session, query, current, largeRows, settings);
         boolean prepared = false;
         try {
             execution.prepare();

@@ -26,7 +26,8 @@ final class Analyst implements AutoCloseable {
     }
 
     Cacheability cacheability(Query query) {
-        PostgresExecution execution = new PostgresExecution(session, query, analyses, settings);
+        PostgresExecution execution = new PostgresExecution(
+                session, query, analyses, new LargeRows(settings.maxRowSize(), Duration.ZERO), settings);
         try {
             execution.prepare();
             return execution.cacheability();

@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rekindle.client.ProblemException;
 import dev.rekindle.client.RekindleClient;
 import dev.rekindle.testkit.Answer;
 import dev.rekindle.testkit.Json;
@@ -14,6 +15,7 @@ import dev.rekindle.testkit.Outcome;
 import dev.rekindle.testkit.Patience;
 import dev.rekindle.testkit.Question;
 import dev.rekindle.testkit.Sql;
+import dev.rekindle.testkit.Standalone;
 import dev.rekindle.testkit.Unchecked;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -24,6 +26,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -69,6 +72,45 @@ class LimitsTest {
     @Test
     void aRowTooLargeToHoldIsRefused() {
         assertProblem(Shop.query("select repeat('x', 20000000)"), 422, "result-too-large", "max-row-size");
+    }
+
+    @Test
+    void largeRowsThatGrowSixfoldInJsonTakeTurns() {
+        List<CompletableFuture<Long>> sizes = IntStream.range(0, 8)
+                .mapToObj(caller -> CompletableFuture.supplyAsync(
+                        () -> Unchecked.get(() -> {
+                            var request =
+                                    new RekindleClient.Request("shop", "select repeat(chr(1), 7000000), " + caller);
+                            try (RekindleClient.Reply reply = CLIENT.query(request, RekindleClient.Format.JSON)) {
+                                return reply.body().transferTo(OutputStream.nullOutputStream());
+                            } catch (ProblemException refused) {
+                                assertThat(refused.code()).isEqualTo("overloaded");
+                                return 0L;
+                            }
+                        }),
+                        task -> new Thread(task).start()))
+                .toList();
+        assertThat(sizes.stream().map(CompletableFuture::join))
+                .allMatch(size -> size == 0 || size > 42_000_000)
+                .anyMatch(size -> size > 0);
+        assertThat(Shop.REKINDLE.program().isAlive()).isTrue();
+    }
+
+    @Test
+    void aHungRekindleLosesItsLocks() throws SQLException {
+        POSTGRES.execute("create table locked as select 1 n");
+        try (Standalone hung = Standalone.start(POSTGRES.url());
+                Connection holder = POSTGRES.begin()) {
+            Sql.execute(holder, "lock table locked");
+            new Thread(() -> hung.endpoint().ask(Question.of("select n from locked"))).start();
+            Shop.awaitRunning("from locked", 1);
+            hung.program().pause();
+            holder.rollback();
+            Patience.until(
+                    "the lock is free",
+                    () -> POSTGRES.number("select count(*) from pg_locks where relation = 'locked'::regclass") == 0);
+            assertThat(hung.program().isAlive()).isTrue();
+        }
     }
 
     @Test

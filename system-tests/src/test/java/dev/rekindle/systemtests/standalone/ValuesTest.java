@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rekindle.testkit.Answer;
 import dev.rekindle.testkit.Outcome;
+import dev.rekindle.testkit.Patience;
 import dev.rekindle.testkit.Question;
+import dev.rekindle.testkit.Sql;
 import io.restassured.response.Response;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -15,6 +17,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -86,6 +90,67 @@ class ValuesTest {
         }
         for (String source : List.of("shop", "tight", "hasty")) {
             assertThat(ENDPOINT.awaitHit(question.to(source)).outcome()).isEqualTo(oslo);
+        }
+    }
+
+    @Test
+    void usersTypesAreNamedAsTheCallersSearchPathFindsThem() {
+        Question question = Question.of("select 'red'::public.colour c, array['red'::public.colour] a");
+        assertThat(Shop.query(question).asString()).contains("\"type\":\"colour\"", "\"type\":\"colour[]\"");
+        assertThat(Shop.query(question.with("search_path", "pg_catalog")).asString())
+                .contains("\"type\":\"public.colour\"");
+    }
+
+    @Test
+    void aReloadOfTheConfigurationDropsResults() {
+        Question question = Question.of("select current_setting('geqo_effort')").strict(true);
+        assertThat(ENDPOINT.awaitHit(question).outcome()).isEqualTo(rows("[[\"5\"]]"));
+        POSTGRES.executeAsSuperuser("alter system set geqo_effort = 6");
+        POSTGRES.executeAsSuperuser("select pg_reload_conf()");
+        for (String source : List.of("shop", "tight", "hasty")) {
+            Patience.until(
+                    "the new value is a hit",
+                    () -> ENDPOINT.awaitHit(question.to(source)).outcome(),
+                    rows("[[\"6\"]]")::equals);
+        }
+    }
+
+    @Test
+    void aFillThatStraddlesAChangeOfDefaultsIsNotKept() throws SQLException {
+        POSTGRES.execute("create table straddled as select 1 n");
+        POSTGRES.executeAsSuperuser("alter role app set app.tier = 'old'");
+        Shop.catchUp();
+        Question question =
+                Question.of("select current_setting('app.tier') from straddled").strict(true);
+        try (Connection holder = POSTGRES.begin()) {
+            Sql.execute(holder, "lock table straddled");
+            CompletableFuture<Answer> waiting = Shop.askLater(question);
+            Shop.awaitRunning("straddled", 1);
+            POSTGRES.executeAsSuperuser("alter role app set app.tier = 'new'");
+            Shop.catchUp();
+            holder.rollback();
+            waiting.join();
+            assertThat(ENDPOINT.awaitHit(question).outcome()).isEqualTo(rows("[[\"new\"]]"));
+        } finally {
+            POSTGRES.executeAsSuperuser("alter role app reset app.tier");
+            Stream.of("shop", "tight", "hasty")
+                    .forEach(source -> ENDPOINT.awaitHit(
+                            Question.of("select 1").strict(true).to(source)));
+        }
+    }
+
+    @Test
+    void aFunctionsPlanDoesNotCarryOneTenantsValueToTheNext() {
+        POSTGRES.execute("""
+                create table tenanted as select generate_series(1, 2) tenant;
+                create function tenant() returns int immutable language sql as $$select current_setting('app.tenant')::int$$;
+                create function report() returns int stable language plpgsql
+                  as 'begin return (select t.tenant from tenanted t where t.tenant = tenant()); end'""");
+        for (String tenant : List.of("1", "2")) {
+            assertThat(ENDPOINT.awaitHit(
+                                    Question.of("select report()").to("tight").with("app.tenant", tenant))
+                            .outcome())
+                    .isEqualTo(rows("[[" + tenant + "]]"));
         }
     }
 

@@ -116,7 +116,8 @@ public final class Matcher implements AutoCloseable {
             captured(captured);
         } else if (event instanceof Event.Announcement announcement) {
             recent.add(nextRuling, announcement);
-            entries(entry -> announcement.covers(entry.ticket))
+            Predicate<Ticket> covered = announcement.coverage();
+            entries(entry -> covered.test(entry.ticket))
                     .forEach(entry -> revoke(entry, Drop.of(Drop.Kind.ANNOUNCEMENT)));
         } else if (event instanceof Event.TicketOpened opened) {
             open(opened.ticket());

@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,10 +36,11 @@ final class RecentChanges {
     }
 
     void add(long ruling, Event.Announcement announcement) {
+        Predicate<Ticket> covered = announcement.coverage();
         add(new Change(
                 ruling,
-                Sizes.OBJECT + Sizes.of(announcement.tables()),
-                ticket -> announcement.covers(ticket) ? Drop.of(Drop.Kind.ANNOUNCEMENT) : null));
+                Sizes.OBJECT + 2 * Sizes.of(announcement.tables()),
+                ticket -> covered.test(ticket) ? Drop.of(Drop.Kind.ANNOUNCEMENT) : null));
     }
 
     private void add(Change change) {

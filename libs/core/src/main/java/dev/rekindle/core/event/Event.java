@@ -5,9 +5,11 @@ import dev.rekindle.core.coherence.Epoch;
 import dev.rekindle.core.coherence.FillToken;
 import dev.rekindle.core.coherence.Ticket;
 import dev.rekindle.core.coherence.Verdict;
+import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Query;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Every event concerns one source. {@code docs/events.md} describes them as they appear on Kafka. */
@@ -32,7 +34,7 @@ public sealed interface Event {
     /**
      * Drops results, and can do nothing else, so anyone may send one.
      *
-     * @param tables the results that read these, as {@link TableName#mayBeCalled} reads them
+     * @param tables the results that read these, as {@link TableName#calledAnyOf} reads them
      * @param key this one result; with neither, all of the source's
      */
     record Announcement(
@@ -50,13 +52,14 @@ public sealed interface Event {
             return new Announcement(source, List.of(), null);
         }
 
-        public boolean covers(Ticket ticket) {
+        /** Picks out the tickets that it ends.  */
+        public Predicate<Ticket> coverage() {
             if (key != null) {
-                return key.equals(ticket.key());
+                return ticket -> ticket.key().equals(key);
             }
-            return tables.isEmpty()
-                    || ticket.footprint().tables().stream()
-                            .anyMatch(table -> tables.stream().anyMatch(table::mayBeCalled));
+            Predicate<TableName> named = TableName.calledAnyOf(tables);
+            return ticket ->
+                    tables.isEmpty() || ticket.footprint().tables().stream().anyMatch(named);
         }
     }
 

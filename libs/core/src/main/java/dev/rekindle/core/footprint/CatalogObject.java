@@ -13,6 +13,8 @@ public record CatalogObject(Kind kind, long oid, String name) {
         TYPE,
         /** Every cast that is not built in. */
         CASTS,
+        /** Every text search configuration and dictionary. */
+        TEXT_SEARCH,
         /** By oid. */
         FUNCTION,
         /** By oid, with its attributes and all that it is a member of. */

@@ -31,6 +31,8 @@ public final class Analyses {
     private final Cache<Subject, Analysis> byStatement = newCache();
     private final Cache<Subject, Analysis> byOutline = newCache();
 
+    private volatile boolean retired;
+
     private record Subject(String text, Map<String, String> settings) {}
 
     private static Cache<Subject, Analysis> newCache() {
@@ -49,9 +51,13 @@ public final class Analyses {
         return Optional.ofNullable(byStatement.getIfPresent(new Subject(statement.normalForm(), settings)));
     }
 
-    public void clear() {
-        byStatement.invalidateAll();
-        byOutline.invalidateAll();
+    /** The session defaults that these analyses were made under have changed, and others have taken their place. */
+    public void retire() {
+        retired = true;
+    }
+
+    public boolean isRetired() {
+        return retired;
     }
 
     /**
@@ -69,7 +75,8 @@ public final class Analyses {
         session.timeout(Duration.ZERO);
         Session.Description description = session.describe(statement.text());
         List<List<Row>> context = session.run(List.of(Fingerprints.SETTINGS, LOCKS, ROLES));
-        ResultShape shape = ResultShape.read(session, description.fields());
+        String searchPath = paths.get(0).get(0).text(0);
+        ResultShape shape = ResultShape.read(session, description.fields(), searchPath);
 
         List<Token> tokens = Lexer.tokens(statement.text());
         Subject outline = new Subject(Shape.outline(tokens), settings);
@@ -79,8 +86,7 @@ public final class Analyses {
                 && analysis.check().isPassedBy(session.all(analysis.check().command()))) {
             analysis = analysis.withTypes(shape, description.parameterTypes());
         } else {
-            Dependencies dependencies =
-                    new Dependencies(session, paths.get(0).get(0).text(0), context.get(2));
+            Dependencies dependencies = new Dependencies(session, searchPath, context.get(2));
             dependencies.follow(
                     statement,
                     context.get(1).stream().map(lock -> lock.number(0)).toList(),
@@ -98,7 +104,7 @@ public final class Analyses {
                     narrowing,
                     Fingerprints.Check.of(definitions),
                     findings.bypass(),
-                    findings.mayLeaveState());
+                    findings.residue());
             byOutline.put(outline, analysis);
         }
         session.all(Command.of("rollback"));

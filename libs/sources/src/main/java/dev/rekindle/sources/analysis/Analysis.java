@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param footprint its whole tables
  * @param bypass why it cannot be cached, if it cannot
- * @param mayLeaveState it may leave something in the session that a rollback does not undo
  */
 public record Analysis(
         ResultShape shape,
@@ -19,9 +18,9 @@ public record Analysis(
         Narrowing narrowing,
         Fingerprints.Check check,
         Cacheability.@Nullable Bypass bypass,
-        boolean mayLeaveState) {
+        Residue residue) {
     /** For a statement that differs only in its literals, which can change these types and nothing else. */
     Analysis withTypes(ResultShape otherShape, List<Integer> otherParameterTypes) {
-        return new Analysis(otherShape, otherParameterTypes, footprint, narrowing, check, bypass, mayLeaveState);
+        return new Analysis(otherShape, otherParameterTypes, footprint, narrowing, check, bypass, residue);
     }
 }

@@ -30,6 +30,11 @@ final class BuiltIns {
 
     private BuiltIns() {}
 
+    /** Whether it may parse text by a configuration, which can be altered although the function is called immutable. */
+    static boolean searchesText(String name) {
+        return name.endsWith("to_tsvector") || name.endsWith("to_tsquery") || name.startsWith("ts_");
+    }
+
     static void judge(String name, char volatility, Findings findings) {
         if (Mentions.TRANSACTION_TIME_FUNCTIONS.contains(name)) {
             findings.noteClock();
@@ -38,7 +43,7 @@ final class BuiltIns {
         } else if (volatility == 'v') {
             findings.bypass(Cacheability.Reason.VOLATILE_FUNCTION, name + "() is volatile.");
             if (!LEAVE_NOTHING.contains(name)) {
-                findings.noteSessionState();
+                findings.note(Residue.ANYTHING);
             }
         } else if (volatility == 's' && !READ_ONLY_SETTINGS.contains(name)) {
             findings.bypass(Cacheability.Reason.UNKNOWN_READS, name + "() reads state that is not tracked.");

@@ -43,7 +43,9 @@ final class CatalogQueries {
             union all select 'f', oid, proname from pg_proc
               where proname = any ($3::name[]) and pronamespace in (table scope)
             union all select 'f', oid, proname from pg_proc
-              where proname = any ($4::name[]) and pronamespace in (table scope) and oid >= 16384
+              where proname = any ($4::name[]) and pronamespace in (table scope)
+                and (oid >= 16384 or (pronargs = 1 and provolatile <> 'i'
+                                      and not array[proargtypes[0], prorettype] && '{cstring,internal}'::regtype[]::oid[]))
             union all select 'f', oprcode::oid, oprname from pg_operator
               where oprname = any ($5::name[]) and oprnamespace in (table scope) and oid >= 16384""";
     private static final String FUNCTIONS = """
@@ -66,6 +68,12 @@ final class CatalogQueries {
                 || array(select a.atttypid from pg_attribute a where a.attrelid = t.typrelid and a.attnum > 0)
                 || array(select r.rngsubtype from pg_range r where t.oid in (r.rngtypid, r.rngmultitypid))
             from pg_type t where t.oid = any ($1::oid[])""";
+    private static final String DOMAIN_CHECKS = """
+            with recursive domain(id) as (
+              select unnest($1::oid[])
+              union select unnest(array[t.typbasetype, t.typelem]) from pg_type t join domain on t.oid = domain.id)
+            select pg_get_constraintdef(oid) from pg_constraint
+            where conrelid = 0 and contypid = any (array(table domain))""";
     private static final String CASTS = """
             select castfunc from pg_cast
             where oid >= 16384 and castfunc <> 0
@@ -173,6 +181,11 @@ final class CatalogQueries {
     /** The types that these are made of. */
     List<Long> typeParts(Collection<Long> oids) {
         return rows(TYPES, oids).flatMap(row -> row.numbers(1).stream()).toList();
+    }
+
+    /** The constraints that a cast to one of these types would evaluate. */
+    List<String> domainChecks(Collection<Long> types) {
+        return rows(DOMAIN_CHECKS, types).map(row -> row.text(0)).toList();
     }
 
     /** The functions behind users' casts to or from these types, or between built-in ones. */

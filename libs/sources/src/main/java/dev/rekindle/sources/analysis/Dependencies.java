@@ -39,6 +39,8 @@ final class Dependencies {
     private static final Set<Long> CATALOG_TYPES =
             Set.of(24L, 1033L, 1034L, 2202L, 2203L, 2204L, 2205L, 2206L, 2210L, 4089L, 4096L, 4191L);
 
+    private static final CatalogObject TEXT_SEARCH = CatalogObject.of(Kind.TEXT_SEARCH, 0);
+
     private final CatalogQueries catalog;
     private final Findings findings = new Findings();
     private final Set<String> users = new HashSet<>();
@@ -158,6 +160,7 @@ final class Dependencies {
 
         Set<String> resolved = new HashSet<>(mentions.operators());
         Set<String> called = new HashSet<>();
+        Set<Long> castTargets = new HashSet<>();
         for (CatalogQueries.Named named : catalog.named(schemas.keySet(), mentions)) {
             resolved.add(named.name());
             if (named.kind() == 'f') {
@@ -165,10 +168,15 @@ final class Dependencies {
                 called.add(named.name());
             } else if (named.kind() == 't' && named.oid() >= BuiltIns.FIRST_USER_OID) {
                 types.add(named.oid());
+                castTargets.add(named.oid());
             } else if (named.kind() == 'r' && !parsed) {
                 relationOids.add(named.oid());
                 namedByFunctions.add(named.oid());
             }
+        }
+        catalog.domainChecks(castTargets).forEach(check -> texts.add(new Text(check, false)));
+        if (mentions.operators().contains("@@")) {
+            objects.add(TEXT_SEARCH);
         }
         schemas.forEach((schema, oid) -> (schema.equals("pg_catalog") ? called : resolved)
                 .forEach(name -> objects.add(new CatalogObject(Kind.NAME, oid, name))));
@@ -221,15 +229,21 @@ final class Dependencies {
     private void enter(Routine routine) {
         if (routine.oid() < BuiltIns.FIRST_USER_OID) {
             BuiltIns.judge(routine.name(), routine.volatility(), findings);
+            if (BuiltIns.searchesText(routine.name())) {
+                objects.add(TEXT_SEARCH);
+            }
             return;
         }
         objects.add(CatalogObject.of(Kind.FUNCTION, routine.oid()));
         routine.types().stream().filter(type -> !CATALOG_TYPES.contains(type)).forEach(this::useType);
         routine.parts().stream().filter(part -> part != 0).forEach(functions::add);
+        if (!routine.body().isEmpty()) {
+            findings.note(Residue.PLANS);
+        }
         boolean compiled = routine.language().equals("c") || routine.language().equals("internal");
         if (routine.volatility() == 'v') {
             findings.bypass(Reason.VOLATILE_FUNCTION, routine.name() + "() is volatile.");
-            findings.noteSessionState();
+            findings.note(Residue.ANYTHING);
         } else if (routine.setsIdentity() || (routine.body().isEmpty() && !(compiled && routine.volatility() == 'i'))) {
             unknown("What " + routine.name() + "() reads cannot be known.");
         }
@@ -274,6 +288,6 @@ final class Dependencies {
 
     private void unknown(String explanation) {
         findings.bypass(Reason.UNKNOWN_READS, explanation);
-        findings.noteSessionState();
+        findings.note(Residue.ANYTHING);
     }
 }

@@ -1,5 +1,6 @@
 package dev.rekindle.sources.analysis;
 
+import com.google.common.collect.Comparators;
 import dev.rekindle.core.query.Cacheability;
 import org.jspecify.annotations.Nullable;
 
@@ -7,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 final class Findings {
     private Cacheability.@Nullable Bypass bypass;
     private boolean guardsAccess;
-    private boolean mayLeaveState;
+    private Residue residue = Residue.NOTHING;
     private boolean readsClock;
 
     /** The first reason is the one reported. */
@@ -38,11 +39,11 @@ final class Findings {
         return readsClock;
     }
 
-    void noteSessionState() {
-        mayLeaveState = true;
+    void note(Residue left) {
+        residue = Comparators.max(residue, left);
     }
 
-    boolean mayLeaveState() {
-        return mayLeaveState;
+    Residue residue() {
+        return residue;
     }
 }

@@ -11,7 +11,8 @@ import java.util.stream.IntStream;
 
 /**
  * Fingerprints catalog objects from their raw rows, by index and without locks. A row's {@code xmin} stands for its
- * content, so a change that is made and then undone still shows. Statistics are updated in place, and do not.
+ * content, so an update that is made and then undone still shows. A row that comes and goes does not, nor do a role's
+ * attributes, which can be read only by value. Statistics are updated in place, and never show.
  */
 public final class Fingerprints {
     /** An expression that identifies the database and this run of its server. */
@@ -36,12 +37,15 @@ public final class Fingerprints {
                   array(select inhrelid || ':' || xmin from pg_inherits where inhparent = c.oid order by inhrelid))
                 from pg_class c where c.oid = o.id)
               when 'TYPE' then (
-                select concat_ws(';', t.xmin,
+                select concat_ws(';', t.xmin, (select n.nspname from pg_namespace n where n.oid = t.typnamespace),
                   array(select xmin from pg_enum where enumtypid = t.oid order by enumsortorder),
                   array(select xmin from pg_attribute where attrelid = t.typrelid order by attnum),
                   array(select xmin from pg_constraint where conrelid = 0 and contypid = t.oid order by conname))
                 from pg_type t where t.oid = o.id)
               when 'CASTS' then array(select xmin from pg_cast where oid >= 16384 order by oid)::text
+              when 'TEXT_SEARCH' then concat_ws(';', array(select xmin from pg_ts_config order by oid),
+                array(select xmin from pg_ts_config_map order by mapcfg, maptokentype, mapseqno),
+                array(select xmin from pg_ts_dict order by oid))
               when 'FUNCTION' then (select xmin::text from pg_proc where oid = o.id)
               when 'ROLE' then (
                 with recursive held(id) as (

@@ -18,23 +18,31 @@ import java.util.List;
  */
 public record ResultShape(List<Field> fields, List<Column> columns) {
     private static final String TYPES = """
-            select format_type(t.oid, null),
-              t.typcategory in ('A', 'C') or t.typname in ('record', '_record')
+            select t.typcategory in ('A', 'C') or t.typname in ('record', '_record')
               or (t.typname in ('date', 'timestamp', 'timestamptz') and current_setting('DateStyle') !~ '^ISO')
               or (t.oid >= 16384 and exists (select from pg_cast where castsource = t.oid and casttarget = 'json'::regtype))
             from unnest($1::oid[]) with ordinality o(id, n) left join pg_type t on t.oid = o.id order by o.n""";
 
-    static ResultShape read(Session session, List<Field> fields) {
-        List<Row> types = session.all(Command.of(TYPES, Lists.transform(fields, Field::typeOid)));
+    private static final String NAMES =
+            "select pg_catalog.format_type(id, null) from pg_catalog.unnest($1::pg_catalog.oid[]) id";
+
+    /** A type's name is qualified only if the caller's search path does not find it. */
+    static ResultShape read(Session session, List<Field> fields, String searchPath) {
+        List<Long> oids = Lists.transform(fields, field -> Integer.toUnsignedLong(field.typeOid()));
+        List<List<Row>> results = session.run(List.of(
+                Command.of(TYPES, oids),
+                Command.set("search_path", searchPath),
+                Command.of(NAMES, oids),
+                Fingerprints.SETTINGS));
         List<Column> columns = new ArrayList<>();
         int extra = fields.size();
         for (int i = 0; i < fields.size(); i++) {
             Field field = fields.get(i);
-            boolean bySource = types.get(i).flag(1);
+            boolean bySource = results.get(0).get(i).flag(0);
             columns.add(new Column(
                     field.name(),
                     field.typeOid(),
-                    types.get(i).text(0),
+                    results.get(2).get(i).text(0),
                     bySource ? JsonForm.JSON : formOf(field.typeOid()),
                     bySource ? extra++ : i));
         }

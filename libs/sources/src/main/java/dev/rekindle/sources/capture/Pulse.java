@@ -25,6 +25,7 @@ final class Pulse {
     private static final String EMIT = """
             select pg_catalog.pg_current_xact_id(), pg_catalog.set_config('synchronous_commit', 'local', true),
               pg_catalog.pg_logical_emit_message(true, '%s', $1::text)""".formatted(CommitDecoder.MESSAGE_PREFIX);
+    private static final Duration MIN_REST = Duration.ofMillis(3);
     private static final Command STATE = Command.of(
             "select pg_catalog.pg_current_snapshot(), pg_catalog.current_setting('synchronous_standby_names')");
 
@@ -41,11 +42,11 @@ final class Pulse {
         this.matcher = matcher;
     }
 
-    /** However often heartbeats are wanted, catalog checks get no more than a third of one connection's time. */
+    /** However often heartbeats are wanted, they are spaced out, and catalog checks get a third of the time at most. */
     void run(Wakeup wanted, Duration interval) throws InterruptedException, ExecutionException {
         while (!Thread.interrupted()) {
             Duration checking = beat();
-            Duration rest = Comparators.min(checking.multipliedBy(2), interval.multipliedBy(2));
+            Duration rest = Comparators.min(checking.multipliedBy(2).plus(MIN_REST), interval.multipliedBy(2));
             NANOSECONDS.sleep(rest.toNanos());
             wanted.await(interval.minus(rest));
         }

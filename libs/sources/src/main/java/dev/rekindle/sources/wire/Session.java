@@ -1,6 +1,5 @@
 package dev.rekindle.sources.wire;
 
-import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.query.Rows;
 import java.nio.ByteBuffer;
@@ -13,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -114,7 +114,8 @@ public final class Session implements AutoCloseable {
         return readFields();
     }
 
-    public @Nullable Rows nextRows(int maxRowSize) {
+    /** {@code admit} is told each row's size before any memory is spent on it. If it throws, the session is unfit for more. */
+    public @Nullable Rows nextRows(IntConsumer admit) {
         byte[] chunk = new byte[0];
         int size = 0;
         while (streaming && size < CHUNK) {
@@ -122,12 +123,7 @@ public final class Session implements AutoCloseable {
             streaming = type != 'Z';
             if (type == 'D') {
                 int length = wire.unread();
-                if (length > maxRowSize) {
-                    abort();
-                    throw new RekindleException(
-                            ErrorCode.RESULT_TOO_LARGE,
-                            "One row has %d bytes, and max-row-size is %d.".formatted(length, maxRowSize));
-                }
+                admit.accept(length);
                 if (size + length > chunk.length) {
                     chunk = Arrays.copyOf(chunk, Math.max(size + length, 2 * chunk.length));
                 }
