@@ -1,12 +1,11 @@
 package dev.rekindle.sources;
 
-import dev.rekindle.core.query.Cacheability;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.change.Transaction;
 import dev.rekindle.core.footprint.Footprint;
+import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.sources.generated.World;
 import dev.rekindle.sources.wire.Address;
