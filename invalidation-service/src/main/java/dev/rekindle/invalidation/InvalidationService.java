@@ -1,7 +1,5 @@
 package dev.rekindle.invalidation;
 
-import jakarta.enterprise.event.Observes;
-import io.quarkus.runtime.ShutdownEvent;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.base.Ticker;
@@ -12,9 +10,10 @@ import dev.rekindle.core.event.Event;
 import dev.rekindle.runtime.Inbox;
 import dev.rekindle.runtime.Settings;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.Startup;
 import io.smallrye.common.annotation.Blocking;
-
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,16 +1,16 @@
 package dev.rekindle.core.coherence;
 
-import org.junit.jupiter.api.BeforeEach;
-import dev.rekindle.core.query.CacheKey;
-import java.time.Duration;
-import dev.rekindle.core.event.Event;
-import java.util.List;
-import dev.rekindle.core.query.Source;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Ticker;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Source;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 class LedgerExpiryTest {
     private static final long SECOND = 1_000_000_000;
@@ -18,16 +18,21 @@ class LedgerExpiryTest {
 
     private final FillToken token = FillToken.next();
     private long now = -7 * SECOND;
-    private final Ledger ledger = new Ledger("shop", Duration.ofSeconds(2), new Ticker() {
-        @Override
-        public long read() {
-            return now;
-        }
-    }, event -> CompletableFuture.completedFuture(null));
+    private final Ledger ledger = new Ledger(
+            "shop",
+            Duration.ofSeconds(2),
+            new Ticker() {
+                @Override
+                public long read() {
+                    return now;
+                }
+            },
+            event -> CompletableFuture.completedFuture(null));
 
     @BeforeEach
     void admit() {
-        Verdict verdict = new Verdict(new CacheKey("key"), token, Verdict.Status.ADMITTED, Verdict.NEVER_FRESH, MIDNIGHT, null);
+        Verdict verdict =
+                new Verdict(new CacheKey("key"), token, Verdict.Status.ADMITTED, Verdict.NEVER_FRESH, MIDNIGHT, null);
         ledger.apply(new Event.Verdicts("shop", new Epoch("server", 1), 0, List.of(verdict)));
     }
 
