@@ -107,7 +107,7 @@ public record Mentions(
     private static boolean readsClock(List<Token> tokens, int at) {
         Token token = tokens.get(at);
         if (token.kind() == Token.Kind.STRING) {
-            return mayBeMovingDate(token.text());
+            return token.mayBeMovingDate();
         }
         return TIME_OF_DAY.contains(token.text()) || ("age".equals(token.name()) && hasOneArgument(tokens, at));
     }

@@ -64,6 +64,15 @@ class StatementTest {
         assertThat(Statement.parse(sql).text()).isEqualTo(sql);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"'Today'", "E'no\\x77'", "e'n\\o\\167'", "U&'no\\0077'", "u&'no!+000077'", "'no' -- c\n'w'"})
+    void aMovingDateIsSeenHoweverItIsSpelt(String literal) {
+        assertThat(Mentions.in("select " + literal).clock()).isNotNull();
+        assertThat(Mentions.in("select " + literal.replaceFirst("'", "'k")).clock())
+                .isNull();
+    }
+
     @Test
     void anyTextIsReadOrRefusedAndItsNormalFormIsStable() {
         List<String> pieces = List.of(

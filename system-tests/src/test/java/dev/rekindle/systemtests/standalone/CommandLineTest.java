@@ -39,6 +39,8 @@ class CommandLineTest {
         Run hit = rekindle(Shop.ENDPOINT, "query", "shop", question.sql());
         assertThat(hit.status()).isZero();
         assertThat(hit.output()).contains("n\r\n1\r\n", "Rekindle; hit");
+        assertThat(rekindle(Shop.ENDPOINT, "explain", "shop", question.sql()).output())
+                .contains("public.typed");
         assertThat(rekindle(Shop.ENDPOINT, "invalidate", "shop", "typed").status())
                 .isZero();
         assertThat(Shop.ENDPOINT.ask(question).isHit()).isFalse();

@@ -81,6 +81,9 @@ final class ShapeCatalog implements Catalog {
                 (o.oprname in ('=', '<>', '<', '<=', '>', '>=') and (r.oid < 16384 or r.typtype in ('d', 'e')))
                 or exists (select from pg_cast k where k.oid >= 16384 and k.casttarget = l.oid and k.castcontext = 'i'))))""";
 
+    private static final Command SET_OPERATORS = Command.of(
+            "select exists (select from pg_operator o join pg_proc p on p.oid = o.oprcode where o.oid >= 16384 and p.proretset)");
+
     private final Session session;
     private final List<String> path;
     private final Map<Reference, Optional<Relation>> relations = new HashMap<>();
@@ -93,6 +96,9 @@ final class ShapeCatalog implements Catalog {
     ShapeCatalog(Session session, List<String> path) {
         if (path.indexOf("pg_catalog") != 0) {
             throw new NotFollowedException("a search path on which built-in names can be shadowed");
+        }
+        if (session.one(SET_OPERATORS).flag(0)) {
+            throw new NotFollowedException("an operator that returns a set");
         }
         this.session = session;
         this.path = path;

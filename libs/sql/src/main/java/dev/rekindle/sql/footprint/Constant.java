@@ -30,13 +30,14 @@ record Constant(String opening, List<Fragment> fragments, String closing, boolea
         return new Constant("(", List.of(fragment), closing, true, against == SqlType.ENUM);
     }
 
-    /** Selects, for each element: its type, whether it is NULL, and its text, with dates in ISO style. */
+    /** Selects, for each element: its type, whether it is NULL, and its text, with dates in ISO style. One that brings
+     * a collation of its own to the comparison is given no type.
+     */
     String elements(List<Token> statement) {
-        return "pg_catalog.pg_typeof(v)::text, v is null, %s from pg_catalog.unnest(%s) v"
-                .formatted(
-                        SqlText.valueOf("v", labels),
-                        fragments.stream()
-                                .map(fragment -> fragment.sql(statement))
-                                .collect(joining(", ", opening, closing)));
+        return """
+                case when pg_catalog.pg_collation_for(v::text) in ('"default"', '"C"') then pg_catalog.pg_typeof(v)::text end,
+                v is null, %s from pg_catalog.unnest(%s) v""".formatted(
+                SqlText.valueOf("v", labels),
+                fragments.stream().map(fragment -> fragment.sql(statement)).collect(joining(", ", opening, closing)));
     }
 }

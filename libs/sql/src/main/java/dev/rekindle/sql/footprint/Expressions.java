@@ -44,7 +44,7 @@ final class Expressions {
             }
             text.derivation().readsExactTime |= ClockReading.isClock(expression);
             if (expression instanceof Expression.Name name) {
-                usage.needs(scope.resolve(name).usage());
+                readName(name, usage);
             } else if (expression instanceof Expression.Star star) {
                 scope.expand(star.qualifier()).forEach(slot -> usage.needs(slot.usage()));
             } else if (expression instanceof Subquery subquery) {
@@ -105,6 +105,15 @@ final class Expressions {
     private static boolean exposes(Rowset rows, int variable) {
         return rows.slots().stream()
                 .anyMatch(slot -> slot.term() != null && slot.term().variable() == variable);
+    }
+
+    private void readName(Expression.Name name, Usage usage) {
+        Slot slot = scope.resolve(name);
+        Catalog.Routine call = slot.name() == null ? text.derivation().catalog.function(name.name()) : null;
+        if (call != null && (call.aggregate() || call.returnsSet())) {
+            throw new NotFollowedException("the name " + name.name() + ", which may be a call");
+        }
+        usage.needs(slot.usage());
     }
 
     private void readSubquery(Subquery subquery, Usage usage) {

@@ -26,11 +26,13 @@ final class Scope {
 
     Slot resolve(Expression.Name reference) {
         String name = reference.name();
-        Slot found = reference.qualifier().isEmpty() ? mayResolve(name) : find(expand(reference.qualifier()), name);
+        boolean bare = reference.qualifier().isEmpty();
+        Slot found = bare ? mayResolve(name) : find(expand(reference.qualifier()), name);
         if (found == null || SYSTEM_COLUMNS.contains(name)) {
             throw new NotFollowedException("the name " + name);
         }
-        return found;
+        // Unless it is known to be a column, s.f may mean f(s).
+        return bare || found.name() != null ? found : Slot.opaque(null, expand(reference.qualifier()));
     }
 
     /** The columns of a relation, or with no qualifier, of this level. */
@@ -69,6 +71,9 @@ final class Scope {
     /** A column at any level comes before a whole row. Where a name may or may not be taken, both meanings count. */
     @Nullable
     Slot mayResolve(String name) {
+        if (SYSTEM_COLUMNS.contains(name)) {
+            throw new NotFollowedException("the name " + name);
+        }
         boolean mayBeTaken = false;
         for (Scope level = this; level != null; level = level.outer) {
             Slot found = level.local(name);

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.footprint.RowFilter;
 import dev.rekindle.core.footprint.TableRead;
-import dev.rekindle.sql.Mentions;
 import dev.rekindle.sql.Token;
 import dev.rekindle.sql.tree.NotFollowedException;
 import dev.rekindle.sql.tree.Parsed;
@@ -68,7 +67,7 @@ public final class Shape {
         return statement.stream()
                 .map(token -> token.kind() == Token.Kind.NUMBER
                         ? "0"
-                        : token.isUntypedString() && !Mentions.mayBeMovingDate(token.text()) ? "''" : token.text())
+                        : token.isUntypedString() && !token.mayBeMovingDate() ? "''" : token.text())
                 .collect(joining(" "));
     }
 

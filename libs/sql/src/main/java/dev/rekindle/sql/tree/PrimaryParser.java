@@ -196,7 +196,7 @@ final class PrimaryParser {
         return new Other(items);
     }
 
-    /** {@code (x).*} is left out, since it stands for columns that cannot be counted. */
+    /** {@code (x).f} is left out, since it may be a call of any kind, and {@code (x).*} cannot be counted. */
     private Expression subscripted(Expression base) {
         if (!in.at("[") && !in.at(".")) {
             return base;
@@ -204,8 +204,7 @@ final class PrimaryParser {
         List<Expression> parts = new ArrayList<>(List.of(base));
         while (in.at("[") || in.at(".")) {
             if (in.next().is(".")) {
-                in.label();
-                continue;
+                throw new NotFollowedException("a field of a composite value");
             }
             while (!in.take("]")) {
                 if (!in.take(":")) {
