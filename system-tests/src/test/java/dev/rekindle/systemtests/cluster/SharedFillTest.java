@@ -30,8 +30,8 @@ class SharedFillTest extends OnCluster {
     private final List<CompletableFuture<String>> statuses = new ArrayList<>();
     private final Counter counter = Counter.create(POSTGRES, "shared");
     private final Counter gate = Counter.create(POSTGRES, "gate");
-    private final Question question = Question.of(
-                    "SELECT max(gate.n) FROM %s, %s gate".formatted(counter.table(), gate.table()))
+    private final Question question = Question.of("SELECT max(least(gate.n, written.n)) FROM %s written, %s gate"
+                    .formatted(counter.table(), gate.table()))
             .to(Cluster.LENIENT_SOURCE);
 
     @AfterEach
