@@ -15,6 +15,8 @@
     <module>libs/engine</module>
     <module>libs/sources</module>
     <module>libs/cluster</module>
+    <module>libs/catalog</module>
+    <module>libs/access</module>
     <module>libs/runtime</module>
     <module>cache-service</module>
     <module>invalidation-service</module>
@@ -81,6 +83,16 @@
       <dependency>
         <groupId>dev.rekindle</groupId>
         <artifactId>rekindle-cluster</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rekindle</groupId>
+        <artifactId>rekindle-catalog</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rekindle</groupId>
+        <artifactId>rekindle-access</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -31,6 +31,14 @@
       <artifactId>rekindle-cluster</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.rekindle</groupId>
+      <artifactId>rekindle-catalog</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.rekindle</groupId>
+      <artifactId>rekindle-access</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-vertx-http</artifactId>
     </dependency>
@@ -64,6 +72,8 @@
                 <include>dev.rekindle:rekindle-engine</include>
                 <include>dev.rekindle:rekindle-sources</include>
                 <include>dev.rekindle:rekindle-cluster</include>
+                <include>dev.rekindle:rekindle-catalog</include>
+                <include>dev.rekindle:rekindle-access</include>
                 <include>io.quarkus</include>
               </includes>
             </bannedDependencies>

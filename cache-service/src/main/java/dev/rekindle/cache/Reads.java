@@ -2,6 +2,9 @@ package dev.rekindle.cache;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.rekindle.access.Caller;
+import dev.rekindle.access.Login;
+import dev.rekindle.catalog.Definitions;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.Labels;
@@ -33,21 +36,25 @@ public class Reads {
     private static final Logger LOG = LoggerFactory.getLogger(Reads.class);
 
     private final QueryEngine engine;
+    private final Definitions definitions;
     private final MeterRegistry metrics;
     private final Map<Series, Timer> timers = new ConcurrentHashMap<>();
     private final LongAdder waiting = new LongAdder();
 
     private record Series(String source, Served.Outcome outcome, Cacheability.@Nullable Reason reason) {}
 
-    Reads(QueryNode node, MeterRegistry metrics) {
+    Reads(QueryNode node, Definitions definitions, MeterRegistry metrics) {
+        this.definitions = definitions;
         this.engine = node.engine();
         this.metrics = metrics;
         metrics.gauge("rekindle.reads.waiting", waiting);
     }
 
-    public CompletableFuture<Answer> read(Query query, Freshness freshness, Cancellation cancellation) {
+    /** Runs free SQL under the login's present rights. A refusal may be thrown, or fail the result. */
+    public CompletableFuture<Answer> read(Login login, Query query, Freshness freshness, Cancellation cancellation) {
         long start = System.nanoTime();
-        CompletableFuture<Answer> pending = engine.read(query, freshness, cancellation);
+        CompletableFuture<Answer> pending =
+                engine.read(Caller.of(login, definitions).permit(query, freshness), cancellation);
         if (!pending.isDone()) {
             waiting.increment();
             pending.whenComplete((answer, failure) -> waiting.decrement());

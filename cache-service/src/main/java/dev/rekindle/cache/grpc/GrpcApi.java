@@ -1,7 +1,5 @@
 package dev.rekindle.cache.grpc;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import com.google.protobuf.ByteString;
 import dev.rekindle.cache.Backpressure;
 import dev.rekindle.cache.Reads;
@@ -78,10 +76,10 @@ public class GrpcApi extends QueryServiceGrpc.QueryServiceImplBase {
 
     private CompletableFuture<Answer> read(QueryRequest request, Call call) {
         RequestBudget.Share share = budget.open();
-        return completedFuture(request)
-                .thenCompose(asked -> {
-                    share.growTo(asked.getSerializedSize());
-                    return reads.read(Protos.query(asked), Protos.freshness(asked), call.cancellation);
+        return TokenInterceptor.login()
+                .thenCompose(login -> {
+                    share.growTo(request.getSerializedSize());
+                    return reads.read(login, Protos.query(request), Protos.freshness(request), call.cancellation);
                 })
                 .whenComplete((answer, failure) -> share.release());
     }

@@ -2,21 +2,25 @@ package dev.rekindle.cache.grpc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rekindle.access.Login;
 import dev.rekindle.cache.Authenticator;
 import dev.rekindle.cache.Reads;
-import dev.rekindle.core.RekindleException;
+import io.grpc.Context;
+import io.grpc.Contexts;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
 import io.grpc.StatusRuntimeException;
 import jakarta.inject.Singleton;
+import java.util.concurrent.CompletableFuture;
 
-/** Refuses a call that has no valid token. */
+/** Begins each call's login. A method gets its caller from {@link #login}, and can do nothing without one. */
 @Singleton
 class TokenInterceptor implements ServerInterceptor {
     private static final Metadata.Key<String> AUTHORIZATION =
             Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER);
+    private static final Context.Key<CompletableFuture<Login>> LOGIN = Context.key("login");
 
     private final Authenticator authenticator;
     private final Reads reads;
@@ -26,16 +30,21 @@ class TokenInterceptor implements ServerInterceptor {
         this.reads = reads;
     }
 
+    /** The login of the call that is being handled. */
+    static CompletableFuture<Login> login() {
+        return requireNonNull(LOGIN.get());
+    }
+
     @Override
     public <Q, R> ServerCall.Listener<Q> interceptCall(
             ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
-        try {
-            authenticator.check(headers.get(AUTHORIZATION));
-        } catch (RekindleException refused) {
-            StatusRuntimeException status = Statuses.of(reads.failed(refused));
+        CompletableFuture<Login> login = authenticator.login(headers.get(AUTHORIZATION));
+        if (login.isCompletedExceptionally()) {
+            StatusRuntimeException status = Statuses.of(
+                    reads.failed(login.handle((none, failure) -> failure).join()));
             call.close(status.getStatus(), requireNonNull(status.getTrailers()));
             return new ServerCall.Listener<>() {};
         }
-        return next.startCall(call, headers);
+        return Contexts.interceptCall(Context.current().withValue(LOGIN, login), call, headers, next);
     }
 }

@@ -1,5 +1,9 @@
 package dev.rekindle.cache.rest;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.rekindle.access.Caller;
+import dev.rekindle.access.Login;
 import dev.rekindle.cache.Reads;
 import dev.rekindle.cache.RequestBudget;
 import dev.rekindle.core.Cancellation;
@@ -17,6 +21,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ForkJoinPool;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One request and its reply. Create it on the request's event loop; {@link #when} leads back there. */
 final class Exchange {
@@ -25,6 +30,7 @@ final class Exchange {
     /** Parsing more than this would hold up the event loop. */
     private static final int INLINE_BODY = 64 * 1024;
 
+    final RoutingContext routing;
     final HttpServerRequest request;
     final HttpServerResponse response;
 
@@ -35,9 +41,12 @@ final class Exchange {
     private final Thread eventLoop = Thread.currentThread();
     private final Reads reads;
     private final RequestBudget.Share budget;
+    private @Nullable Login login;
+    private @Nullable Caller caller;
 
     Exchange(RoutingContext routing, Reads reads, RequestBudget.Share budget) {
         this.budget = budget;
+        this.routing = routing;
         this.request = routing.request();
         this.response = routing.response();
         this.reads = reads;
@@ -47,6 +56,25 @@ final class Exchange {
                 cancellation.cancel();
             }
         });
+    }
+
+    void admit(Login accepted, Caller rights) {
+        this.login = accepted;
+        this.caller = rights;
+    }
+
+    Login login() {
+        return requireNonNull(login);
+    }
+
+    /** The rights as they stood when the request arrived. */
+    Caller caller() {
+        return requireNonNull(caller);
+    }
+
+    /** What stands in the path where the route has {@code {name}}. */
+    String segment(String name) {
+        return routing.pathParam(name);
     }
 
     /** Reads the body, whatever its declared type, and parses it. */
@@ -111,7 +139,7 @@ final class Exchange {
         response.putHeader("Content-Type", "application/problem+json");
         if (status == 401) {
             response.putHeader("WWW-Authenticate", "Bearer");
-        } else if (status == 503) {
+        } else if (status == 503 || status == 429) {
             response.putHeader("Retry-After", "1");
         }
         response.end(new JsonObject()
@@ -149,10 +177,17 @@ final class Exchange {
             case INVALID_REQUEST, QUERY_REJECTED, WRITE_REFUSED, UNSUPPORTED, CANCELLED -> 400;
             case UNAUTHENTICATED -> 401;
             case ACCESS_DENIED -> 403;
-            case UNKNOWN_SOURCE -> 404;
+            case UNKNOWN_SOURCE, NOT_FOUND -> 404;
+            case VERSION_CONFLICT -> 412;
+            case RATE_LIMITED -> 429;
             case REQUEST_TOO_LARGE -> 413;
-            case RESULT_TOO_LARGE -> 422;
-            case OVERLOADED, SOURCE_BUSY, SOURCE_UNAVAILABLE, BROKER_UNAVAILABLE -> 503;
+            case RESULT_TOO_LARGE, INVALID_DEFINITION -> 422;
+            case OVERLOADED,
+                    SOURCE_BUSY,
+                    SOURCE_UNAVAILABLE,
+                    BROKER_UNAVAILABLE,
+                    REPOSITORY_UNAVAILABLE,
+                    RIGHTS_UNCONFIRMED -> 503;
             case QUERY_TIMEOUT -> 504;
             case INTERNAL -> 500;
         };

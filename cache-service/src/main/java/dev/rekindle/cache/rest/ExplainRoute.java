@@ -8,6 +8,7 @@ import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.engine.Explanation;
 import dev.rekindle.engine.QueryEngine;
 import dev.rekindle.runtime.QueryNode;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.json.JsonObject;
 import jakarta.inject.Singleton;
 import java.time.Instant;
@@ -17,14 +18,20 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code POST /v1/explain}: says how a query is cached, without running it. */
 @Singleton
-class ExplainRoute {
+class ExplainRoute implements Routes {
     private final QueryEngine engine;
 
     ExplainRoute(QueryNode node) {
         this.engine = node.engine();
     }
 
-    void handle(Exchange exchange) {
+    @Override
+    public List<Route> routes() {
+        return List.of(new Route(HttpMethod.POST, "/v1/explain", this::handle));
+    }
+
+    private void handle(Exchange exchange) {
+        exchange.caller().requireAdministrator();
         exchange.when(
                 exchange.body(QueryRoute::parse)
                         .thenCompose(asked -> engine.explain(asked.query(), exchange.cancellation))

@@ -3,6 +3,7 @@ package dev.rekindle.cache.rest;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.engine.QueryEngine;
 import dev.rekindle.runtime.QueryNode;
+import io.vertx.core.http.HttpMethod;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** {@code POST /v1/invalidate}: drops one query's result, those that read some tables, a source's, or all. */
 @Singleton
-class InvalidateRoute {
+class InvalidateRoute implements Routes {
     private static final List<String> FIELDS = List.of("source", "tables", "query");
     private static final List<String> QUERY_FIELDS = List.of("sql", "params", "settings");
 
@@ -21,7 +22,13 @@ class InvalidateRoute {
         this.engine = node.engine();
     }
 
-    void handle(Exchange exchange) {
+    @Override
+    public List<Route> routes() {
+        return List.of(new Route(HttpMethod.POST, "/v1/invalidate", this::handle));
+    }
+
+    private void handle(Exchange exchange) {
+        exchange.caller().requireAdministrator();
         exchange.when(
                 exchange.body(body -> JsonRequest.parse(body, FIELDS)).thenCompose(this::invalidate),
                 done -> exchange.response.setStatusCode(204).end());

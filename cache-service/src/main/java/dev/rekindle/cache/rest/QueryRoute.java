@@ -6,9 +6,9 @@ import dev.rekindle.cache.format.Format;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.engine.Answer;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.MIMEHeader;
-import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +16,9 @@ import java.util.concurrent.CompletableFuture;
 
 /** {@code POST /v1/query}. A hit never leaves the event loop. */
 @Singleton
-class QueryRoute {
+class QueryRoute implements Routes {
+    static final String PATH = "/v1/query";
+
     private static final List<String> FIELDS = List.of("source", "sql", "params", "settings", "consistency");
     /** A larger body goes out in slices, so that a slow caller does not hold a copy of all of it. */
     private static final int SLICE = 256 * 1024;
@@ -29,14 +31,20 @@ class QueryRoute {
         this.reads = reads;
     }
 
-    void handle(RoutingContext routing, Exchange exchange) {
-        Format format = acceptable(routing.parsedHeaders().accept()).orElse(null);
+    @Override
+    public List<Route> routes() {
+        return List.of(new Route(HttpMethod.POST, PATH, this::handle));
+    }
+
+    private void handle(Exchange exchange) {
+        Format format = acceptable(exchange.routing.parsedHeaders().accept()).orElse(null);
         if (format == null) {
             exchange.problem(406, JsonRequest.invalid("Answers come as application/json or text/csv."));
             return;
         }
         CompletableFuture<Answer> reading = exchange.body(QueryRoute::parse)
                 .thenCompose(asked -> reads.read(
+                        exchange.login(),
                         asked.query(),
                         CacheHeaders.freshness(exchange.request, asked.strict()),
                         exchange.cancellation));

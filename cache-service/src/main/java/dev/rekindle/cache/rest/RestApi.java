@@ -3,88 +3,67 @@ package dev.rekindle.cache.rest;
 import dev.rekindle.cache.Authenticator;
 import dev.rekindle.cache.Reads;
 import dev.rekindle.cache.RequestBudget;
-import dev.rekindle.engine.QueryEngine;
-import dev.rekindle.runtime.QueryNode;
+import io.quarkus.arc.All;
 import io.vertx.core.http.HttpMethod;
-import io.vertx.core.json.JsonObject;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
-/** Routes {@code /v1}. Every path under it needs a token, and every failure is a problem document. */
+/** Routes {@code /v1}. Every path under it needs a login, and every failure is a problem document. */
 @Singleton
 class RestApi {
     private final Authenticator authenticator;
     private final Reads reads;
     private final RequestBudget budget;
-    private final QueryEngine engine;
-    private final Map<String, Endpoint> endpoints;
+    private final Map<String, Map<HttpMethod, Consumer<Exchange>>> paths = new TreeMap<>();
 
-    private record Endpoint(HttpMethod method, BiConsumer<RoutingContext, Exchange> handler) {}
-
-    RestApi(
-            Authenticator authenticator,
-            Reads reads,
-            RequestBudget budget,
-            QueryNode node,
-            QueryRoute query,
-            ExplainRoute explain,
-            InvalidateRoute invalidate) {
+    RestApi(Authenticator authenticator, Reads reads, RequestBudget budget, @All List<Routes> parts) {
         this.authenticator = authenticator;
         this.reads = reads;
         this.budget = budget;
-        this.engine = node.engine();
-        this.endpoints = Map.of(
-                "/v1/query", new Endpoint(HttpMethod.POST, query::handle),
-                "/v1/explain", new Endpoint(HttpMethod.POST, (routing, exchange) -> explain.handle(exchange)),
-                "/v1/invalidate", new Endpoint(HttpMethod.POST, (routing, exchange) -> invalidate.handle(exchange)),
-                "/v1/sources", new Endpoint(HttpMethod.GET, (routing, exchange) -> sources(exchange)));
+        parts.stream()
+                .flatMap(part -> part.routes().stream())
+                .forEach(route -> paths.computeIfAbsent(route.path(), path -> new LinkedHashMap<>())
+                        .put(route.method(), route.handler()));
     }
 
     void install(@Observes Router router) {
-        router.route("/v1/*").handler(routing -> {
-            Exchange exchange = new Exchange(routing, reads, budget.open());
-            exchange.guarded(() -> dispatch(routing, exchange));
-        });
+        // The router tries each in turn, and the hit path should not wait for the others.
+        paths.forEach((path, methods) -> router.route(path.replaceAll("\\{(\\w+)}", ":$1"))
+                .order(path.equals(QueryRoute.PATH) ? 0 : 1)
+                .handler(routing -> serve(routing, exchange -> dispatch(methods, exchange))));
+        router.route("/v1/*")
+                .order(2)
+                .handler(routing -> serve(
+                        routing,
+                        exchange -> exchange.problem(
+                                404, JsonRequest.invalid("There is no such path. /q/openapi describes the API."))));
     }
 
-    private void dispatch(RoutingContext routing, Exchange exchange) {
-        authenticator.check(exchange.request.getHeader("Authorization"));
-        Endpoint endpoint = endpoints.get(routing.normalizedPath());
-        if (endpoint == null) {
-            exchange.problem(404, JsonRequest.invalid("There is no such path. /q/openapi describes the API."));
-        } else if (!endpoint.method().equals(exchange.request.method())) {
-            exchange.response.headersEndHandler(end ->
-                    exchange.response.putHeader("Allow", endpoint.method().name()));
-            exchange.problem(405, JsonRequest.invalid("This path takes " + endpoint.method() + "."));
-        } else {
-            endpoint.handler().accept(routing, exchange);
+    private void serve(RoutingContext routing, Consumer<Exchange> handler) {
+        Exchange exchange = new Exchange(routing, reads, budget.open());
+        exchange.guarded(() ->
+                exchange.when(authenticator.login(exchange.request.getHeader("Authorization")), login -> {
+                    exchange.admit(login, authenticator.caller(login));
+                    handler.accept(exchange);
+                }));
+    }
+
+    private static void dispatch(Map<HttpMethod, Consumer<Exchange>> methods, Exchange exchange) {
+        Consumer<Exchange> handler = methods.get(exchange.request.method());
+        if (handler != null) {
+            handler.accept(exchange);
+            return;
         }
-    }
-
-    private void sources(Exchange exchange) {
-        List<JsonObject> sources = engine.sourceNames().stream()
-                .map(engine::status)
-                .map(status -> new JsonObject()
-                        .put("name", status.name())
-                        .put("cached", status.lag() != null)
-                        .put("lagMs", status.lag() == null ? null : status.lag().toMillis())
-                        .put("problem", status.problem())
-                        .put("oldRowsWanted", oldRowsWanted(status.name())))
-                .toList();
-        exchange.json(new JsonObject().put("sources", sources));
-    }
-
-    private List<JsonObject> oldRowsWanted(String source) {
-        return engine.oldRowsWanted(source).stream()
-                .map(wanted -> new JsonObject()
-                        .put("table", wanted.table().toString())
-                        .put("drops", wanted.drops())
-                        .put("fix", wanted.fix()))
-                .toList();
+        String allowed = methods.keySet().stream().map(HttpMethod::name).collect(Collectors.joining(", "));
+        exchange.response.headersEndHandler(end -> exchange.response.putHeader("Allow", allowed));
+        exchange.problem(405, JsonRequest.invalid("This path takes " + allowed + "."));
     }
 }

@@ -5,7 +5,15 @@ public enum ErrorCode {
     INVALID_REQUEST("08P01"),
     UNAUTHENTICATED("28000"),
     ACCESS_DENIED("42501"),
+    /** This node cannot confirm that its copy of the rights is current. */
+    RIGHTS_UNCONFIRMED("57P03"),
+    RATE_LIMITED("53400"),
     UNKNOWN_SOURCE("3D000"),
+    /** There is no such entity, or none that the caller may see. */
+    NOT_FOUND("42704"),
+    INVALID_DEFINITION("42P17"),
+    /** The entity is not at the version that the caller named. */
+    VERSION_CONFLICT("40001"),
     REQUEST_TOO_LARGE("54000"),
     RESULT_TOO_LARGE("54000"),
     WRITE_REFUSED("25006"),
@@ -18,6 +26,7 @@ public enum ErrorCode {
     SOURCE_BUSY("53300"),
     SOURCE_UNAVAILABLE("08006"),
     BROKER_UNAVAILABLE("58000"),
+    REPOSITORY_UNAVAILABLE("58000"),
     INTERNAL("XX000");
 
     private final String sqlState;

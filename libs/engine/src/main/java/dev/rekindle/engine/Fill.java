@@ -43,6 +43,7 @@ final class Fill {
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private final AtomicReference<State> state;
     private volatile boolean claimed;
+    private volatile boolean switchedOff;
 
     enum Phase {
         CLAIMING,
@@ -95,6 +96,16 @@ final class Fill {
         run();
     }
 
+    /** Runs for its starter alone, and leaves the cache as it is. */
+    void runUncached() {
+        switchedOff = true;
+        run();
+    }
+
+    boolean isSwitchedOff() {
+        return switchedOff;
+    }
+
     /** Answers the read in due course, or sends it to look again. Returns false if it can do neither. */
     boolean takeOn(Read read) {
         State now = state();
@@ -136,7 +147,9 @@ final class Fill {
 
     /** The answer will be for one caller only, so the others are sent to get their own. */
     void stopSharing(Cacheability.Bypass why) {
-        cache.unshared.put(key, why);
+        if (!switchedOff) {
+            cache.unshared.put(key, why);
+        }
         List<Audience.Member> others = audience.dismissAllButFirst();
         withdraw();
         others.forEach(member -> member.read().lookAgainAfter(completedFuture(null)));

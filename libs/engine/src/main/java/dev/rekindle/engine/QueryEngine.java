@@ -14,8 +14,8 @@ import dev.rekindle.core.event.Event;
 import dev.rekindle.core.event.EventSink;
 import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Cacheability;
-import dev.rekindle.core.query.Freshness;
 import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Request;
 import dev.rekindle.core.query.Source;
 import dev.rekindle.sql.Statement;
 import java.time.Duration;
@@ -76,13 +76,19 @@ public final class QueryEngine implements AutoCloseable {
     }
 
     /** Cancel when the caller leaves. The source's query stops once no caller is waiting for it. */
-    public CompletableFuture<Answer> read(Query query, Freshness freshness, Cancellation cancellation) {
+    public CompletableFuture<Answer> read(Request request, Cancellation cancellation) {
+        Query query = request.query();
+        if (request.restrictions().isScreened()) {
+            throw new RekindleException(ErrorCode.UNSUPPORTED, "Only administrators can run queries.");
+        }
         long arrival = ticker.read();
         return keyOf(query).thenCompose(key -> {
-            Read read = new Read(source(query.source()), query, key, freshness, cancellation, arrival);
+            Read read = new Read(source(query.source()), query, key, request.freshness(), cancellation, arrival);
             read.start();
             return read.answer.thenApply(answer -> {
-                log.record(query, answer.served());
+                if (request.warm()) {
+                    log.record(query, answer.served());
+                }
                 return answer;
             });
         });

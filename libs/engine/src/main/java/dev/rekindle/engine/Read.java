@@ -40,7 +40,11 @@ final class Read {
     }
 
     void start() {
-        if (freshness.strict() && cache.ledger.isTrackingAt(arrival) && cache.unshared.getIfPresent(key) == null) {
+        if (freshness.bypass()) {
+            new Fill(cache, key, query, this).runUncached();
+        } else if (freshness.strict()
+                && cache.ledger.isTrackingAt(arrival)
+                && cache.unshared.getIfPresent(key) == null) {
             lookAgainAfter(cache.sampler.awaitCommits(arrival));
         } else {
             look();

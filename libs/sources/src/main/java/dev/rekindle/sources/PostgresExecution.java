@@ -73,7 +73,7 @@ final class PostgresExecution implements Source.Execution {
     /** Opens the transaction, with the caller's settings and a current analysis. */
     void prepare() {
         session.timeout(Session.PROMPT);
-        Analysis analysis = analyses.known(statement, query.settings()).orElseGet(this::analyse);
+        Analysis analysis = analyses.known(statement, query).orElseGet(this::analyse);
         for (int attempt = 1; ; attempt++) {
             List<Command> commands = new ArrayList<>(List.of(BEGIN, Fingerprints.SETTINGS));
             commands.addAll(List.of(analysis.check().command(), SNAPSHOT, ROLLBACK_AND_CHAIN));
@@ -120,8 +120,10 @@ final class PostgresExecution implements Source.Execution {
         for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
             ResultShape shape = analysis().shape();
             if (!shape.needsWrapping()
-                    || shape.fields().equals(session.describe(statement.text()).fields())) {
-                if (shape.isReturnedAs(session.start(shape.sqlToRun(statement), query.params()))) {
+                    || shape.fields()
+                            .equals(session.describe(statement.text(), query.paramTypes())
+                                    .fields())) {
+                if (shape.isReturnedAs(session.start(shape.sqlToRun(statement), query.paramTypes(), query.params()))) {
                     return shape.columns();
                 }
                 discardRows();
@@ -175,7 +177,7 @@ final class PostgresExecution implements Source.Execution {
     }
 
     private Analysis analyse() {
-        return analyses.analyse(session, statement, query.settings(), transactionSettings());
+        return analyses.analyse(session, statement, query, transactionSettings());
     }
 
     private List<Command> transactionSettings() {

@@ -27,6 +27,8 @@ public sealed interface Cacheability {
         /** It reads a relation whose changes are not in the stream. */
         UNTRACKED_RELATION,
         TOO_LARGE,
+        /** The caller or a definition asked for the source's own answer. */
+        SWITCHED_OFF,
         /** The change stream is missing or behind. */
         NOT_TRACKING
     }

@@ -13,10 +13,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a caller asks.
  *
- * @param params the values of {@code $1}, {@code $2}, … as text, whose types the source infers
+ * @param params the values of {@code $1}, {@code $2}, … as text
  * @param settings session settings, with names in lower case and in a stable order
+ * @param paramTypes the oids of the first so many parameters' types; the source infers the rest, and any that is 0
+ * @param clearance only screening sets this
  */
-public record Query(String source, String sql, List<@Nullable String> params, Map<String, String> settings) {
+public record Query(
+        String source,
+        String sql,
+        List<@Nullable String> params,
+        Map<String, String> settings,
+        List<Integer> paramTypes,
+        @Nullable Clearance clearance) {
     private static final int MAX_PARAMS = 65_535;
     private static final int MAX_SETTINGS = 64;
 
@@ -37,10 +45,23 @@ public record Query(String source, String sql, List<@Nullable String> params, Ma
             }
         });
         settings = Collections.unmodifiableMap(sorted);
+        paramTypes = List.copyOf(paramTypes);
+    }
+
+    public Query(String source, String sql, List<@Nullable String> params, Map<String, String> settings) {
+        this(source, sql, params, settings, List.of(), null);
     }
 
     public Query(String source, String sql) {
         this(source, sql, List.of(), Map.of());
+    }
+
+    public Query withSettings(Map<String, String> others) {
+        return new Query(source, sql, params, others, paramTypes, clearance);
+    }
+
+    public Query withParams(List<@Nullable String> others) {
+        return new Query(source, sql, others, settings, paramTypes, clearance);
     }
 
     /** Roughly how many bytes it takes up, in memory or in an event. */
@@ -49,6 +70,7 @@ public record Query(String source, String sql, List<@Nullable String> params, Ma
                 + sql.length()
                 + params.toString().length()
                 + 32 * params.size()
+                + (clearance == null ? 0 : 128 * clearance.assumptions().size())
                 + settings.toString().length();
     }
 

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.Lists;
 import dev.rekindle.core.footprint.Footprint;
+import dev.rekindle.core.query.Query;
 import dev.rekindle.sources.wire.Command;
 import dev.rekindle.sources.wire.Row;
 import dev.rekindle.sources.wire.Session;
@@ -33,7 +34,11 @@ public final class Analyses {
 
     private volatile boolean retired;
 
-    private record Subject(String text, Map<String, String> settings) {}
+    private record Subject(String text, Map<String, String> settings, List<Integer> paramTypes) {
+        Subject(String text, Query query) {
+            this(text, query.settings(), query.paramTypes());
+        }
+    }
 
     private static Cache<Subject, Analysis> newCache() {
         return Caffeine.newBuilder()
@@ -47,8 +52,8 @@ public final class Analyses {
                 .build();
     }
 
-    public Optional<Analysis> known(Statement statement, Map<String, String> settings) {
-        return Optional.ofNullable(byStatement.getIfPresent(new Subject(statement.normalForm(), settings)));
+    public Optional<Analysis> known(Statement statement, Query query) {
+        return Optional.ofNullable(byStatement.getIfPresent(new Subject(statement.normalForm(), query)));
     }
 
     /** The session defaults that these analyses were made under have changed, and others have taken their place. */
@@ -66,20 +71,19 @@ public final class Analyses {
      * fingerprints still agree afterward then nothing changed in between. Statements that differ only in their
      * literals share that work.
      */
-    public Analysis analyse(
-            Session session, Statement statement, Map<String, String> settings, List<Command> applySettings) {
+    public Analysis analyse(Session session, Statement statement, Query query, List<Command> applySettings) {
         List<Command> opening = new ArrayList<>(List.of(BEGIN, Command.of("select")));
         opening.addAll(applySettings);
         opening.addAll(List.of(SEARCH_PATH, SCHEMAS));
         List<List<Row>> paths = session.run(opening).subList(opening.size() - 2, opening.size());
         session.timeout(Duration.ZERO);
-        Session.Description description = session.describe(statement.text());
+        Session.Description description = session.describe(statement.text(), query.paramTypes());
         List<List<Row>> context = session.run(List.of(Fingerprints.SETTINGS, LOCKS, ROLES));
         String searchPath = paths.get(0).get(0).text(0);
         ResultShape shape = ResultShape.read(session, description.fields(), searchPath);
 
         List<Token> tokens = Lexer.tokens(statement.text());
-        Subject outline = new Subject(Shape.outline(tokens), settings);
+        Subject outline = new Subject(Shape.outline(tokens), query);
         Analysis analysis = byOutline.getIfPresent(outline);
         if (analysis != null
                 && analysis.narrowing().fits(tokens)
@@ -108,7 +112,7 @@ public final class Analyses {
             byOutline.put(outline, analysis);
         }
         session.all(Command.of("rollback"));
-        byStatement.put(new Subject(statement.normalForm(), settings), analysis);
+        byStatement.put(new Subject(statement.normalForm(), query), analysis);
         return analysis;
     }
 }

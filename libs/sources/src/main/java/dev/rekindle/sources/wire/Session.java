@@ -91,8 +91,8 @@ public final class Session implements AutoCloseable {
     }
 
     /** Parses a caller's statement without running it, which locks the relations that it reads. */
-    public Description describe(String sql) {
-        parse(UNNAMED, sql, List.of(), () -> {});
+    public Description describe(String sql, List<Integer> paramTypes) {
+        parse(UNNAMED, sql, paramTypes, () -> {});
         wire.send(new Message('D').int8('S').string(UNNAMED));
         wire.send(new Message('S'));
         Description description = new Description(readParameterTypes(), readFields());
@@ -104,8 +104,8 @@ public final class Session implements AutoCloseable {
      * Starts a caller's statement. Follow it with {@link #nextRows} until that returns null. The server is given no row
      * limit, since one would rule out a parallel plan; a slow reader holds it back through TCP.
      */
-    public List<Field> start(String sql, List<@Nullable String> params) {
-        parse(UNNAMED, sql, List.of(), () -> {});
+    public List<Field> start(String sql, List<Integer> paramTypes, List<@Nullable String> params) {
+        parse(UNNAMED, sql, paramTypes, () -> {});
         bind(UNNAMED, params);
         wire.send(new Message('D').int8('P').string(UNNAMED));
         wire.send(new Message('E').string(UNNAMED).int32(0));

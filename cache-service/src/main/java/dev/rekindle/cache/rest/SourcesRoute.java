@@ -1,0 +1,46 @@
+package dev.rekindle.cache.rest;
+
+import dev.rekindle.engine.QueryEngine;
+import dev.rekindle.runtime.QueryNode;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.json.JsonObject;
+import jakarta.inject.Singleton;
+import java.util.List;
+
+/** {@code GET /v1/sources}: whether each source is being cached, and what would help. */
+@Singleton
+class SourcesRoute implements Routes {
+    private final QueryEngine engine;
+
+    SourcesRoute(QueryNode node) {
+        this.engine = node.engine();
+    }
+
+    @Override
+    public List<Route> routes() {
+        return List.of(new Route(HttpMethod.GET, "/v1/sources", this::sources));
+    }
+
+    private void sources(Exchange exchange) {
+        exchange.caller().requireAdministrator();
+        List<JsonObject> sources = engine.sourceNames().stream()
+                .map(engine::status)
+                .map(status -> new JsonObject()
+                        .put("name", status.name())
+                        .put("cached", status.lag() != null)
+                        .put("lagMs", status.lag() == null ? null : status.lag().toMillis())
+                        .put("problem", status.problem())
+                        .put("oldRowsWanted", oldRowsWanted(status.name())))
+                .toList();
+        exchange.json(new JsonObject().put("sources", sources));
+    }
+
+    private List<JsonObject> oldRowsWanted(String source) {
+        return engine.oldRowsWanted(source).stream()
+                .map(wanted -> new JsonObject()
+                        .put("table", wanted.table().toString())
+                        .put("drops", wanted.drops())
+                        .put("fix", wanted.fix()))
+                .toList();
+    }
+}

@@ -1,0 +1,25 @@
+package dev.rekindle.catalog;
+
+import java.util.List;
+
+/**
+ * What an entity of some kind says: a record whose components are the fields of its document. A component is required
+ * unless it is nullable, a collection or a boolean.
+ */
+public interface Spec {
+    /** The entities that must exist for this one to be valid. */
+    default List<Reference> references() {
+        return List.of();
+    }
+
+    /** Throws {@link InvalidFieldException} if it cannot stand in this catalog, which already holds it. */
+    default void check(String name, Catalog catalog) {}
+
+    /** As the API returns it: without anything that is secret. */
+    default Spec shown() {
+        return this;
+    }
+
+    /** {@code field} is a path such as {@code tiles[2].query}. */
+    record Reference(String field, EntityId target) {}
+}

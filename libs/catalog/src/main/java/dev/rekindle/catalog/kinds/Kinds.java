@@ -1,0 +1,19 @@
+package dev.rekindle.catalog.kinds;
+
+import dev.rekindle.catalog.Kind;
+import dev.rekindle.catalog.Spec;
+import java.util.List;
+
+/** Every kind. A new one needs only its {@link Spec} and a place here. */
+public final class Kinds {
+    public static final Kind<SourceSpec> SOURCE = new Kind<>("Source", SourceSpec.class, false);
+    public static final Kind<Folder> FOLDER = new Kind<>("Folder", Folder.class, true);
+    public static final Kind<User> USER = new Kind<>("User", User.class, false);
+    public static final Kind<Group> GROUP = new Kind<>("Group", Group.class, false);
+
+    public static final List<Kind<?>> ALL = List.of(
+            SOURCE, //
+            FOLDER, USER, GROUP);
+
+    private Kinds() {}
+}

@@ -1,0 +1,11 @@
+package dev.rekindle.core.query;
+
+import dev.rekindle.core.access.Restrictions;
+
+/**
+ * A read that has been allowed.
+ *
+ * @param query with the role and settings that the caller is mapped to
+ * @param warm it counts toward keeping its result warm
+ */
+public record Request(Query query, Restrictions restrictions, Freshness freshness, boolean warm) {}
