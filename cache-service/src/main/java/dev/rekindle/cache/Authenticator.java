@@ -1,18 +1,18 @@
 package dev.rekindle.cache;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.rekindle.access.Caller;
 import dev.rekindle.access.Login;
-import dev.rekindle.access.Principal;
+import dev.rekindle.access.identity.Identities;
 import dev.rekindle.catalog.Definitions;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.runtime.Settings;
 import io.quarkus.runtime.Startup;
 import jakarta.inject.Singleton;
-import java.security.MessageDigest;
+import java.time.Clock;
+import java.util.Base64;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -20,35 +20,53 @@ import org.jspecify.annotations.Nullable;
 @Startup
 @Singleton
 public class Authenticator {
-    private static final String SCHEME = "Bearer ";
+    private static final String BEARER = "Bearer ";
+    private static final String BASIC = "Basic ";
 
-    private final byte[] adminToken;
+    private final Identities identities;
     private final Definitions definitions;
 
     Authenticator(Settings settings, Definitions definitions) {
-        this.adminToken = settings.adminToken().getBytes(UTF_8);
+        this.identities = new Identities(settings.adminToken(), definitions, Clock.systemUTC());
         this.definitions = definitions;
     }
 
     /** Takes the value of an Authorization header. */
     public CompletableFuture<Login> login(@Nullable String authorization) {
-        if (authorization == null || !authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
-            return refused("Send a token as \"Authorization: Bearer <token>\".");
+        if (authorization != null && hasScheme(authorization, BEARER)) {
+            return identities.byToken(authorization.substring(BEARER.length()).strip());
         }
-        return login(
-                Principal.ADMIN.name(), authorization.substring(SCHEME.length()).strip());
+        if (authorization != null && hasScheme(authorization, BASIC)) {
+            return basic(authorization.substring(BASIC.length()).strip());
+        }
+        return refused("Send a token as \"Authorization: Bearer <token>\".");
     }
 
-    /** The password may be any token of that user's. The comparison's time depends only on what the caller sent. */
+    /** The password may be any token of that user's, or their password in a directory. */
     public CompletableFuture<Login> login(String user, String password) {
-        return MessageDigest.isEqual(password.getBytes(UTF_8), adminToken) && user.equals(Principal.ADMIN.name())
-                ? completedFuture(Login.ADMIN)
-                : refused("The token is not valid.");
+        return identities.byPassword(user, password);
     }
 
     /** The login's rights at this moment. */
     public Caller caller(Login login) {
         return Caller.of(login, definitions);
+    }
+
+    private CompletableFuture<Login> basic(String encoded) {
+        String pair;
+        try {
+            pair = new String(Base64.getDecoder().decode(encoded), UTF_8);
+        } catch (IllegalArgumentException notBase64) {
+            pair = "";
+        }
+        int colon = pair.indexOf(':');
+        return colon < 0
+                ? refused("Basic credentials are user:password in Base64.")
+                : login(pair.substring(0, colon), pair.substring(colon + 1));
+    }
+
+    private static boolean hasScheme(String authorization, String scheme) {
+        return authorization.regionMatches(true, 0, scheme, 0, scheme.length());
     }
 
     private static CompletableFuture<Login> refused(String message) {

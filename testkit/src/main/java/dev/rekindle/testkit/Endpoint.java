@@ -7,6 +7,8 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A service's HTTP port, seen by an administrator. Light enough to make load with. */
@@ -57,6 +59,25 @@ public record Endpoint(int port, String token) {
                         question, new Outcome.Failure(e.toString()), "", Optional.empty(), sentAt, System.nanoTime());
             }
         });
+    }
+
+    /** The same port, seen with a new token of a stored user's. */
+    public Endpoint as(String user) {
+        return as(List.of(user)).get(0);
+    }
+
+    /** The same for many users, in one call. */
+    public List<Endpoint> as(List<String> users) {
+        HttpResponse<String> response = Unchecked.get(() -> send(
+                request("/v1/tokens").POST(HttpRequest.BodyPublishers.ofString(Json.write(Map.of("users", users))))));
+        if (response.statusCode() != HttpURLConnection.HTTP_OK) {
+            throw new IllegalStateException("No token was made: " + response.body());
+        }
+        return Json.read(response.body())
+                .path("tokens")
+                .valueStream()
+                .map(issued -> new Endpoint(port, issued.path("token").asText()))
+                .toList();
     }
 
     /** Asks until the answer comes from the cache. */

@@ -8,11 +8,13 @@ import java.util.List;
 public final class Kinds {
     public static final Kind<SourceSpec> SOURCE = new Kind<>("Source", SourceSpec.class, false);
     public static final Kind<Folder> FOLDER = new Kind<>("Folder", Folder.class, true);
+    public static final Kind<Token> TOKEN = new Kind<>("Token", Token.class, false);
     public static final Kind<User> USER = new Kind<>("User", User.class, false);
     public static final Kind<Group> GROUP = new Kind<>("Group", Group.class, false);
 
     public static final List<Kind<?>> ALL = List.of(
             SOURCE, //
+            TOKEN, //
             FOLDER, USER, GROUP);
 
     private Kinds() {}

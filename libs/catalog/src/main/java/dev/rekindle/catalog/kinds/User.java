@@ -3,11 +3,33 @@ package dev.rekindle.catalog.kinds;
 import dev.rekindle.catalog.Spec;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A person or a service.
  *
  * @param attributes what rules and mappings may refer to
+ * @param provider the only one that may sign them in; with none, they have only API tokens
+ * @param directory what their LDAP provider last said of them, which is all that a sync writes
  */
-public record User(boolean administrator, boolean disabled, List<String> groups, Map<String, List<String>> attributes)
-        implements Spec {}
+public record User(
+        boolean administrator,
+        boolean disabled,
+        List<String> groups,
+        Map<String, List<String>> attributes,
+        @Nullable String provider,
+        @Nullable DirectoryEntry directory)
+        implements Spec {
+    /** A local user. */
+    public User(boolean administrator, boolean disabled, List<String> groups, Map<String, List<String>> attributes) {
+        this(administrator, disabled, groups, attributes, null, null);
+    }
+
+    /**
+     * A user as a directory has them.
+     *
+     * @param id tells them from a later user of the same name
+     * @param groups includes those that they are in through other groups
+     */
+    public record DirectoryEntry(String id, List<String> groups, Map<String, List<String>> attributes) {}
+}
