@@ -1,9 +1,12 @@
 package dev.rekindle.cache;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.rekindle.access.Caller;
+import dev.rekindle.access.Limiter;
 import dev.rekindle.access.Login;
+import dev.rekindle.access.Permit;
 import dev.rekindle.catalog.Definitions;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.ErrorCode;
@@ -39,6 +42,7 @@ public class Reads {
     private final Definitions definitions;
     private final MeterRegistry metrics;
     private final Map<Series, Timer> timers = new ConcurrentHashMap<>();
+    private final Limiter limiter = new Limiter();
     private final LongAdder waiting = new LongAdder();
 
     private record Series(String source, Served.Outcome outcome, Cacheability.@Nullable Reason reason) {}
@@ -48,13 +52,33 @@ public class Reads {
         this.engine = node.engine();
         this.metrics = metrics;
         metrics.gauge("rekindle.reads.waiting", waiting);
+        definitions.watch(Caller::prepare);
     }
 
     /** Runs free SQL under the login's present rights. A refusal may be thrown, or fail the result. */
     public CompletableFuture<Answer> read(Login login, Query query, Freshness freshness, Cancellation cancellation) {
+        return limited(Caller.of(login, definitions).allow(query, freshness), cancellation);
+    }
+
+    /** The caller's slot is held until the answer is there, or for a streamed one, until its last row has gone. */
+    private CompletableFuture<Answer> limited(Permit permit, Cancellation cancellation) {
+        Limiter.Slot slot = limiter.enter(permit.caller());
+        return completedFuture(permit)
+                .thenCompose(allowed -> run(allowed, cancellation))
+                .whenComplete((answer, failure) -> {
+                    if (answer instanceof Answer.Streamed streamed) {
+                        streamed.rows().whenOver(slot::release);
+                    } else {
+                        slot.release();
+                    }
+                });
+    }
+
+    /** Every read that has been allowed and admitted passes through here. */
+    private CompletableFuture<Answer> run(Permit permit, Cancellation cancellation) {
         long start = System.nanoTime();
-        CompletableFuture<Answer> pending =
-                engine.read(Caller.of(login, definitions).permit(query, freshness), cancellation);
+        Query query = permit.request().query();
+        CompletableFuture<Answer> pending = engine.read(permit.request(), cancellation);
         if (!pending.isDone()) {
             waiting.increment();
             pending.whenComplete((answer, failure) -> waiting.decrement());

@@ -1,5 +1,6 @@
 package dev.rekindle.cache.rest;
 
+import dev.rekindle.access.Caller;
 import dev.rekindle.engine.QueryEngine;
 import dev.rekindle.runtime.QueryNode;
 import io.vertx.core.http.HttpMethod;
@@ -22,17 +23,25 @@ class SourcesRoute implements Routes {
     }
 
     private void sources(Exchange exchange) {
-        exchange.caller().requireAdministrator();
+        Caller caller = exchange.caller();
+        boolean administrator = caller.principal().administrator();
         List<JsonObject> sources = engine.sourceNames().stream()
+                .filter(name -> administrator || caller.mayQuery(name))
                 .map(engine::status)
-                .map(status -> new JsonObject()
-                        .put("name", status.name())
-                        .put("cached", status.lag() != null)
-                        .put("lagMs", status.lag() == null ? null : status.lag().toMillis())
-                        .put("problem", status.problem())
-                        .put("oldRowsWanted", oldRowsWanted(status.name())))
+                .map(status -> administrator ? inFull(status) : inBrief(status))
                 .toList();
         exchange.json(new JsonObject().put("sources", sources));
+    }
+
+    private static JsonObject inBrief(QueryEngine.SourceStatus status) {
+        return new JsonObject().put("name", status.name()).put("cached", status.lag() != null);
+    }
+
+    private JsonObject inFull(QueryEngine.SourceStatus status) {
+        return inBrief(status)
+                .put("lagMs", status.lag() == null ? null : status.lag().toMillis())
+                .put("problem", status.problem())
+                .put("oldRowsWanted", oldRowsWanted(status.name()));
     }
 
     private List<JsonObject> oldRowsWanted(String source) {

@@ -1,33 +1,73 @@
 package dev.rekindle.access;
 
+import com.google.common.base.Ascii;
+import com.google.common.collect.Maps;
+import dev.rekindle.access.identity.Users;
 import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.Definitions;
 import dev.rekindle.catalog.Entity;
+import dev.rekindle.catalog.EntityId;
+import dev.rekindle.catalog.Properties;
+import dev.rekindle.catalog.kinds.Grant;
+import dev.rekindle.catalog.kinds.Kinds;
+import dev.rekindle.catalog.kinds.Subjects;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.access.Restrictions;
 import dev.rekindle.core.query.Freshness;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Request;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** A principal's rights as one request finds them. Get a new one for each request. */
+/** A principal's rights as one request finds them. Get a new one for each request. No method blocks. */
 public final class Caller {
-    private final Principal principal;
-    private final Catalog catalog;
+    /** The setting that names the user to act as. It reaches neither the key nor the source. */
+    public static final String ACT_AS = "rekindle.user";
 
-    private Caller(Principal principal, Catalog catalog) {
+    private final Principal principal;
+    private final Principal authenticated;
+    private final Catalog catalog;
+    private final Supplier<Catalog> confirmed;
+    private @Nullable Rights rights;
+
+    private Caller(Principal principal, Principal authenticated, Catalog catalog, Supplier<Catalog> confirmed) {
         this.principal = principal;
+        this.authenticated = authenticated;
         this.catalog = catalog;
+        this.confirmed = confirmed;
     }
 
     /** Refuses if the login no longer stands, or this node cannot confirm that. */
     public static Caller of(Login login, Definitions definitions) {
-        Catalog catalog = login.equals(Login.ADMIN) ? definitions.current() : definitions.confirmed();
-        return new Caller(login.principal(catalog), catalog);
+        if (login.equals(Login.ADMIN)) {
+            return new Caller(Principal.ADMIN, Principal.ADMIN, definitions.current(), definitions::confirmed);
+        }
+        return of(login, definitions.confirmed());
     }
 
+    /** The login's rights in a catalog that is known to be current, such as the one that a change is made to. */
+    public static Caller of(Login login, Catalog catalog) {
+        Principal principal = login.principal(catalog);
+        return new Caller(principal, principal, catalog, () -> catalog);
+    }
+
+    /** Builds what deciding access needs from a catalog, so that no request has to wait for it. */
+    public static void prepare(Catalog catalog) {
+        catalog.get(Policy.INDEX);
+    }
+
+    /** Whose rights these are. */
     public Principal principal() {
         return principal;
+    }
+
+    /** Who logged in. It differs from {@link #principal} when it acts as someone else. */
+    public Principal authenticated() {
+        return authenticated;
     }
 
     /** The one that its rights come from. */
@@ -37,23 +77,192 @@ public final class Caller {
 
     public void requireAdministrator() {
         if (!principal.administrator()) {
-            throw new RekindleException(ErrorCode.ACCESS_DENIED, "Only an administrator may do that.");
+            throw denied("Only an administrator may do that.");
         }
     }
 
     /** Whether it may list and see the entity. */
     public boolean mayRead(Entity<?> entity) {
-        return principal.administrator();
+        return principal.administrator() || (entity.kind().grantable() && Grants.allowsReading(accessTo(entity)));
     }
 
-    /** Whether it may store the entity as it is given, or delete it. */
+    /** Whether it may store the entity as it is given, in place of any of that name, or delete it. */
     public boolean mayWrite(Entity<?> entity) {
-        return principal.administrator();
+        return principal.administrator() || Editing.allows(this, entity);
+    }
+
+    /** Whether it may run free SQL on the source. */
+    public boolean mayQuery(String source) {
+        if (principal.administrator()) {
+            return catalog.find(Kinds.SOURCE, source).isPresent();
+        }
+        Rights.Standing standing = rights().on(source, catalog);
+        return standing != null && Grants.allowsReading(standing.access);
+    }
+
+    /** Whether it may open a session on the source. A service account needs no grant of its own for that. */
+    public boolean mayConnect(String source) {
+        return mayQuery(source)
+                || (actAs() != null && catalog.find(Kinds.SOURCE, source).isPresent());
+    }
+
+    /**
+     * Refuses a session's settings unless free SQL could run with them. What is still to be set, such as a role that must
+     * be chosen or the user that a service account acts as, is not missed.
+     *
+     * @param settings all that the session would then have, with names in lower case
+     * @return them as the source would get them: with the mapped ones, and without {@link #ACT_AS}
+     */
+    public Map<String, String> checkSettings(String source, Map<String, String> settings) {
+        Caller acting = actingAs(settings);
+        Map<String, String> given = withoutActAs(settings);
+        if (acting.principal.administrator()) {
+            return given;
+        }
+        if (!acting.mayQuery(source)) {
+            if (settings.containsKey(ACT_AS) || !mayConnect(source)) {
+                throw unknownSource(source);
+            }
+            return SessionSettings.merge(
+                    given, SourceMappings.Mapped.NOTHING, SourceRules.NONE.entitlementOf(rights().who));
+        }
+        Rights.Standing standing = acting.standingOn(source);
+        return SessionSettings.merge(given, standing.mapped, standing.entitlement());
     }
 
     /** Allows free SQL, under this caller's role, settings and rules, or refuses it. */
     public Request permit(Query query, Freshness freshness) {
-        requireAdministrator();
-        return new Request(query, Restrictions.UNSCREENED, freshness, true);
+        return allow(query, freshness).request();
+    }
+
+    /** As {@link #permit}, with who answers for the read. */
+    public Permit allow(Query query, Freshness freshness) {
+        Caller acting = actingAs(query.settings());
+        if (!acting.principal.administrator() && !acting.mayQuery(query.source())) {
+            throw unknownSource(query.source());
+        }
+        return acting.restrict(query, freshness, acting.propertiesOf(query.source()), null);
+    }
+
+    /** The caller that these settings ask it to act as, or itself if they name nobody. */
+    public Caller actingAs(Map<String, String> settings) {
+        String name = settings.get(ACT_AS);
+        if (name == null || name.equals(principal.name())) {
+            return this;
+        }
+        Catalog latest = confirmed.get();
+        Principal assumed = name.equals(Principal.ADMIN.name())
+                ? Principal.ADMIN
+                : Users.find(latest, name).orElse(null);
+        Caller other = assumed == null ? null : new Caller(assumed, authenticated, latest, confirmed);
+        if (other == null || !mayActAs(other)) {
+            throw denied("There is no user named \"%s\" that you may act as.".formatted(shortened(name)));
+        }
+        return other;
+    }
+
+    /** Applies this caller's mapping and rules to a query that it has been found to have the right to run. */
+    Permit restrict(Query query, Freshness asked, Properties properties, @Nullable EntityId entity) {
+        Map<String, String> settings = withoutActAs(query.settings());
+        // A saved query may be the work of someone who is no administrator, so it is screened whoever runs it.
+        Restrictions restrictions = entity == null ? Restrictions.UNSCREENED : SourceRules.NO_RULES;
+        if (!principal.administrator()) {
+            Rights.Standing standing = standingOn(query.source());
+            SourceRules.Entitlement entitlement = standing.entitlement();
+            settings = SessionSettings.merge(settings, standing.mapped, entitlement);
+            restrictions = entitlement.restrictions();
+            if (standing.mapped.roleRequired() && !settings.containsKey(SourceMappings.ROLE)) {
+                throw denied("Set role to one of: " + String.join(", ", new TreeSet<>(standing.mapped.roles())) + ".");
+            }
+        }
+        Request request = new Request(
+                settings.equals(query.settings()) ? query : query.withSettings(settings),
+                restrictions,
+                freshness(asked, properties),
+                !Boolean.FALSE.equals(properties.warm()));
+        return new Permit(this, request, Boolean.TRUE.equals(properties.auditReads()), entity);
+    }
+
+    Properties propertiesOf(String source) {
+        return catalog.get(Policy.INDEX).propertiesOf(source);
+    }
+
+    Grant.@Nullable Access accessTo(Entity<?> entity) {
+        return rights().accessTo(Lineage.of(entity, catalog));
+    }
+
+    Quota quota() {
+        return principal.equals(Principal.ADMIN) ? Quota.UNLIMITED : rights().quota;
+    }
+
+    static RekindleException denied(String message) {
+        return new RekindleException(ErrorCode.ACCESS_DENIED, message);
+    }
+
+    static String shortened(String name) {
+        return Ascii.truncate(name, 80, "...");
+    }
+
+    private Rights rights() {
+        Rights known = rights;
+        if (known == null) {
+            known = catalog.get(Policy.INDEX).rightsOf(principal, catalog);
+            rights = known;
+        }
+        return known;
+    }
+
+    private Rights.Standing standingOn(String source) {
+        Rights.Standing standing = rights().on(source, catalog);
+        if (standing == null || standing.access == Grant.Access.DENY) {
+            throw unknownSource(source);
+        }
+        if (standing.mapped.refusal() != null) {
+            throw denied(standing.mapped.refusal());
+        }
+        return standing;
+    }
+
+    private boolean mayActAs(Caller other) {
+        // The groups in a user's own token could deny or mask something, and cannot be known without it.
+        boolean whollyKnown = other.catalog
+                .find(Kinds.USER, other.principal.name())
+                .filter(user -> user.spec().provider() == null || user.spec().directory() != null)
+                .isPresent();
+        return principal.administrator()
+                || (whollyKnown
+                        && !other.principal.administrator()
+                        && other.rights().who.isAmong(actAs()));
+    }
+
+    private @Nullable Subjects actAs() {
+        return catalog.find(Kinds.USER, principal.name())
+                .map(user -> user.spec().actAs())
+                .orElse(null);
+    }
+
+    private static Map<String, String> withoutActAs(Map<String, String> settings) {
+        return settings.containsKey(ACT_AS)
+                ? Map.copyOf(Maps.filterKeys(settings, name -> !name.equals(ACT_AS)))
+                : settings;
+    }
+
+    /** Whichever of the caller and the definition is stricter has its way, but a caller may state its own age. */
+    private static Freshness freshness(Freshness asked, Properties properties) {
+        if (asked.bypass() || Boolean.FALSE.equals(properties.cache())) {
+            return Freshness.BYPASS;
+        }
+        if (asked.strict() || properties.consistency() == Properties.Consistency.STRICT) {
+            return Freshness.STRICT;
+        }
+        Duration accepted = properties.maxStale();
+        return accepted == null || !asked.maxStale().isZero() ? asked : new Freshness(false, accepted);
+    }
+
+    /** The same whether the source is missing or forbidden. */
+    private static RekindleException unknownSource(String name) {
+        return new RekindleException(
+                ErrorCode.UNKNOWN_SOURCE,
+                "There is no source named \"%s\" that you may query.".formatted(shortened(name)));
     }
 }

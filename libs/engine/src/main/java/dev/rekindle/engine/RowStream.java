@@ -26,6 +26,11 @@ public final class RowStream {
         return ended;
     }
 
+    /** Runs the action once the stream has ended, been cut short or been cancelled, whether or not it was started. */
+    public void whenOver(Runnable action) {
+        ended.whenComplete((whole, failure) -> action.run());
+    }
+
     /** Blocks until the caller has come for the rows, and then until it has taken them all. */
     void pump(Supplier<@Nullable Rows> source) {
         try {

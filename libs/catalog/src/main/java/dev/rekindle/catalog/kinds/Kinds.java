@@ -11,11 +11,15 @@ public final class Kinds {
     public static final Kind<Token> TOKEN = new Kind<>("Token", Token.class, false);
     public static final Kind<User> USER = new Kind<>("User", User.class, false);
     public static final Kind<Group> GROUP = new Kind<>("Group", Group.class, false);
+    public static final Kind<Grant> GRANT = new Kind<>("Grant", Grant.class, false);
+    public static final Kind<Rule> RULE = new Kind<>("Rule", Rule.class, false);
+    public static final Kind<Mapping> MAPPING = new Kind<>("Mapping", Mapping.class, false);
+    public static final Kind<Limit> LIMIT = new Kind<>("Limit", Limit.class, false);
 
     public static final List<Kind<?>> ALL = List.of(
             SOURCE, //
             TOKEN, //
-            FOLDER, USER, GROUP);
+            FOLDER, USER, GROUP, GRANT, RULE, MAPPING, LIMIT);
 
     private Kinds() {}
 }

@@ -1,5 +1,7 @@
 package dev.rekindle.catalog.kinds;
 
+import dev.rekindle.catalog.Catalog;
+import dev.rekindle.catalog.InvalidFieldException;
 import dev.rekindle.catalog.Spec;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param attributes what rules and mappings may refer to
  * @param provider the only one that may sign them in; with none, they have only API tokens
  * @param directory what their LDAP provider last said of them, which is all that a sync writes
+ * @param actAs whose identity they may assume
  */
 public record User(
         boolean administrator,
@@ -18,11 +21,18 @@ public record User(
         List<String> groups,
         Map<String, List<String>> attributes,
         @Nullable String provider,
-        @Nullable DirectoryEntry directory)
+        @Nullable DirectoryEntry directory,
+        @Nullable Subjects actAs)
         implements Spec {
     /** A local user. */
     public User(boolean administrator, boolean disabled, List<String> groups, Map<String, List<String>> attributes) {
-        this(administrator, disabled, groups, attributes, null, null);
+        this(administrator, disabled, groups, attributes, null, null, null);
+    }
+
+    @Override
+    public void check(String name, Catalog catalog) {
+        InvalidFieldException.require(
+                !name.equals("admin"), "name", "The name \"admin\" is reserved for the configured token.");
     }
 
     /**

@@ -1,0 +1,18 @@
+package dev.rekindle.access;
+
+import dev.rekindle.catalog.EntityId;
+import dev.rekindle.core.query.Request;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A read that has been allowed, and on whose account.
+ *
+ * @param caller the assumed identity, if there is one
+ * @param audited it must be written to the audit log
+ * @param entity the saved query that it runs, or null for free SQL
+ */
+public record Permit(
+        Caller caller,
+        Request request,
+        boolean audited,
+        @Nullable EntityId entity) {}
