@@ -4,9 +4,11 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.rekindle.access.Caller;
+import dev.rekindle.access.Invocation;
 import dev.rekindle.access.Limiter;
 import dev.rekindle.access.Login;
 import dev.rekindle.access.Permit;
+import dev.rekindle.access.SavedReads;
 import dev.rekindle.catalog.Definitions;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.ErrorCode;
@@ -24,10 +26,12 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -58,6 +62,53 @@ public class Reads {
     /** Runs free SQL under the login's present rights. A refusal may be thrown, or fail the result. */
     public CompletableFuture<Answer> read(Login login, Query query, Freshness freshness, Cancellation cancellation) {
         return limited(Caller.of(login, definitions).allow(query, freshness), cancellation);
+    }
+
+    /** Runs a saved query, likewise. */
+    public CompletableFuture<Answer> readSaved(Login login, Invocation asked, Cancellation cancellation) {
+        return limited(SavedReads.query(Caller.of(login, definitions), asked), cancellation);
+    }
+
+    /** Runs one tile of a dashboard, likewise. */
+    public CompletableFuture<Answer> readTile(Login login, Invocation asked, String tile, Cancellation cancellation) {
+        return limited(
+                SavedReads.dashboard(Caller.of(login, definitions), asked).permit(tile), cancellation);
+    }
+
+    /**
+     * Starts all of a dashboard's tiles, which count as one read. Completes when each has its answer or has failed.
+     *
+     * @param warming a result that is out of date will not do, whatever age is otherwise accepted
+     */
+    public CompletableFuture<Map<String, CompletableFuture<Answer.Whole>>> readDashboard(
+            Login login, Invocation asked, boolean warming, Cancellation cancellation) {
+        SavedReads.Board board = SavedReads.dashboard(Caller.of(login, definitions), asked);
+        Limiter.Slot slot = limiter.enter(board.caller());
+        Map<String, CompletableFuture<Answer.Whole>> tiles = new LinkedHashMap<>();
+        for (SavedReads.Tile tile : board.tiles()) {
+            Cancellation own = new Cancellation();
+            cancellation.onCancel(own::cancel);
+            tiles.put(
+                    tile.name(),
+                    completedFuture(tile.permit())
+                            .thenApply(Supplier::get)
+                            .thenCompose(permit -> run(warming ? permit.withoutMaxStale() : permit, own))
+                            .thenApply(answer -> whole(answer, own)));
+        }
+        return CompletableFuture.allOf(tiles.values().toArray(CompletableFuture<?>[]::new))
+                .handle((all, failure) -> {
+                    slot.release();
+                    return tiles;
+                });
+    }
+
+    private static Answer.Whole whole(Answer answer, Cancellation cancellation) {
+        if (answer instanceof Answer.Whole whole) {
+            return whole;
+        }
+        cancellation.cancel();
+        throw new RekindleException(
+                ErrorCode.RESULT_TOO_LARGE, "This tile's result is too large to hold. Fetch the tile on its own.");
     }
 
     /** The caller's slot is held until the answer is there, or for a streamed one, until its last row has gone. */

@@ -12,7 +12,15 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "rekindle",
         description = "A cache for analytical SQL that knows who is asking and what has changed.",
-        subcommands = {Serve.class, RunQuery.class, Explain.class, Invalidate.class, Doctor.class})
+        subcommands = {
+            Serve.class,
+            RunQuery.class,
+            RunSaved.class,
+            FetchDashboard.class,
+            Explain.class,
+            Invalidate.class,
+            Doctor.class
+        })
 public final class Rekindle {
     @Option(
             names = {"-h", "--help"},

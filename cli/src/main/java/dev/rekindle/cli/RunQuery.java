@@ -24,7 +24,12 @@ final class RunQuery implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        try (RekindleClient.Reply reply = connection.client().query(query.request(strict), format)) {
+        print(connection.client().query(query.request(strict), format), format);
+        return 0;
+    }
+
+    static void print(RekindleClient.Reply reply, RekindleClient.Format format) throws IOException {
+        try (reply) {
             reply.body().transferTo(System.out);
             if (format == RekindleClient.Format.JSON) {
                 System.out.println();
@@ -33,6 +38,5 @@ final class RunQuery implements Callable<Integer> {
             System.err.println(reply.cacheStatus());
             reply.explanation().ifPresent(System.err::println);
         }
-        return 0;
     }
 }

@@ -1,5 +1,7 @@
 package dev.rekindle.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -8,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -36,6 +39,14 @@ public final class RekindleClient {
             String source, String sql, List<String> params, Map<String, String> settings, boolean strict) {
         public Request(String source, String sql) {
             this(source, sql, List.of(), Map.of(), false);
+        }
+    }
+
+    /** A saved query or a dashboard by name. Each parameter has one value, or for a list any number. */
+    public record Invocation(
+            String name, Map<String, List<String>> params, Map<String, String> settings, boolean strict) {
+        public Invocation(String name, Map<String, List<String>> params) {
+            this(name, params, Map.of(), false);
         }
     }
 
@@ -80,8 +91,39 @@ public final class RekindleClient {
     }
 
     public Reply query(Request request, Format format) throws IOException, InterruptedException {
-        HttpResponse<InputStream> response =
-                send(post("/v1/query", body(request)).header("Accept", format.mediaType));
+        return reply(post("/v1/query", body(request)), format);
+    }
+
+    /** Runs a saved query. */
+    public Reply run(Invocation query, Format format) throws IOException, InterruptedException {
+        return reply(invoke("/v1/queries/%s", query), format);
+    }
+
+    /** Fetches every tile. One that fails has an {@code error} in place of its {@code result}. */
+    public JsonNode dashboard(Invocation dashboard) throws IOException, InterruptedException {
+        try (Reply reply = reply(invoke("/v1/dashboards/%s", dashboard), Format.JSON)) {
+            return reply.json();
+        }
+    }
+
+    /** As {@link #dashboard}, without the results. */
+    public JsonNode warm(Invocation dashboard) throws IOException, InterruptedException {
+        try (Reply reply = reply(invoke("/v1/dashboards/%s/warm", dashboard), Format.JSON)) {
+            return reply.json();
+        }
+    }
+
+    private HttpRequest.Builder invoke(String path, Invocation invocation) throws IOException {
+        return post(
+                path.formatted(URLEncoder.encode(invocation.name(), UTF_8).replace("+", "%20")),
+                Map.of(
+                        "params", invocation.params(),
+                        "settings", invocation.settings(),
+                        "consistency", invocation.strict() ? "strict" : "bounded"));
+    }
+
+    private Reply reply(HttpRequest.Builder request, Format format) throws IOException, InterruptedException {
+        HttpResponse<InputStream> response = send(request.header("Accept", format.mediaType));
         return new Reply(
                 response.headers().firstValue("Cache-Status").orElse(""),
                 response.headers().firstValue("Rekindle-Explanation"),

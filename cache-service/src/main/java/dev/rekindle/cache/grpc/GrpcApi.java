@@ -1,6 +1,7 @@
 package dev.rekindle.cache.grpc;
 
 import com.google.protobuf.ByteString;
+import dev.rekindle.access.Login;
 import dev.rekindle.cache.Backpressure;
 import dev.rekindle.cache.Reads;
 import dev.rekindle.cache.RequestBudget;
@@ -11,6 +12,7 @@ import dev.rekindle.runtime.Settings;
 import dev.rekindle.v1.QueryRequest;
 import dev.rekindle.v1.QueryResponse;
 import dev.rekindle.v1.QueryServiceGrpc;
+import dev.rekindle.v1.SavedQueryRequest;
 import io.grpc.stub.StreamObserver;
 import io.quarkus.grpc.GrpcService;
 import io.quarkus.grpc.RegisterInterceptor;
@@ -19,6 +21,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 
 /** {@code rekindle.v1.QueryService}. */
 @GrpcService
@@ -37,7 +40,29 @@ public class GrpcApi extends QueryServiceGrpc.QueryServiceImplBase {
     @Override
     public void query(QueryRequest request, StreamObserver<QueryResponse> observer) {
         Call call = new Call(observer, reads);
-        call.reply(read(request, call).thenCompose(answer -> {
+        reply(call, read(request, call));
+    }
+
+    @Override
+    public void streamQuery(QueryRequest request, StreamObserver<QueryResponse> observer) {
+        Call call = new Call(observer, reads);
+        stream(call, read(request, call));
+    }
+
+    @Override
+    public void runSavedQuery(SavedQueryRequest request, StreamObserver<QueryResponse> observer) {
+        Call call = new Call(observer, reads);
+        reply(call, read(request, call));
+    }
+
+    @Override
+    public void streamSavedQuery(SavedQueryRequest request, StreamObserver<QueryResponse> observer) {
+        Call call = new Call(observer, reads);
+        stream(call, read(request, call));
+    }
+
+    private void reply(Call call, CompletableFuture<Answer> reading) {
+        call.reply(reading.thenCompose(answer -> {
             if (answer instanceof Answer.Streamed streamed) {
                 return collect(streamed);
             }
@@ -48,10 +73,8 @@ public class GrpcApi extends QueryServiceGrpc.QueryServiceImplBase {
         }));
     }
 
-    @Override
-    public void streamQuery(QueryRequest request, StreamObserver<QueryResponse> observer) {
-        Call call = new Call(observer, reads);
-        call.when(read(request, call), answer -> {
+    private static void stream(Call call, CompletableFuture<Answer> reading) {
+        call.when(reading, answer -> {
             if (answer instanceof Answer.Streamed streamed) {
                 Backpressure backpressure = new Backpressure(call.cancellation);
                 CompletableFuture<Void> headed = new CompletableFuture<>();
@@ -75,11 +98,23 @@ public class GrpcApi extends QueryServiceGrpc.QueryServiceImplBase {
     }
 
     private CompletableFuture<Answer> read(QueryRequest request, Call call) {
+        return withLogin(
+                request.getSerializedSize(),
+                login -> reads.read(login, Protos.query(request), Protos.freshness(request), call.cancellation));
+    }
+
+    private CompletableFuture<Answer> read(SavedQueryRequest request, Call call) {
+        return withLogin(
+                request.getSerializedSize(),
+                login -> reads.readSaved(login, Protos.invocation(request), call.cancellation));
+    }
+
+    private CompletableFuture<Answer> withLogin(int requestSize, Function<Login, CompletableFuture<Answer>> read) {
         RequestBudget.Share share = budget.open();
         return TokenInterceptor.login()
                 .thenCompose(login -> {
-                    share.growTo(request.getSerializedSize());
-                    return reads.read(login, Protos.query(request), Protos.freshness(request), call.cancellation);
+                    share.growTo(requestSize);
+                    return read.apply(login);
                 })
                 .whenComplete((answer, failure) -> share.release());
     }

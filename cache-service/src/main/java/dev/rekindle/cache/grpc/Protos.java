@@ -1,7 +1,9 @@
 package dev.rekindle.cache.grpc;
 
+import com.google.common.collect.Maps;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnknownFieldSet;
+import dev.rekindle.access.Invocation;
 import dev.rekindle.core.Labels;
 import dev.rekindle.core.query.Column;
 import dev.rekindle.core.query.Freshness;
@@ -14,6 +16,7 @@ import dev.rekindle.v1.CacheStatus;
 import dev.rekindle.v1.QueryRequest;
 import dev.rekindle.v1.QueryResponse;
 import dev.rekindle.v1.Row;
+import dev.rekindle.v1.SavedQueryRequest;
 import dev.rekindle.v1.Value;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -55,8 +58,19 @@ final class Protos {
     }
 
     static Freshness freshness(QueryRequest request) {
-        return new Freshness(
-                request.getStrict(), Duration.ofSeconds(Integer.toUnsignedLong(request.getMaxStaleSeconds())));
+        return freshness(request.getStrict(), request.getMaxStaleSeconds());
+    }
+
+    static Invocation invocation(SavedQueryRequest request) {
+        return new Invocation(
+                request.getName(),
+                Maps.transformValues(request.getParamsMap(), argument -> List.copyOf(argument.getValuesList())),
+                request.getSettingsMap(),
+                freshness(request.getStrict(), request.getMaxStaleSeconds()));
+    }
+
+    private static Freshness freshness(boolean strict, int maxStaleSeconds) {
+        return new Freshness(strict, Duration.ofSeconds(Integer.toUnsignedLong(maxStaleSeconds)));
     }
 
     static QueryResponse head(Served served, List<Column> columns) {

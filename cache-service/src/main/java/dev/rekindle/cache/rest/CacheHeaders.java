@@ -52,7 +52,8 @@ final class CacheHeaders {
         return false;
     }
 
-    static void describe(Served served, HttpServerResponse response) {
+    /** The value of {@code Cache-Status}. */
+    static String status(Served served) {
         Cacheability.Bypass bypass = served.bypass();
         String status =
                 switch (served.outcome()) {
@@ -63,7 +64,12 @@ final class CacheHeaders {
                     case BYPASS ->
                         "fwd=bypass; detail=" + Labels.of(requireNonNull(bypass).reason());
                 };
-        response.putHeader("Cache-Status", "Rekindle; " + status + "; key=\"" + served.key() + '"');
+        return "Rekindle; " + status + "; key=\"" + served.key() + '"';
+    }
+
+    static void describe(Served served, HttpServerResponse response) {
+        Cacheability.Bypass bypass = served.bypass();
+        response.putHeader("Cache-Status", status(served));
         response.putHeader("Rekindle-Staleness-Ms", Long.toString(served.stalenessMillis()));
         response.putHeader("Cache-Control", "private, no-cache");
         if (bypass != null) {

@@ -158,6 +158,15 @@ final class Exchange {
         }
     }
 
+    /** The members of a problem that tell of one part's failure, in a reply that otherwise succeeds. */
+    static JsonObject problemOf(RekindleException failure) {
+        return new JsonObject()
+                .put("status", statusOf(failure.code()))
+                .put("detail", failure.getMessage())
+                .put("code", failure.code().label())
+                .put("sqlstate", failure.sqlState());
+    }
+
     /** Once the status has gone, breaking the connection is the only way to say that the body is not whole. */
     private void fail(Throwable cause) {
         RekindleException failure = reads.failed(cause);

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON object from a request. Every refusal names the field. */
@@ -105,6 +106,10 @@ final class JsonRequest {
         List<@Nullable String> params = new ArrayList<>();
         field("params", JsonNode::isArray, "an array")
                 .ifPresent(array -> array.forEach(param -> params.add(param.isNull() ? null : paramText(param, 1))));
+        return new Query(source, requiredText("sql"), params, settings());
+    }
+
+    Map<String, String> settings() {
         Map<String, String> settings = new HashMap<>();
         field(
                         "settings",
@@ -112,7 +117,36 @@ final class JsonRequest {
                                 && node.valueStream().allMatch(value -> value.isValueNode() && !value.isNull()),
                         "an object of strings")
                 .ifPresent(node -> node.forEachEntry((name, value) -> settings.put(name, value.asText())));
-        return new Query(source, requiredText("sql"), params, settings);
+        return settings;
+    }
+
+    /** Reads {@code consistency}. */
+    boolean isStrict() {
+        String consistency = text("consistency").orElse("bounded");
+        if (!consistency.equals("strict") && !consistency.equals("bounded")) {
+            throw invalid("The field \"consistency\" must be \"strict\" or \"bounded\".");
+        }
+        return consistency.equals("strict");
+    }
+
+    /** Reads {@code params} as an object. One that is null counts as not given. */
+    Map<String, List<String>> namedParams() {
+        Map<String, List<String>> params = new HashMap<>();
+        field("params", JsonNode::isObject, "an object")
+                .ifPresent(named -> named.forEachEntry((name, value) -> {
+                    if (!value.isNull()) {
+                        Stream<JsonNode> values = value.isArray() ? value.valueStream() : Stream.of(value);
+                        params.put(name, values.map(JsonRequest::scalarText).toList());
+                    }
+                }));
+        return params;
+    }
+
+    private static String scalarText(JsonNode value) {
+        if (!value.isValueNode() || value.isNull()) {
+            throw invalid("Each of \"params\" must be a string, a number, a boolean or an array of those.");
+        }
+        return value.asText();
     }
 
     /** An array becomes a PostgreSQL array, and an object stays JSON. */

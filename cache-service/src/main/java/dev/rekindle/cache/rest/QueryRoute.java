@@ -13,6 +13,7 @@ import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** {@code POST /v1/query}. A hit never leaves the event loop. */
 @Singleton
@@ -37,18 +38,24 @@ class QueryRoute implements Routes {
     }
 
     private void handle(Exchange exchange) {
+        answer(
+                exchange,
+                () -> exchange.body(QueryRoute::parse)
+                        .thenCompose(asked -> reads.read(
+                                exchange.login(),
+                                asked.query(),
+                                CacheHeaders.freshness(exchange.request, asked.strict()),
+                                exchange.cancellation)));
+    }
+
+    /** Starts the read if the caller accepts some format, and sends its answer in that. */
+    static void answer(Exchange exchange, Supplier<CompletableFuture<Answer>> reading) {
         Format format = acceptable(exchange.routing.parsedHeaders().accept()).orElse(null);
         if (format == null) {
             exchange.problem(406, JsonRequest.invalid("Answers come as application/json or text/csv."));
             return;
         }
-        CompletableFuture<Answer> reading = exchange.body(QueryRoute::parse)
-                .thenCompose(asked -> reads.read(
-                        exchange.login(),
-                        asked.query(),
-                        CacheHeaders.freshness(exchange.request, asked.strict()),
-                        exchange.cancellation));
-        exchange.when(reading, answer -> {
+        exchange.when(reading.get(), answer -> {
             CacheHeaders.describe(answer.served(), exchange.response);
             exchange.response.putHeader("Content-Type", format.contentType()).putHeader("Vary", "Accept");
             if (answer instanceof Answer.Whole whole) {
@@ -64,11 +71,7 @@ class QueryRoute implements Routes {
 
     static Asked parse(Buffer body) {
         JsonRequest json = JsonRequest.parse(body, FIELDS);
-        String consistency = json.text("consistency").orElse("bounded");
-        if (!consistency.equals("strict") && !consistency.equals("bounded")) {
-            throw JsonRequest.invalid("The field \"consistency\" must be \"strict\" or \"bounded\".");
-        }
-        return new Asked(json.query(json.requiredText("source")), consistency.equals("strict"));
+        return new Asked(json.query(json.requiredText("source")), json.isStrict());
     }
 
     /** The types come sorted by the caller's preference. */
@@ -94,16 +97,31 @@ class QueryRoute implements Routes {
         } else {
             exchange.response.putHeader(
                     "Content-Length", Integer.toString(body.bytes().length()));
-            sendFrom(exchange.response, body.bytes(), 0);
+            sendAll(exchange.response, List.of(body.bytes()));
         }
     }
 
-    private static void sendFrom(HttpServerResponse response, Buffer bytes, int offset) {
-        if (bytes.length() - offset <= SLICE) {
-            response.end(bytes.slice(offset, bytes.length()));
-        } else {
-            response.write(bytes.slice(offset, offset + SLICE))
-                    .onSuccess(sent -> sendFrom(response, bytes, offset + SLICE));
+    /** Ends the response with these parts, of which there is at least one. */
+    static void sendAll(HttpServerResponse response, List<Buffer> parts) {
+        sendFrom(response, parts, 0, 0);
+    }
+
+    private static void sendFrom(HttpServerResponse response, List<Buffer> parts, int first, int firstOffset) {
+        int room = SLICE;
+        for (int part = first, offset = firstOffset; ; part++, offset = 0) {
+            Buffer bytes = parts.get(part);
+            if (bytes.length() - offset > room) {
+                int current = part;
+                int end = offset + room;
+                response.write(bytes.slice(offset, end)).onSuccess(sent -> sendFrom(response, parts, current, end));
+                return;
+            }
+            if (part == parts.size() - 1) {
+                response.end(bytes.slice(offset, bytes.length()));
+                return;
+            }
+            response.write(bytes.slice(offset, bytes.length()));
+            room -= bytes.length() - offset;
         }
     }
 }

@@ -2,8 +2,11 @@ package dev.rekindle.access;
 
 import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.Entity;
+import dev.rekindle.catalog.Spec;
+import dev.rekindle.catalog.kinds.Dashboard;
 import dev.rekindle.catalog.kinds.Grant;
 import dev.rekindle.catalog.kinds.Kinds;
+import dev.rekindle.catalog.kinds.SavedQuery;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +15,9 @@ final class Editing {
     private Editing() {}
 
     static boolean allows(Caller caller, Entity<?> entity) {
-        if (!entity.kind().grantable() || caller.accessTo(entity) != Grant.Access.READ_WRITE) {
+        if (!entity.kind().grantable()
+                || caller.accessTo(entity) != Grant.Access.READ_WRITE
+                || !mayReach(caller, entity.spec())) {
             return false;
         }
         Entity<?> stored = caller.catalog().find(entity.id()).orElse(null);
@@ -24,6 +29,16 @@ final class Editing {
         return caller.accessTo(stored) == Grant.Access.READ_WRITE
                 && (after.isAudited() || !before.isAudited())
                 && (Objects.equals(stored.folder(), entity.folder()) || mayMove(caller, before, after));
+    }
+
+    /** A tile's query that is not stored has to come in the same change, and so be the caller's own. */
+    private static boolean mayReach(Caller caller, Spec spec) {
+        if (spec instanceof Dashboard dashboard) {
+            return dashboard.tiles().stream()
+                    .flatMap(tile -> caller.catalog().find(Kinds.QUERY, tile.query()).stream())
+                    .allMatch(caller::mayRead);
+        }
+        return !(spec instanceof SavedQuery query) || caller.mayQuery(query.source());
     }
 
     /** A move must not lift a denial from anyone, nor bring a source under another folder's grants. */

@@ -1,6 +1,7 @@
 package dev.rekindle.access;
 
 import dev.rekindle.catalog.EntityId;
+import dev.rekindle.core.query.Freshness;
 import dev.rekindle.core.query.Request;
 import org.jspecify.annotations.Nullable;
 
@@ -15,4 +16,12 @@ public record Permit(
         Caller caller,
         Request request,
         boolean audited,
-        @Nullable EntityId entity) {}
+        @Nullable EntityId entity) {
+    public Permit withoutMaxStale() {
+        if (request.freshness().maxStale().isZero()) {
+            return this;
+        }
+        Request fresh = new Request(request.query(), request.restrictions(), Freshness.BOUNDED, request.warm());
+        return new Permit(caller, fresh, audited, entity);
+    }
+}

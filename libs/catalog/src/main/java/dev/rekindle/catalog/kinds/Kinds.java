@@ -15,11 +15,13 @@ public final class Kinds {
     public static final Kind<Rule> RULE = new Kind<>("Rule", Rule.class, false);
     public static final Kind<Mapping> MAPPING = new Kind<>("Mapping", Mapping.class, false);
     public static final Kind<Limit> LIMIT = new Kind<>("Limit", Limit.class, false);
+    public static final Kind<SavedQuery> QUERY = new Kind<>("Query", SavedQuery.class, true);
+    public static final Kind<Dashboard> DASHBOARD = new Kind<>("Dashboard", Dashboard.class, true);
 
     public static final List<Kind<?>> ALL = List.of(
             SOURCE, //
             TOKEN, //
-            FOLDER, USER, GROUP, GRANT, RULE, MAPPING, LIMIT);
+            FOLDER, USER, GROUP, GRANT, RULE, MAPPING, LIMIT, QUERY, DASHBOARD);
 
     private Kinds() {}
 }
