@@ -26,6 +26,7 @@ public final class Cluster implements AutoCloseable {
             Stream.generate(Ports::free).limit(4).toList();
     private final Postgres postgres = Postgres.start();
     private final Proxy captureProxy = Proxy.to(postgres.port());
+    private final Postgres repository = Postgres.start("shared_buffers = 16MB");
     private final Broker broker = Broker.start();
     private final List<Service> cacheNodes = List.of(
             service("cache-service", peerPorts.get(0), List.of()),
@@ -48,6 +49,11 @@ public final class Cluster implements AutoCloseable {
     /** Carries the replication connection of {@code shop}, and capture's other session. */
     public Proxy captureProxy() {
         return captureProxy;
+    }
+
+    /** A server of its own, so that it outlives faults in the source. */
+    public Postgres repository() {
+        return repository;
     }
 
     public Broker broker() {
@@ -91,6 +97,7 @@ public final class Cluster implements AutoCloseable {
         broker.close();
         captureProxy.close();
         postgres.close();
+        repository.close();
     }
 
     private void startServices() {
@@ -109,7 +116,8 @@ public final class Cluster implements AutoCloseable {
 
     private Service service(String module, int peerPort, List<String> javaOptions) {
         Endpoint endpoint = new Endpoint(Ports.free(), token);
-        List<String> arguments = new ArrayList<>(javaOptions);
+        List<String> arguments = new ArrayList<>(List.of("-Drekindle.repository.url=" + repository.url()));
+        arguments.addAll(javaOptions);
         arguments.addAll(List.of(
                 "-Dquarkus.http.host=127.0.0.1",
                 "-Dquarkus.log.category.\"org.infinispan.CLUSTER\".level=INFO",

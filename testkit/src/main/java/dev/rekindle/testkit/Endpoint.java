@@ -1,8 +1,11 @@
 package dev.rekindle.testkit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -83,6 +86,23 @@ public record Endpoint(int port, String token) {
     /** Asks until the answer comes from the cache. */
     public Answer awaitHit(Question question) {
         return Patience.until("%s has a hit".formatted(url()), () -> ask(question), Answer::isHit);
+    }
+
+    /** Applies definitions, and fails if they are refused. Every node has them when it returns. */
+    public void apply(String yaml) {
+        succeed(request("/v1/apply").POST(HttpRequest.BodyPublishers.ofString(yaml)));
+    }
+
+    public void delete(String kind, String name) {
+        String segment = URLEncoder.encode(name, UTF_8).replace("+", "%20");
+        succeed(request("/v1/catalog/" + kind + "/" + segment).DELETE());
+    }
+
+    private static void succeed(HttpRequest.Builder request) {
+        HttpResponse<String> response = Unchecked.get(() -> send(request));
+        if (response.statusCode() / 100 != 2) {
+            throw new IllegalStateException(response.statusCode() + " " + response.body());
+        }
     }
 
     private HttpRequest.Builder request(String path) {

@@ -6,6 +6,7 @@ import dev.rekindle.access.Caller;
 import dev.rekindle.access.Login;
 import dev.rekindle.cache.Reads;
 import dev.rekindle.cache.RequestBudget;
+import dev.rekindle.catalog.FaultsException;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
@@ -142,14 +143,17 @@ final class Exchange {
         } else if (status == 503 || status == 429) {
             response.putHeader("Retry-After", "1");
         }
-        response.end(new JsonObject()
+        JsonObject problem = new JsonObject()
                 .put("type", "urn:rekindle:error:" + failure.code().label())
                 .put("title", response.getStatusMessage())
                 .put("status", status)
                 .put("detail", failure.getMessage())
                 .put("code", failure.code().label())
-                .put("sqlstate", failure.sqlState())
-                .toBuffer());
+                .put("sqlstate", failure.sqlState());
+        if (failure.getCause() instanceof FaultsException invalid) {
+            problem.put("faults", invalid.faults().stream().map(JsonObject::mapFrom).toList());
+        }
+        response.end(problem.toBuffer());
         if (!request.isEnded()) {
             // Closing on unread input could reset the connection before the caller has read the reply.
             request.handler(null).resume();

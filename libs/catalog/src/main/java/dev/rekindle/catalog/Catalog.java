@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -42,6 +43,10 @@ public final class Catalog {
     public <S extends Spec> Collection<Entity<S>> all(Kind<S> kind) {
         Collection<?> entities = byKind.getOrDefault(kind.name(), Map.of()).values();
         return Collections.unmodifiableCollection((Collection<Entity<S>>) entities);
+    }
+
+    public void forEach(Consumer<Entity<?>> action) {
+        byKind.values().forEach(entities -> entities.values().forEach(action));
     }
 
     @SuppressWarnings("unchecked") // Each value is kept under the index that built it.

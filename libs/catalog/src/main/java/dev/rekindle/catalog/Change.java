@@ -1,6 +1,8 @@
 package dev.rekindle.catalog;
 
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Writes that are made together or not at all. */
 public record Change(List<Entity<?>> puts, List<EntityId> deletes) {
@@ -12,5 +14,21 @@ public record Change(List<Entity<?>> puts, List<EntityId> deletes) {
 
     public static Change delete(EntityId id) {
         return new Change(List.of(), List.of(id));
+    }
+
+    /** Without the writes that would alter nothing, and with the deletion of whatever the deleted entities own. */
+    public Change effectOn(Catalog catalog) {
+        Set<EntityId> gone = new LinkedHashSet<>(deletes);
+        gone.removeIf(id -> catalog.find(id).isEmpty());
+        puts.forEach(entity -> gone.remove(entity.id()));
+        if (!gone.isEmpty()) {
+            Set<EntityId> owners = Set.copyOf(gone);
+            catalog.forEach(entity -> entity.spec().owner().filter(owners::contains).ifPresent(owner -> gone.add(entity.id())));
+        }
+        return new Change(
+                puts.stream()
+                        .filter(entity -> catalog.find(entity.id()).filter(entity::saysTheSameAs).isEmpty())
+                        .toList(),
+                List.copyOf(gone));
     }
 }

@@ -1,6 +1,7 @@
 package dev.rekindle.catalog;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What an entity of some kind says: a record whose components are the fields of its document. A component is required
@@ -14,6 +15,11 @@ public interface Spec {
 
     /** Throws {@link InvalidFieldException} if it cannot stand in this catalog, which already holds it. */
     default void check(String name, Catalog catalog) {}
+
+    /** The entity whose deletion takes this one with it. */
+    default Optional<EntityId> owner() {
+        return Optional.empty();
+    }
 
     /** As the API returns it: without anything that is secret. */
     default Spec shown() {

@@ -21,6 +21,8 @@ public interface RekindleConfig {
 
     Cluster cluster();
 
+    Repository repository();
+
     Results results();
 
     Warming warming();
@@ -65,6 +67,16 @@ public interface RekindleConfig {
         int port();
 
         Optional<List<String>> peers();
+    }
+
+    interface Repository {
+        Optional<String> url();
+
+        @WithDefault("5s")
+        Duration lease();
+
+        @WithDefault("15m")
+        Duration reconcileEvery();
     }
 
     /** Sizes that are not given are shares of the heap. */

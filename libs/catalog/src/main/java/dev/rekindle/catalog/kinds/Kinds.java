@@ -1,8 +1,11 @@
 package dev.rekindle.catalog.kinds;
 
+import com.google.common.base.Ascii;
 import dev.rekindle.catalog.Kind;
 import dev.rekindle.catalog.Spec;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Every kind. A new one needs only its {@link Spec} and a place here. */
 public final class Kinds {
@@ -24,4 +27,20 @@ public final class Kinds {
             FOLDER, USER, GROUP, GRANT, RULE, MAPPING, LIMIT, QUERY, DASHBOARD);
 
     private Kinds() {}
+
+    /** In any letter case, and in the plural too. */
+    public static Optional<Kind<?>> named(String name) {
+        for (Kind<?> kind : ALL) {
+            if (Ascii.equalsIgnoreCase(name, kind.name())) {
+                return Optional.of(kind);
+            }
+        }
+        return ALL.stream()
+                .filter(kind -> Ascii.equalsIgnoreCase(name, kind.name().replaceFirst("y$", "ie") + "s"))
+                .findFirst();
+    }
+
+    public static String names() {
+        return ALL.stream().map(Kind::name).sorted().collect(Collectors.joining(", "));
+    }
 }

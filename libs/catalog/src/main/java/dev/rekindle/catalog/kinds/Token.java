@@ -1,10 +1,12 @@
 package dev.rekindle.catalog.kinds;
 
 import dev.rekindle.catalog.Catalog;
+import dev.rekindle.catalog.EntityId;
 import dev.rekindle.catalog.InvalidFieldException;
 import dev.rekindle.catalog.Spec;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,11 @@ public record Token(
     public void check(String name, Catalog catalog) {
         InvalidFieldException.require(
                 hash != null, "name", "There is no such token. Make one with \"rekindle token create\".");
+    }
+
+    @Override
+    public Optional<EntityId> owner() {
+        return Optional.of(Kinds.USER.id(user));
     }
 
     @Override

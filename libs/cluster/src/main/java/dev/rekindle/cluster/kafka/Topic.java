@@ -14,6 +14,7 @@ public enum Topic {
     TICKETS(Duration.ofMinutes(10)),
     INVALIDATIONS(Duration.ofMinutes(10)),
     QUERIES(Duration.ofMinutes(10)),
+    CATALOG(Duration.ofMinutes(10)),
     ANNOUNCEMENTS(Duration.ofHours(1)),
     DEAD_LETTERS(Duration.ofDays(7));
 
@@ -24,6 +25,9 @@ public enum Topic {
     }
 
     static Topic of(Event event) {
+        if (event instanceof Event.OfCatalog) {
+            return CATALOG;
+        }
         if (event instanceof Event.Request) {
             return TICKETS;
         }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Every event concerns one source. {@code docs/events.md} describes them as they appear on Kafka. */
+/** Every event but the catalog's concerns one source. {@code docs/events.md} describes them as they appear on Kafka. */
 public sealed interface Event {
     String source();
 
@@ -96,4 +96,18 @@ public sealed interface Event {
     record QueriesRead(String source, List<Reads> queries) implements Event {}
 
     record Reads(CacheKey key, Query query, long hits, long misses) {}
+
+    /** Tells every node to read the repository. It carries no definitions, and concerns no one source. */
+    sealed interface OfCatalog extends Event {
+        @Override
+        default String source() {
+            return "*";
+        }
+    }
+
+    /** The repository with this identifier has reached the revision. */
+    record CatalogRevision(String repository, long revision) implements OfCatalog {}
+
+    /** An outsider says that definitions or permissions have changed. */
+    record RereadWanted() implements OfCatalog {}
 }

@@ -1,0 +1,5 @@
+/** The audit log. */
+@NullMarked
+package dev.rekindle.catalog.audit;
+
+import org.jspecify.annotations.NullMarked;
