@@ -31,12 +31,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Fill {
     private static final Duration STEP_PATIENCE = Duration.ofMillis(250);
+    private static final Duration VERDICT_PATIENCE = Duration.ofMillis(100);
     private static final long MAX_POLL_MILLIS = 20;
 
     private final SourceCache cache;
     private final CacheKey key;
     private final Query query;
     private final @Nullable Read starter;
+    private final long createdAt;
     private final FillToken ownToken = FillToken.next();
     private final Audience audience = new Audience(this::abandon);
     private final Cancellation cancellation = new Cancellation();
@@ -71,7 +73,8 @@ final class Fill {
         this.key = key;
         this.query = query;
         this.starter = starter;
-        long beganAt = starter == null ? ElapsedTime.NEVER : cache.ticker.read();
+        this.createdAt = cache.ticker.read();
+        long beganAt = starter == null ? ElapsedTime.NEVER : createdAt;
         this.state = new AtomicReference<>(new State(Phase.CLAIMING, ownToken, beganAt, new CompletableFuture<>()));
     }
 
@@ -117,7 +120,8 @@ final class Fill {
             if (freshAt.isPresent() && audience.add(new Audience.Member(read, freshAt.getAsLong(), false))) {
                 return true;
             }
-            if (freshAt.isEmpty() && now.phase() != Phase.AWAITING_VERDICT) {
+            boolean opensTicket = starter == null && now.phase() == Phase.RUNNING && isYoung();
+            if (freshAt.isEmpty() && now.phase() != Phase.AWAITING_VERDICT && !opensTicket) {
                 return false;
             }
         }
@@ -125,10 +129,13 @@ final class Fill {
         return true;
     }
 
-    /** Whether a change has already spoilt it. */
+    /** Whether a change has already spoilt it. A quick query is being stored before its verdict has come. */
     boolean isSpoilt() {
         State now = state();
-        return now.phase().compareTo(Phase.JUDGED) >= 0 && !cache.ledger.isValid(now.token());
+        boolean judged = now.phase() == Phase.STORING
+                ? cache.ledger.stands(now.token())
+                : now.phase().compareTo(Phase.JUDGED) >= 0;
+        return judged && !cache.ledger.isValid(now.token());
     }
 
     /** Phases only move forward. */
@@ -187,6 +194,9 @@ final class Fill {
             follow(token, 1);
         } else if (starter == null && (cache.ledger.isValid(token) || !cache.ledger.stands(token))) {
             end(null);
+        } else if (other.background() && !cache.ledger.stands(token) && isYoung()) {
+            // Warming cannot be shared before its verdict, which is a few milliseconds away.
+            after(1).execute(() -> claim(ignored));
         } else if (token.equals(ignored)) {
             run();
         } else {
@@ -194,18 +204,26 @@ final class Fill {
         }
     }
 
+    private boolean isYoung() {
+        return cache.ticker.read() - createdAt < VERDICT_PATIENCE.toNanos();
+    }
+
     /** Another fill may have finished between the starter's look and the claim. */
     private void runUnlessFilled() {
         orFail(cache.results
                 .latest(
                         key,
-                        token -> starter != null && starter.vouchedFor(token).isPresent())
+                        token -> starter == null
+                                ? cache.ledger.isValid(token)
+                                : starter.vouchedFor(token).isPresent())
                 .thenAccept(filled -> {
-                    if (filled.isPresent() && starter != null) {
-                        end(null);
-                        starter.lookAgainAfter(completedFuture(null));
-                    } else {
+                    if (filled.isEmpty()) {
                         run();
+                        return;
+                    }
+                    end(null);
+                    if (starter != null) {
+                        starter.lookAgainAfter(completedFuture(null));
                     }
                 }));
     }
