@@ -4,6 +4,7 @@ import com.google.common.base.Splitter;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.access.TableRule;
 import dev.rekindle.sql.Lexer;
+import dev.rekindle.sql.MovingDates;
 import dev.rekindle.sql.Token;
 import dev.rekindle.sql.Words;
 import dev.rekindle.sql.tree.Expression;
@@ -81,7 +82,7 @@ final class SettingProof {
 
     private static boolean mayBeDate(Token string) {
         return !string.text().startsWith("'")
-                || string.mayBeMovingDate()
+                || MovingDates.mayBeSpeltBy(string)
                 || ELEMENTS.splitToStream(UUID.matcher(string.text()).replaceAll(""))
                         .anyMatch(element -> DATE_LIKE.matcher(element).find());
     }

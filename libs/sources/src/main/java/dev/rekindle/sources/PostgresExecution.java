@@ -17,7 +17,7 @@ import dev.rekindle.sources.analysis.ResultShape;
 import dev.rekindle.sources.wire.Command;
 import dev.rekindle.sources.wire.Row;
 import dev.rekindle.sources.wire.Session;
-import dev.rekindle.sql.Mentions;
+import dev.rekindle.sql.MovingDates;
 import dev.rekindle.sql.Statement;
 import dev.rekindle.sql.footprint.Evaluator;
 import java.time.Duration;
@@ -196,8 +196,8 @@ final class PostgresExecution implements Source.Execution {
         if (analysis.bypass() != null) {
             return analysis.bypass();
         }
-        if (query.params().stream().anyMatch(Mentions::mayBeMovingDate)
-                || query.settings().values().stream().anyMatch(Mentions::mayBeMovingDate)) {
+        if (query.params().stream().anyMatch(MovingDates::mayBeIn)
+                || query.settings().values().stream().anyMatch(MovingDates::mayBeIn)) {
             return new Cacheability.Bypass(
                     Cacheability.Reason.TIME_DEPENDENT,
                     "A parameter or setting such as 'now' or 'today' moves with the clock.");

@@ -7,13 +7,17 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.google.common.base.Splitter;
 import com.google.common.io.Resources;
+import dev.rekindle.core.change.RowChange;
 import dev.rekindle.core.footprint.Footprint;
+import dev.rekindle.core.footprint.TableRead;
 import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.testkit.Postgres;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -21,6 +25,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** How precise footprints are. {@link FootprintPropertyTest} shows that they are sound. */
 class FootprintTest {
@@ -51,6 +57,26 @@ class FootprintTest {
                         () -> assertThat(reads(lines.get(0)))
                                 .as(lines.get(0))
                                 .isEqualTo(lines.subList(1, lines.size()))));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            select sum(amount) from sales where note <> 'void'                     | note     | new        | paid       | void
+            select count(*) filter (where store_id in (1, 2)) from sales           | store_id | 3          | 4          | 2
+            select case when s > 5 then 1 end from (select store_id s from sales) x | store_id | 6          | 9          | 5
+            select weight is null from sales                                       | weight   | 1.5        | 2          |
+            select extract(month from sold_on) from sales                          | sold_on  | 2026-01-01 | 2026-01-31 | 2026-02-01
+            """)
+    void anUpdateThatTheQueryCannotTellKeepsIt(String sql, String column, String old, String alike, String unlike) {
+        TableRead read = analyst.footprint(query(sql)).reads().get(0);
+        assertThat(read.mayBeAffectedBy(update(column, old, alike))).isFalse();
+        assertThat(read.mayBeAffectedBy(update(column, old, unlike))).isTrue();
+        assertThat(read.mayBeAffectedBy(RowChange.update(Map.of(), Map.of(column, alike), Set.of(column))))
+                .isTrue();
+    }
+
+    private static RowChange update(String column, String old, String next) {
+        return RowChange.update(Map.of(column, old), Collections.singletonMap(column, next), Set.of(column));
     }
 
     @Test

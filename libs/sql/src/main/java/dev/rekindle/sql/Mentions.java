@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +32,6 @@ public record Mentions(
 
     public static final Set<String> TRANSACTION_TIME_FUNCTIONS = Words.of("now transaction_timestamp");
 
-    private static final Pattern MOVING_DATE =
-            Pattern.compile("(?<![a-z])(now|today|tomorrow|yesterday)(?![a-z])", Pattern.CASE_INSENSITIVE);
     private static final Set<String> TIME_OF_DAY = Words.of("current_time localtime");
     private static final Set<String> TRANSACTION_TIME = Words.of("current_date current_timestamp localtimestamp");
     private static final Set<String> IDENTITY =
@@ -88,11 +85,6 @@ public record Mentions(
         return new Mentions(names, qualifiers, calls, attributes, operators, clock, opaque);
     }
 
-    /** Whether the value, taken as a date or a time, could mean another one later. */
-    public static boolean mayBeMovingDate(@Nullable String value) {
-        return value != null && MOVING_DATE.matcher(value).find();
-    }
-
     /** Whether it may use {@code now()}, {@code current_date} or their like, which can hold for a day. */
     public boolean readsTransactionTime() {
         return !Collections.disjoint(names, TRANSACTION_TIME)
@@ -107,7 +99,7 @@ public record Mentions(
     private static boolean readsClock(List<Token> tokens, int at) {
         Token token = tokens.get(at);
         if (token.kind() == Token.Kind.STRING) {
-            return token.mayBeMovingDate();
+            return MovingDates.mayBeSpeltBy(token);
         }
         return TIME_OF_DAY.contains(token.text()) || ("age".equals(token.name()) && hasOneArgument(tokens, at));
     }

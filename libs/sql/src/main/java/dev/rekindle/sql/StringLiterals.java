@@ -1,6 +1,7 @@
 package dev.rekindle.sql;
 
 import com.google.common.base.Ascii;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Reads string constants just far enough to see the letters in them, however those are spelt. */
@@ -17,19 +18,22 @@ final class StringLiterals {
     static String spelledOut(String literal) {
         String joined = CONTINUATION.matcher(literal).replaceAll("");
         return switch (Ascii.toLowerCase(literal.charAt(0))) {
-            case 'e' ->
-                BACKSLASH_ESCAPE
-                        .matcher(joined)
-                        .replaceAll(escape -> letter(
-                                escape.group(1) != null
-                                        ? Integer.parseInt(escape.group(1), 16)
-                                        : escape.group(2) != null
-                                                ? Integer.parseInt(escape.group(2), 8)
-                                                : escape.group(3).charAt(0)));
+            case 'e' -> BACKSLASH_ESCAPE.matcher(joined).replaceAll(escape -> letter(codeOf(escape)));
             case 'u' ->
                 UNICODE_ESCAPE.matcher(joined).replaceAll(escape -> letter(Integer.parseInt(escape.group(1), 16)));
             default -> joined;
         };
+    }
+
+    private static int codeOf(MatchResult backslashEscape) {
+        String hexadecimal = backslashEscape.group(1);
+        if (hexadecimal != null) {
+            return Integer.parseInt(hexadecimal, 16);
+        }
+        String octal = backslashEscape.group(2);
+        return octal != null
+                ? Integer.parseInt(octal, 8)
+                : backslashEscape.group(3).charAt(0);
     }
 
     private static String letter(int code) {

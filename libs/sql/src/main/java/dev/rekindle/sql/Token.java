@@ -30,12 +30,6 @@ public record Token(Kind kind, String text, int end) {
         return kind == Kind.STRING && "bBxXnN".indexOf(text.charAt(0)) < 0;
     }
 
-    /** Whether it is a string that, taken as a date or a time, could mean another one later. */
-    public boolean mayBeMovingDate() {
-        return kind == Kind.STRING
-                && (Mentions.mayBeMovingDate(text) || Mentions.mayBeMovingDate(StringLiterals.spelledOut(text)));
-    }
-
     /** The name that it stands for, if it is one. A name spelt with Unicode escapes is not decoded. */
     public @Nullable String name() {
         if (kind == Kind.QUOTED_NAME && text.startsWith("\"")) {

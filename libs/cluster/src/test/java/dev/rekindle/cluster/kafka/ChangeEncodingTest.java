@@ -17,7 +17,9 @@ import dev.rekindle.core.coherence.Ticket;
 import dev.rekindle.core.coherence.Verdict;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.footprint.Footprint;
+import dev.rekindle.core.footprint.Grain;
 import dev.rekindle.core.footprint.RowFilter;
+import dev.rekindle.core.footprint.Substring;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.footprint.TableRead;
 import dev.rekindle.core.query.CacheKey;
@@ -80,7 +82,12 @@ class ChangeEncodingTest {
 
     @Test
     void aTicketKeepsItsFootprintAndAVerdictItsCause() {
-        Event.TicketOpened opened = opened(List.of(read(DOMAINS), read(keys(20_000)), TableRead.whole(SALES)));
+        TableRead fine = new TableRead(
+                SALES,
+                Set.of(),
+                List.of(new RowFilter(DOMAINS, List.of(new Substring("name", "a", true)))),
+                Map.of("id", new Grain(ValueType.NUMBER, List.copyOf(keys(2).values()), Grain.Period.NONE)));
+        Event.TicketOpened opened = opened(List.of(fine, read(DOMAINS), read(keys(20_000)), TableRead.whole(SALES)));
         Drop cause = new Drop(Drop.Kind.UPDATE, SALES, 7L, 8L, 9, true);
         Verdict verdict = new Verdict(new CacheKey("key"), FillToken.next(), Verdict.Status.OUTDATED, 1, 2, cause);
         Event ruling = new Event.Verdicts("shop", EPOCH, 0, List.of(verdict));

@@ -1,7 +1,9 @@
 package dev.rekindle.core.change;
 
 import dev.rekindle.core.footprint.Footprint;
+import dev.rekindle.core.footprint.Grain;
 import dev.rekindle.core.footprint.RowFilter;
+import dev.rekindle.core.footprint.Substring;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.footprint.TableRead;
 import dev.rekindle.core.value.Domain;
@@ -40,6 +42,15 @@ public final class Sizes {
             size += of(read.table()) + of(read.columns());
             for (RowFilter filter : read.filters()) {
                 size += ofDomains(filter.domains());
+                for (Substring substring : filter.substrings()) {
+                    size += OBJECT + of(substring.column()) + of(substring.text());
+                }
+            }
+            for (Map.Entry<String, Grain> grain : read.grains().entrySet()) {
+                size += OBJECT + of(grain.getKey());
+                for (Domain test : grain.getValue().tests()) {
+                    size += ofDomains(Map.of(grain.getKey(), test));
+                }
             }
         }
         return size;

@@ -26,6 +26,9 @@ public final class FootprintIndex<T> {
         /** Once for each read of a column, where an empty one stands for a read of anything. */
         final Multiset<Optional<String>> columns = HashMultiset.create();
 
+        /** The trie knows only columns and domains, so what it finds for these owners is tried again. */
+        final Map<T, List<TableRead>> fine = new HashMap<>();
+
         /** Spares an update of columns that nothing reads the search of the filters. */
         boolean readsAnyOf(@Nullable Set<String> changed) {
             return changed == null
@@ -41,6 +44,9 @@ public final class FootprintIndex<T> {
             table.readers.add(owner);
             table.filters.add(read, owner);
             table.columns.addAll(columnsOf(read));
+            if (read.hasFineConditions()) {
+                table.fine.computeIfAbsent(owner, unused -> readsOf(read.table(), footprint));
+            }
         }
     }
 
@@ -49,6 +55,7 @@ public final class FootprintIndex<T> {
         for (TableRead read : footprint.reads()) {
             tables.computeIfPresent(read.table(), (unused, table) -> {
                 table.readers.remove(owner);
+                table.fine.remove(owner);
                 table.filters.remove(read, owner);
                 columnsOf(read).forEach(table.columns::remove);
                 return table.readers.isEmpty() ? null : table;
@@ -73,6 +80,12 @@ public final class FootprintIndex<T> {
                 }
             }
         }
+        if (!found.isEmpty() && !table.fine.isEmpty()) {
+            found.removeIf(owner -> {
+                List<TableRead> reads = table.fine.get(owner);
+                return reads != null && reads.stream().noneMatch(read -> read.mayBeAffectedBy(row));
+            });
+        }
         return found;
     }
 
@@ -83,6 +96,12 @@ public final class FootprintIndex<T> {
             table.filters.collect(summary, found);
         }
         return found;
+    }
+
+    private static List<TableRead> readsOf(TableName table, Footprint footprint) {
+        return footprint.reads().stream()
+                .filter(read -> read.table().equals(table))
+                .toList();
     }
 
     private static List<Optional<String>> columnsOf(TableRead read) {

@@ -19,8 +19,10 @@ import org.jspecify.annotations.Nullable;
  * @param columns those that are read, always including the filters'. Null means anything, even a row's version, so that
  *     an update which changes no value counts too.
  * @param filters alternatives: a row matters only if it matches one of them. With none, no row does.
+ * @param grains for the columns of which less than the value is seen
  */
-public record TableRead(TableName table, @Nullable Set<String> columns, List<RowFilter> filters) {
+public record TableRead(
+        TableName table, @Nullable Set<String> columns, List<RowFilter> filters, Map<String, Grain> grains) {
     /** Whoever derives more alternatives than this must merge them into wider ones. */
     public static final int MAX_FILTERS = 16;
 
@@ -28,11 +30,16 @@ public record TableRead(TableName table, @Nullable Set<String> columns, List<Row
         filters = filters.size() > MAX_FILTERS || filters.contains(RowFilter.EVERY_ROW)
                 ? List.of(RowFilter.EVERY_ROW)
                 : List.copyOf(filters);
+        grains = Map.copyOf(grains);
         if (columns != null) {
             ImmutableSortedSet.Builder<String> all = ImmutableSortedSet.naturalOrder();
             filters.forEach(filter -> all.addAll(filter.domains().keySet()));
-            columns = all.addAll(columns).build();
+            columns = all.addAll(columns).addAll(grains.keySet()).build();
         }
+    }
+
+    public TableRead(TableName table, @Nullable Set<String> columns, List<RowFilter> filters) {
+        this(table, columns, filters, Map.of());
     }
 
     public static TableRead whole(TableName table) {
@@ -55,7 +62,7 @@ public record TableRead(TableName table, @Nullable Set<String> columns, List<Row
     public boolean mayBeAffectedBy(RowChange change) {
         return switch (change.kind()) {
             case INSERT -> mayMatch(change.after());
-            case UPDATE -> readsAnyOf(change.changed()) && (mayMatch(change.before()) || mayMatch(change.after()));
+            case UPDATE -> maySee(change) && (mayMatch(change.before()) || mayMatch(change.after()));
             case DELETE -> mayMatch(change.before());
             case TRUNCATE -> true;
         };
@@ -64,6 +71,26 @@ public record TableRead(TableName table, @Nullable Set<String> columns, List<Row
     /** For changes to this table. */
     public boolean mayBeAffectedBy(ChangeSummary summary) {
         return readsAnyOf(summary.changed()) && filters.stream().anyMatch(filter -> filter.mayMatch(summary));
+    }
+
+    /** Whether its columns and domains alone would match more than it does. */
+    boolean hasFineConditions() {
+        return !grains.isEmpty()
+                || filters.stream().anyMatch(filter -> !filter.substrings().isEmpty());
+    }
+
+    private boolean maySee(RowChange update) {
+        Set<String> changed = update.changed();
+        if (columns == null || changed == null || grains.isEmpty()) {
+            return readsAnyOf(changed);
+        }
+        for (String column : changed) {
+            Grain grain = grains.get(column);
+            if (grain == null ? columns.contains(column) : grain.maySeparate(column, update.before(), update.after())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean readsAnyOf(@Nullable Set<String> changed) {

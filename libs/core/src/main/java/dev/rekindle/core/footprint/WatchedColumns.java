@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tables that footprints read and the columns that they filter on. Capture reads the rows of no other table, and
+ * The tables that footprints read and the columns that they filter on or test. Capture reads the rows of no other table, and
  * sends the values of no other column. That costs only precision, since a value left out may be anything.
  *
  * <p>A column stays for a while after its last footprint has gone: the changes that a refill is replayed against are
@@ -93,6 +93,7 @@ public final class WatchedColumns {
         for (TableRead read : footprint.reads()) {
             Table table = tables.computeIfAbsent(read.table(), unused -> new Table());
             table.count(step, now);
+            read.grains().forEach((column, grain) -> table.countColumn(column, grain.type(), step, now));
             for (RowFilter filter : read.filters()) {
                 filter.domains().forEach((column, domain) -> table.countColumn(column, domain.type(), step, now));
             }

@@ -8,7 +8,7 @@ import java.util.List;
 public final class Widening {
     private Widening() {}
 
-    /** Replaces each domain of more ranges than this with its span. */
+    /** Replaces each domain of more ranges than this with its span, and forgets grains and substrings. */
     public static Footprint toRanges(Footprint footprint, int most) {
         return with(
                 footprint,

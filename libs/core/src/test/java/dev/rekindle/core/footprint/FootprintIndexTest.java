@@ -3,6 +3,7 @@ package dev.rekindle.core.footprint;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
 import dev.rekindle.core.change.ChangeSummary;
 import dev.rekindle.core.change.RowChange;
 import dev.rekindle.core.change.TableChanges;
@@ -72,11 +73,26 @@ class FootprintIndexTest {
                     () -> new TableRead(
                             table(),
                             random.nextInt(5) == 0 ? null : columns(),
-                            some(random.nextInt(3), () -> new RowFilter(domains(2)))));
+                            some(random.nextInt(3), this::filter),
+                            grains()));
             Footprint footprint = new Footprint(reads, List.of(), false, Footprint.NEVER_EXPIRES);
             footprints.put(owner, footprint);
             index.add(owner, footprint);
         }
+    }
+
+    private RowFilter filter() {
+        Map<String, Domain> domains = domains(2);
+        return new RowFilter(
+                domains,
+                domains.keySet().stream()
+                        .filter(column -> random.nextInt(6) == 0)
+                        .map(column -> new Substring(column, text(), random.nextBoolean()))
+                        .toList());
+    }
+
+    private Map<String, Grain> grains() {
+        return Maps.transformValues(domains(1), test -> new Grain(test.type(), List.of(test), Grain.Period.NONE));
     }
 
     private Set<Integer> expected(TableChanges changes) {

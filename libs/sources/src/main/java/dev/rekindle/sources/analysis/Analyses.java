@@ -94,9 +94,7 @@ public final class Analyses {
             dependencies.follow(
                     statement,
                     context.get(1).stream().map(lock -> lock.number(0)).toList(),
-                    description.fields().stream()
-                            .map(field -> Integer.toUnsignedLong(field.typeOid()))
-                            .toList());
+                    description);
             Narrowing narrowing = Narrowing.of(
                     tokens, dependencies, session, Lists.transform(paths.get(1), schema -> schema.text(0)));
             List<Footprint.Definition> definitions = Fingerprints.read(session, dependencies.objects());

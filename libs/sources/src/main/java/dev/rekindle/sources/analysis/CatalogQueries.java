@@ -5,9 +5,11 @@ import dev.rekindle.sources.wire.Command;
 import dev.rekindle.sources.wire.Row;
 import dev.rekindle.sources.wire.Session;
 import dev.rekindle.sql.Mentions;
+import dev.rekindle.sql.Words;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -60,7 +62,8 @@ final class CatalogQueries {
               p.proargtypes::oid[] || p.proallargtypes || p.prorettype,
               (select array[a.aggtransfn, a.aggfinalfn, a.aggcombinefn, a.aggmtransfn, a.aggminvtransfn,
                             a.aggmfinalfn]::oid[]
-               from pg_aggregate a where a.aggfnoid = p.oid and p.oid >= 16384)
+               from pg_aggregate a where a.aggfnoid = p.oid and p.oid >= 16384),
+              p.prorettype, array_to_string(p.proargnames, ' ')
             from pg_proc p join pg_language l on l.oid = p.prolang where p.oid = any ($1::oid[])""";
     private static final String TYPES = """
             select t.oid,
@@ -68,6 +71,9 @@ final class CatalogQueries {
                 || array(select a.atttypid from pg_attribute a where a.attrelid = t.typrelid and a.attnum > 0)
                 || array(select r.rngsubtype from pg_range r where t.oid in (r.rngtypid, r.rngmultitypid))
             from pg_type t where t.oid = any ($1::oid[])""";
+    private static final String TYPE_NAMES = """
+            select quote_ident(coalesce(e.typname, t.typname))
+            from pg_type t left join pg_type e on e.oid = t.typelem and e.typarray = t.oid where t.oid = any ($1::oid[])""";
     private static final String DOMAIN_CHECKS = """
             with recursive domain(id) as (
               select unnest($1::oid[])
@@ -109,6 +115,7 @@ final class CatalogQueries {
      * @param definer the role that it runs as, or zero for the caller
      * @param setsIdentity it runs with a role or a custom setting of its own
      * @param parts the functions that an aggregate is made of
+     * @param argumentWords its arguments' names, split at any spaces in them
      */
     record Routine(
             long oid,
@@ -122,7 +129,9 @@ final class CatalogQueries {
             String searchPath,
             boolean setsIdentity,
             List<Long> types,
-            List<Long> parts) {}
+            List<Long> parts,
+            long result,
+            Set<String> argumentWords) {}
 
     CatalogQueries(Session session) {
         this.session = session;
@@ -174,13 +183,20 @@ final class CatalogQueries {
                         row.text(8),
                         row.flag(9),
                         row.numbers(10),
-                        row.numbers(11)))
+                        row.numbers(11),
+                        row.number(12),
+                        Words.of(row.text(13))))
                 .toList();
     }
 
     /** The types that these are made of. */
     List<Long> typeParts(Collection<Long> oids) {
         return rows(TYPES, oids).flatMap(row -> row.numbers(1).stream()).toList();
+    }
+
+    /** As SQL, without their schemas. An array goes by the name of its elements' type. */
+    List<String> typeNames(Collection<Long> oids) {
+        return rows(TYPE_NAMES, oids).map(row -> row.text(0)).toList();
     }
 
     /** The constraints that a cast to one of these types would evaluate. */

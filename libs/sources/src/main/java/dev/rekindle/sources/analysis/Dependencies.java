@@ -14,6 +14,8 @@ import dev.rekindle.sources.wire.Session;
 import dev.rekindle.sql.Mentions;
 import dev.rekindle.sql.Statement;
 import dev.rekindle.sql.tree.NotFollowedException;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -41,6 +43,8 @@ final class Dependencies {
 
     private static final CatalogObject TEXT_SEARCH = CatalogObject.of(Kind.TEXT_SEARCH, 0);
 
+    private final Session session;
+    private final String searchPath;
     private final CatalogQueries catalog;
     private final Findings findings = new Findings();
     private final Set<String> users = new HashSet<>();
@@ -53,25 +57,36 @@ final class Dependencies {
     private final Frontier<Long> relationOids = new Frontier<>();
     private final Frontier<Long> functions = new Frontier<>();
     private final Frontier<Long> types = new Frontier<>();
+    private final Set<CatalogQueries.Named> resolvedNames = new HashSet<>();
+    private final List<Routine> usersRoutines = new ArrayList<>();
+    private final Set<String> domainChecks = new HashSet<>();
     private boolean runsAsOthers;
+    private boolean showsAnyType;
+    private boolean mayShadowBuiltIns;
 
     /** {@code parsed} says that PostgreSQL has locked the relations in it, so they need not be guessed by name. */
     private record Text(String sql, boolean parsed) {}
 
     Dependencies(Session session, String searchPath, List<Row> roles) {
+        this.session = session;
+        this.searchPath = searchPath;
         this.catalog = new CatalogQueries(session);
         roles.forEach(role -> runAs(role.number(0), role.text(1)));
         search(searchPath);
         objects.add(CatalogObject.of(Kind.CASTS, 0));
     }
 
-    void follow(Statement statement, List<Long> lockedRelations, List<Long> resultTypes) {
+    void follow(Statement statement, List<Long> lockedRelations, Session.Description description) {
+        List<Long> resultTypes = description.fields().stream()
+                .map(field -> Integer.toUnsignedLong(field.typeOid()))
+                .toList();
         if (!statement.isQuery()) {
             findings.bypass(Reason.NOT_A_QUERY, "SHOW and EXPLAIN are not cached.");
         }
         locked.addAll(lockedRelations);
         lockedRelations.forEach(relationOids::add);
         resultTypes.forEach(this::useType);
+        showTypes(resultTypes);
         texts.add(new Text(statement.text(), true));
         do {
             texts.visit().forEach(this::read);
@@ -81,6 +96,7 @@ final class Dependencies {
             followPolicies();
             if (isComplete()) {
                 catalog.castFunctions(types.found()).forEach(functions::add);
+                showTypes(showsAnyType ? types.found() : Set.of());
             }
         } while (!isComplete() && objects.size() <= MAX_OBJECTS);
 
@@ -93,6 +109,14 @@ final class Dependencies {
         }
         if (objects.size() > MAX_OBJECTS) {
             findings.bypass(Reason.UNKNOWN_READS, "It depends on more than " + MAX_OBJECTS + " catalog objects.");
+        }
+        if (showsAnyType && mayShadowBuiltIns) {
+            findings.bypass(Reason.UNKNOWN_READS, "What pg_typeof() says depends on the schemas before pg_catalog.");
+        }
+        if (findings.bypass() == null && hidesClock(statement, description.parameterTypes())) {
+            findings.bypass(
+                    Reason.TIME_DEPENDENT,
+                    "It may convert text to a date or a time, and text such as 'today' moves with the clock. to_date and to_timestamp do not read it.");
         }
     }
 
@@ -115,6 +139,18 @@ final class Dependencies {
             throw new NotFollowedException("a function that reads through a view or a policy");
         }
         return read.stream().map(Relation::name).collect(Collectors.toSet());
+    }
+
+    private boolean hidesClock(Statement statement, List<Integer> parameterTypes) {
+        HiddenClock clock = new HiddenClock(session, resolvedNames, types.found(), relations.values(), usersRoutines);
+        return clock.isInStatement(statement.text(), parameterTypes, searchPath)
+                || clock.isInViewsOrPolicies(this::hasPoliciesInForce)
+                || usersRoutines.stream().anyMatch(clock::isIn)
+                || domainChecks.stream().anyMatch(clock::isInCheck);
+    }
+
+    private boolean hasPoliciesInForce(Relation relation) {
+        return relation.policiesApply() || (relation.hasRowSecurity() && runsAsOthers);
     }
 
     private boolean isComplete() {
@@ -159,26 +195,32 @@ final class Dependencies {
         Sets.union(path, schemas.keySet()).forEach(name -> objects.add(new CatalogObject(Kind.SCHEMA, 0, name)));
 
         Set<String> resolved = new HashSet<>(mentions.operators());
-        Set<String> called = new HashSet<>();
+        // A superuser can add to pg_catalog, but cannot take a name there that a built-in type has.
+        Set<String> openInCatalog = new HashSet<>();
         Set<Long> castTargets = new HashSet<>();
         for (CatalogQueries.Named named : catalog.named(schemas.keySet(), mentions)) {
             resolved.add(named.name());
+            resolvedNames.add(named);
             if (named.kind() == 'f') {
                 functions.add(named.oid());
-                called.add(named.name());
+                openInCatalog.add(named.name());
             } else if (named.kind() == 't' && named.oid() >= BuiltIns.FIRST_USER_OID) {
                 types.add(named.oid());
                 castTargets.add(named.oid());
+                openInCatalog.add(named.name());
             } else if (named.kind() == 'r' && !parsed) {
                 relationOids.add(named.oid());
                 namedByFunctions.add(named.oid());
             }
         }
-        catalog.domainChecks(castTargets).forEach(check -> texts.add(new Text(check, false)));
+        for (String check : catalog.domainChecks(castTargets)) {
+            domainChecks.add(check);
+            texts.add(new Text(check, false));
+        }
         if (mentions.operators().contains("@@")) {
             objects.add(TEXT_SEARCH);
         }
-        schemas.forEach((schema, oid) -> (schema.equals("pg_catalog") ? called : resolved)
+        schemas.forEach((schema, oid) -> (schema.equals("pg_catalog") ? openInCatalog : resolved)
                 .forEach(name -> objects.add(new CatalogObject(Kind.NAME, oid, name))));
     }
 
@@ -216,7 +258,7 @@ final class Dependencies {
 
     private void followPolicies() {
         for (Relation relation : relations.values()) {
-            if (relation.policiesApply() || (relation.hasRowSecurity() && runsAsOthers)) {
+            if (hasPoliciesInForce(relation)) {
                 findings.noteAccessGuard();
                 // Within a function, a policy can apply that did not when the statement itself was parsed.
                 boolean parsed = locked.contains(relation.oid())
@@ -229,12 +271,14 @@ final class Dependencies {
     private void enter(Routine routine) {
         if (routine.oid() < BuiltIns.FIRST_USER_OID) {
             BuiltIns.judge(routine.name(), routine.volatility(), findings);
+            showsAnyType |= routine.name().equals("pg_typeof");
             if (BuiltIns.searchesText(routine.name())) {
                 objects.add(TEXT_SEARCH);
             }
             return;
         }
         objects.add(CatalogObject.of(Kind.FUNCTION, routine.oid()));
+        usersRoutines.add(routine);
         routine.types().stream().filter(type -> !CATALOG_TYPES.contains(type)).forEach(this::useType);
         routine.parts().stream().filter(part -> part != 0).forEach(functions::add);
         if (!routine.body().isEmpty()) {
@@ -255,6 +299,14 @@ final class Dependencies {
         Stream.of(routine.body(), routine.defaults())
                 .filter(sql -> !sql.isEmpty())
                 .forEach(sql -> texts.add(new Text(sql, false)));
+    }
+
+    /** A type is shown with its schema once another takes its name, so it counts as mentioned. */
+    private void showTypes(Collection<Long> shown) {
+        List<Long> open = shown.stream()
+                .filter(type -> mayShadowBuiltIns || type >= BuiltIns.FIRST_USER_OID)
+                .toList();
+        catalog.typeNames(open).forEach(name -> texts.add(new Text(name, true)));
     }
 
     private void useType(long type) {
@@ -281,6 +333,7 @@ final class Dependencies {
                         ? Ascii.toLowerCase(entry.group(2))
                         : entry.group(1).replace("\"\"", "\""))
                 .toList();
+        mayShadowBuiltIns |= schemas.indexOf("pg_catalog") > 0;
         if (searched.addAll(schemas)) {
             texts.revisit();
         }

@@ -8,7 +8,7 @@ enum Family {
     NUMBER("int|int|int|bigint|numeric(22,2)|float8|quantity", "1|2|3|0|4|-1|5"),
     TEXT(
             "text|varchar(8)|char(3)|citext|text collate \"und-x-icu\"|text collate caseless",
-            "a|b|ab|A|a |B||a%|a_b|é|😀|a\\"),
+            "a|b|ab|A|a |B||a%|a_b|é|😀|a\\|bAb|I|ı|\u212a|k"),
     TIME(
             "date|timestamp|timestamptz",
             "2018-11-04|2018-11-03 23:30|2019-01-01|2018-11-04 00:30|2018-11-04 02:59:59.999999|2018-11-05|2018-12-31 23:00"

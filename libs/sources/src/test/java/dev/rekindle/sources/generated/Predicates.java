@@ -68,7 +68,7 @@ final class Predicates {
                         dice.oneOf(
                                 "%s::numeric",
                                 "%s::float8", "(%s + 1)", "coalesce(%s, 1)", "(- %s)", "%s::numeric(30,0)");
-                    case TEXT -> dice.oneOf("lower(%s)", "coalesce(%s, 'a')", "(%s collate caseless)");
+                    case TEXT -> dice.oneOf("lower(%s)", "upper(%s)", "coalesce(%s, 'a')", "(%s collate caseless)");
                     case TIME ->
                         dice.oneOf(
                                 "%s::date",
@@ -101,7 +101,7 @@ final class Predicates {
                 (namesakes == 1 && dice.percent(50) ? "" : relation.name() + ".") + column.name(), column.family());
     }
 
-    private String atom() {
+    String atom() {
         Operand operand = operand(null);
         String sql = operand.sql();
         Family family = operand.family();
@@ -111,10 +111,13 @@ final class Predicates {
             return datePart(sql);
         }
         if (family == Family.TEXT && roll < 25) {
-            return dice.oneOf("%s", "%s", "%s::text").formatted(sql)
+            return dice.oneOf("%s", "%s", "%s::text", "lower(%s)", "upper(%s)").formatted(sql)
                     + not
                     + dice.oneOf(" like ", " like ", " ilike ")
-                    + queries.quoted(dice.oneOf("a%", "a", "a_", "%", "a\\%", "a\\_%", "a%b", "A%", "a %", "%b"));
+                    + queries.quoted(dice.oneOf(
+                            "a%",
+                            "a", "a_", "%", "a\\%", "a\\_%", "a%b", "A%", "a %", "%b", "%A%", "_B", "%\\%%", "%É%",
+                            "%k", "%ı", "%i%", "%a%b"));
         }
         if (family == Family.FLAG && roll < 50) {
             return sql;

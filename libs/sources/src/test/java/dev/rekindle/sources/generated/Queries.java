@@ -106,6 +106,9 @@ final class Queries {
         for (Family family : families) {
             Operand operand = predicates.operand(family);
             String sql = operand.family() == family ? operand.sql() : "null::" + family.type(dice);
+            if (family == Family.FLAG && dice.percent(50)) {
+                sql = "(" + predicates.atom() + ")";
+            }
             if (grouped && (operand.family() != family || dice.percent(45))) {
                 sql = aggregate(family, sql);
             } else if (grouped) {
@@ -154,6 +157,9 @@ final class Queries {
     private String computed(Predicates predicates, List<Relation> scope) {
         String one = predicates.column(null).sql();
         String other = predicates.column(null).sql();
+        if (dice.percent(30)) {
+            return "case when %1$s then 1 when not (%1$s) then 2 else 3 end".formatted(predicates.atom());
+        }
         if (mayNest() && dice.percent(30)) {
             return "(select count(*) from (" + select(scope).name() + ") counted)";
         }

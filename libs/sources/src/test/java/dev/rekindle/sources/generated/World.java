@@ -137,6 +137,9 @@ public final class World {
                 .filter(table -> footprint.tables().stream()
                         .anyMatch(name -> table.name().startsWith(name.name())))
                 .toList();
+        for (Relation table : read) {
+            updateWithinGrains(table, footprint);
+        }
         List<String> statements = new ArrayList<>();
         for (Relation table : read) {
             List<StoredRow> rows = rowsOf(table);
@@ -177,6 +180,32 @@ public final class World {
                         + tables.stream()
                                 .map(table -> "insert into %1$s table saved_%1$s".formatted(table.name()))
                                 .collect(joining(";")));
+    }
+
+    /** Gives each row a new value in a column that is only tested or rounded, and takes it back unless that misses. */
+    private void updateWithinGrains(Relation table, Footprint footprint) {
+        List<Column> glimpsed = table.columns().stream()
+                .filter(column -> footprint.reads().stream()
+                        .anyMatch(read -> read.table().name().startsWith(table.name())
+                                && read.grains().containsKey(column.name())))
+                .toList();
+        for (StoredRow old : glimpsed.isEmpty() ? List.<StoredRow>of() : rowsOf(table)) {
+            Column column = dice.pick(glimpsed);
+            String update = "update " + table.name() + " set " + column.name() + " = ";
+            String value = column.family().stored(column.type(), dice);
+            for (StoredRow row : run(update + value + old.where() + StoredRow.RETURNING, table)) {
+                RowChange change = RowChange.update(old.values(), row.values(), Set.of(column.name()));
+                if (!row.table().equals(old.table()) || !row.misses(footprint, change)) {
+                    String former = old.values().get(column.name());
+                    run(
+                            update
+                                    + (former == null ? "null" : Sql.literal(former))
+                                    + row.where()
+                                    + StoredRow.RETURNING,
+                            table);
+                }
+            }
+        }
     }
 
     /** What has been run so far, for reproducing a failure by hand. */

@@ -18,14 +18,18 @@ import java.util.TreeSet;
  * @param domains by variable
  * @param equalities pairs of variables
  * @param seasons tests of a month or a quarter, which wait until the years are known
+ * @param contents text that variables with a domain must contain
  */
-record Alternative(Map<Integer, Domain> domains, Set<Set<Integer>> equalities, Set<Season> seasons) {
-    static final Alternative ANYTHING = new Alternative(Map.of(), Set.of(), Set.of());
+record Alternative(
+        Map<Integer, Domain> domains, Set<Set<Integer>> equalities, Set<Season> seasons, Set<Content> contents) {
+    static final Alternative ANYTHING = new Alternative(Map.of(), Set.of(), Set.of(), Set.of());
 
     record Season(int variable, List<Step> before, CalendarStep part, Domain numbers) {}
 
+    record Content(int variable, Check.Piece piece) {}
+
     static Alternative of(int variable, Domain domain) {
-        return new Alternative(Map.of(variable, domain), Set.of(), Set.of());
+        return new Alternative(Map.of(variable, domain), Set.of(), Set.of(), Set.of());
     }
 
     boolean isPossible() {
@@ -38,7 +42,8 @@ record Alternative(Map<Integer, Domain> domains, Set<Set<Integer>> equalities, S
         return new Alternative(
                 both,
                 Sets.union(equalities, other.equalities).immutableCopy(),
-                Sets.union(seasons, other.seasons).immutableCopy());
+                Sets.union(seasons, other.seasons).immutableCopy(),
+                Sets.union(contents, other.contents).immutableCopy());
     }
 
     /** One that holds at least wherever either does. */
@@ -49,7 +54,8 @@ record Alternative(Map<Integer, Domain> domains, Set<Set<Integer>> equalities, S
         return new Alternative(
                 either,
                 Sets.intersection(equalities, other.equalities).immutableCopy(),
-                Sets.intersection(seasons, other.seasons).immutableCopy());
+                Sets.intersection(seasons, other.seasons).immutableCopy(),
+                Sets.intersection(contents, other.contents).immutableCopy());
     }
 
     /** Whether they differ in one domain at most, so that {@link #widenedTo} adds nothing to them. */
@@ -57,6 +63,7 @@ record Alternative(Map<Integer, Domain> domains, Set<Set<Integer>> equalities, S
         return domains.keySet().equals(other.domains.keySet())
                 && equalities.equals(other.equalities)
                 && seasons.equals(other.seasons)
+                && contents.equals(other.contents)
                 && Maps.difference(domains, other.domains).entriesDiffering().size() <= 1;
     }
 
@@ -79,6 +86,10 @@ record Alternative(Map<Integer, Domain> domains, Set<Set<Integer>> equalities, S
         domains.forEach((variable, domain) -> equalTo(variable).stream()
                 .filter(occurrence::owns)
                 .forEach(column -> own.merge(column, domain, Domain::intersect)));
-        return new Alternative(own, Set.of(), Set.of());
+        return new Alternative(
+                own,
+                Set.of(),
+                Set.of(),
+                Set.copyOf(Sets.filter(contents, content -> occurrence.owns(content.variable()))));
     }
 }

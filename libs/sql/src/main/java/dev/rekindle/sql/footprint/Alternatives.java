@@ -11,11 +11,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Puts one query's values into conditions, giving a bounded list of ways in which each can hold. */
 final class Alternatives {
     private static final int MAX_SEASON_YEARS = 30;
+    private static final int MAX_PIECES = 4;
 
     private final ConstantValues values;
     private final Zones zones;
@@ -85,6 +87,7 @@ final class Alternatives {
                         Map.of(),
                         Set.of(new TreeSet<>(
                                 List.of(equal.left().variable(), equal.right().variable()))),
+                        Set.of(),
                         Set.of())
                 : Alternative.ANYTHING;
     }
@@ -104,10 +107,17 @@ final class Alternatives {
                             Map.of(),
                             Set.of(),
                             Set.of(new Alternative.Season(
-                                    term.variable(), term.steps().subList(0, last), part, domain)));
+                                    term.variable(), term.steps().subList(0, last), part, domain)),
+                            Set.of());
         }
         Domain outcomes = domain.type() == term.type().scale() ? domain : zones.onTheOtherScale(domain, null);
-        return Alternative.of(term.variable(), inputsFor(term.steps(), outcomes));
+        Set<Alternative.Content> contents = test.check().pieces(term.type(), values).stream()
+                .filter(piece -> !piece.text().isEmpty())
+                .limit(MAX_PIECES)
+                .map(piece -> new Alternative.Content(term.variable(), piece))
+                .collect(Collectors.toSet());
+        return new Alternative(
+                Map.of(term.variable(), inputsFor(term.steps(), outcomes)), Set.of(), Set.of(), contents);
     }
 
     private Domain inputsFor(List<Step> steps, Domain outcomes) {

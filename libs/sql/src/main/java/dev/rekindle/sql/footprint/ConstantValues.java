@@ -77,6 +77,14 @@ final class ConstantValues {
         return Domain.of(scale, values).withNull(values.size() < found.size());
     }
 
+    /** For a constant of one element. Null if that is NULL, or is not compared with this type as plain text. */
+    @Nullable
+    String textComparedWith(SqlType type, Constant constant) {
+        Domain texts = comparedWith(type, Comparison.EQUAL, constant);
+        Value text = texts == null ? null : texts.point();
+        return text == null ? null : text.rest();
+    }
+
     private static @Nullable ValueType sharedScale(SqlType type, Comparison comparison, String constantType) {
         SqlType other = SqlType.of(constantType);
         if (type.isTime()) {

@@ -44,7 +44,7 @@ final class Expressions {
             }
             text.derivation().readsExactTime |= ClockReading.isClock(expression);
             if (expression instanceof Expression.Name name) {
-                readName(name, usage);
+                usage.needs(resolve(name).usage());
             } else if (expression instanceof Expression.Star star) {
                 scope.expand(star.qualifier()).forEach(slot -> usage.needs(slot.usage()));
             } else if (expression instanceof Subquery subquery) {
@@ -52,7 +52,7 @@ final class Expressions {
             } else if (expression instanceof Call call) {
                 readCall(call, usage);
             } else {
-                expression.operands().forEach(operand -> read(operand, usage));
+                readOperands(expression, usage);
             }
         });
     }
@@ -107,13 +107,23 @@ final class Expressions {
                 .anyMatch(slot -> slot.term() != null && slot.term().variable() == variable);
     }
 
-    private void readName(Expression.Name name, Usage usage) {
+    private void readOperands(Expression expression, Usage usage) {
+        List<Expression> operands = new ArrayList<>(expression.operands());
+        Expression.Name subject = Glimpse.subjectOf(expression);
+        if (subject != null) {
+            operands.remove(subject);
+            usage.needs(resolve(subject).usage().through(() -> Glimpse.of(expression, text, this)));
+        }
+        operands.forEach(operand -> read(operand, usage));
+    }
+
+    private Slot resolve(Expression.Name name) {
         Slot slot = scope.resolve(name);
         Catalog.Routine call = slot.name() == null ? text.derivation().catalog.function(name.name()) : null;
         if (call != null && (call.aggregate() || call.returnsSet())) {
             throw new NotFollowedException("the name " + name.name() + ", which may be a call");
         }
-        usage.needs(slot.usage());
+        return slot;
     }
 
     private void readSubquery(Subquery subquery, Usage usage) {
@@ -129,7 +139,7 @@ final class Expressions {
     private void readCall(Call call, Usage usage) {
         Catalog.Routine routine = text.routine(call);
         int outerReferences = scope.outerReferences();
-        call.operands().forEach(operand -> read(operand, usage));
+        readOperands(call, usage);
         if (routine.returnsSet()) {
             // It decides how many rows there are, even if nobody looks at them.
             usage.use();

@@ -8,7 +8,9 @@ import dev.rekindle.sql.tree.NotFollowedException;
 import dev.rekindle.sql.tree.Parsed;
 import dev.rekindle.sql.tree.Select;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -79,8 +81,8 @@ final class FromItems {
         Derivation derivation = reader.derivation();
         int first = derivation.nextVariable();
         List<Slot> slots = table.attributes().stream()
-                .map(column ->
-                        new Slot(column.name(), Term.of(derivation.newVariable(), column.type()), new Usage(), true))
+                .map(column -> new Slot(
+                        column.name(), Term.of(derivation.newVariable(), column.type()), Usage.ofTableColumn(), true))
                 .toList();
         List<Consumer<Condition>> subqueries = new ArrayList<>();
         int afterColumns = derivation.nextVariable();
@@ -91,10 +93,15 @@ final class FromItems {
             Condition both = Condition.all(needed, visible);
             subqueries.forEach(subquery -> subquery.accept(both));
             Set<String> columns = slots.stream()
-                    .filter(slot -> slot.usage().isUsed())
+                    .filter(slot -> slot.usage().isRead())
                     .map(Slot::name)
                     .collect(Collectors.toSet());
-            derivation.occurrences.add(new Occurrence(table, only, mayGiveKeys, first, columns, both));
+            Map<Catalog.Attribute, List<Glimpse>> glimpses = new HashMap<>();
+            for (int i = 0; i < slots.size(); i++) {
+                glimpses.put(table.attributes().get(i), slots.get(i).usage().glimpses());
+            }
+            glimpses.values().removeIf(List::isEmpty);
+            derivation.occurrences.add(new Occurrence(table, only, mayGiveKeys, first, columns, glimpses, both));
         });
     }
 

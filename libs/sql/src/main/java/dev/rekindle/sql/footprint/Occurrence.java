@@ -1,6 +1,8 @@
 package dev.rekindle.sql.footprint;
 
 import dev.rekindle.core.footprint.TableName;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -10,6 +12,7 @@ import java.util.stream.Stream;
  * @param mayGiveKeys a lookup would see every row of it that can make another table's rows matter
  * @param firstVariable that of its first column; the others follow
  * @param columns those that are read
+ * @param glimpses for those of them whose values are not seen whole
  * @param needed what a row must meet, together with some rows of the other tables, to have any bearing on the answer
  */
 record Occurrence(
@@ -18,6 +21,7 @@ record Occurrence(
         boolean mayGiveKeys,
         int firstVariable,
         Set<String> columns,
+        Map<Catalog.Attribute, List<Glimpse>> glimpses,
         Condition needed) {
     boolean owns(int variable) {
         return variable >= firstVariable

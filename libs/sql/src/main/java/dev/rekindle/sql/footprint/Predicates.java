@@ -10,6 +10,7 @@ import dev.rekindle.sql.tree.Expression.Subquery;
 import dev.rekindle.sql.tree.Select;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,12 @@ import org.jspecify.annotations.Nullable;
  * never as the complement of "is true".
  */
 final class Predicates {
+    /** By their names in the tree, the operators that are true of a match, and those that are false of one. */
+    private static final Map<String, String> MATCHES = Map.of("=", "=", "~~", "~~", "~~*", "~~*", "ilike", "~~*");
+
+    private static final Map<String, String> MISMATCHES =
+            Map.of("<>", "<>", "!~~", "!~~", "!~~*", "!~~*", "!ilike", "!~~*");
+
     private final Text text;
     private final Expressions expressions;
 
@@ -87,6 +94,10 @@ final class Predicates {
 
     private Condition binary(Binary binary, boolean truth) {
         String operator = binary.operator();
+        Condition caseless = caseless(binary, truth);
+        if (caseless != null) {
+            return caseless;
+        }
         if (operator.equals("~~") || operator.equals("!~~")) {
             Term term = expressions.term(binary.left());
             return term != null && term.type().isText() && isBuiltIn(operator)
@@ -121,6 +132,36 @@ final class Predicates {
             return among(term, subquery);
         }
         return compared(term, left != null ? comparison : comparison.mirrored(), false, one(other, term));
+    }
+
+    /** Null unless it says that a column matches a constant in some case of its letters. */
+    private @Nullable Condition caseless(Binary binary, boolean truth) {
+        String symbol = (truth ? MATCHES : MISMATCHES).get(binary.operator());
+        if (symbol == null) {
+            return null;
+        }
+        boolean isPattern = symbol.contains("~");
+        boolean mirrored = !isPattern && folded(binary.left()) == null;
+        Expression subject = mirrored ? binary.right() : binary.left();
+        Term term = folded(subject);
+        if (term == null && symbol.endsWith("*")) {
+            term = expressions.term(subject);
+        }
+        return term != null && term.type().isText() && isBuiltIn(symbol)
+                ? test(
+                        term,
+                        one(mirrored ? binary.left() : binary.right(), term),
+                        value -> new Check.Caseless(isPattern, value))
+                : null;
+    }
+
+    private @Nullable Term folded(Expression expression) {
+        return expression instanceof Expression.Call call
+                        && (call.name().equals("lower") || call.name().equals("upper"))
+                        && call.arguments().size() == 1
+                        && text.isBuiltInScalar(call)
+                ? expressions.term(call.arguments().get(0))
+                : null;
     }
 
     private Condition in(Expression.In in, boolean truth) {

@@ -85,6 +85,9 @@ final class QueryBlock {
         }
         Slot slot = Slot.opaque(output.alias() != null ? output.alias() : nameOf(output.expression()), List.of());
         expressions.read(output.expression(), slot.usage());
+        if (output.expression() instanceof Expression.Name name) {
+            slot.usage().passesOn(expressions.scope().resolve(name).usage());
+        }
         outputs.add(slot.withTerm(expressions.term(output.expression())));
     }
 

@@ -26,13 +26,14 @@ final class Scope {
 
     Slot resolve(Expression.Name reference) {
         String name = reference.name();
-        boolean bare = reference.qualifier().isEmpty();
-        Slot found = bare ? mayResolve(name) : find(expand(reference.qualifier()), name);
-        if (found == null || SYSTEM_COLUMNS.contains(name)) {
-            throw new NotFollowedException("the name " + name);
+        if (reference.qualifier().isEmpty()) {
+            return required(mayResolve(name), name);
         }
+        refuseSystemColumn(name);
+        List<Slot> row = expand(reference.qualifier());
+        Slot found = required(find(row, name), name);
         // Unless it is known to be a column, s.f may mean f(s).
-        return bare || found.name() != null ? found : Slot.opaque(null, expand(reference.qualifier()));
+        return found.name() != null ? found : Slot.opaque(null, row);
     }
 
     /** The columns of a relation, or with no qualifier, of this level. */
@@ -71,9 +72,7 @@ final class Scope {
     /** A column at any level comes before a whole row. Where a name may or may not be taken, both meanings count. */
     @Nullable
     Slot mayResolve(String name) {
-        if (SYSTEM_COLUMNS.contains(name)) {
-            throw new NotFollowedException("the name " + name);
-        }
+        refuseSystemColumn(name);
         boolean mayBeTaken = false;
         for (Scope level = this; level != null; level = level.outer) {
             Slot found = level.local(name);
@@ -85,6 +84,19 @@ final class Scope {
         }
         List<Slot> row = relation(List.of(name));
         return row != null || mayBeTaken ? Slot.opaque(name, row == null ? List.of() : row) : null;
+    }
+
+    private static void refuseSystemColumn(String name) {
+        if (SYSTEM_COLUMNS.contains(name)) {
+            throw new NotFollowedException("the system column " + name);
+        }
+    }
+
+    private static Slot required(@Nullable Slot found, String name) {
+        if (found == null) {
+            throw new NotFollowedException("the name " + name);
+        }
+        return found;
     }
 
     private @Nullable List<Slot> relation(List<String> qualifier) {

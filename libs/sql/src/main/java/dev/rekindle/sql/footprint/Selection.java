@@ -1,9 +1,12 @@
 package dev.rekindle.sql.footprint;
 
+import dev.rekindle.core.footprint.Grain;
 import dev.rekindle.core.footprint.RowFilter;
+import dev.rekindle.core.footprint.Substring;
 import dev.rekindle.core.footprint.TableRead;
 import dev.rekindle.core.value.Domain;
 import dev.rekindle.core.value.Range;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,9 +68,14 @@ final class Selection {
         return alternatives.stream().map(this::filter).distinct().toList();
     }
 
-    Stream<TableRead> reads() {
+    Stream<TableRead> reads(ConstantValues values) {
+        Map<String, Grain> grains = new HashMap<>();
+        occurrence
+                .glimpses()
+                .forEach((column, glimpses) -> Glimpse.grain(glimpses, column.type(), values)
+                        .ifPresent(grain -> grains.put(column.name(), grain)));
         List<RowFilter> filters = filters();
-        return occurrence.relations().map(relation -> new TableRead(relation, occurrence.columns(), filters));
+        return occurrence.relations().map(relation -> new TableRead(relation, occurrence.columns(), filters, grains));
     }
 
     private RowFilter filter(Alternative alternative) {
@@ -78,6 +86,14 @@ final class Selection {
                         occurrence.attribute(variable).name(),
                         domain.ranges().size() > MAX_RANGES ? domain.span() : domain));
         domains.values().removeIf(Domain::holdsEverything);
-        return new RowFilter(domains);
+        List<Substring> substrings = alternative.contents().stream()
+                .map(content -> new Substring(
+                        occurrence.attribute(content.variable()).name(),
+                        content.piece().text(),
+                        content.piece().anyCase()))
+                .filter(substring -> domains.containsKey(substring.column()))
+                .sorted(Comparator.comparing(Substring::toString))
+                .toList();
+        return new RowFilter(domains, substrings);
     }
 }

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.footprint.RowFilter;
 import dev.rekindle.core.footprint.TableRead;
+import dev.rekindle.core.value.Domain;
+import dev.rekindle.sql.MovingDates;
 import dev.rekindle.sql.Token;
 import dev.rekindle.sql.tree.NotFollowedException;
 import dev.rekindle.sql.tree.Parsed;
@@ -14,6 +16,8 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What is known of all the queries that differ only in their literals and parameters. It is immutable, and holds for as
@@ -62,13 +66,24 @@ public final class Shape {
         return new Shape(derivation);
     }
 
-    /** The statement with its literals blanked, except those such as {@code 'today'}, which decide if it is cached. */
+    /** The statement with its literals blanked, except for what decides whether it reads the clock. */
     public static String outline(List<Token> statement) {
-        return statement.stream()
-                .map(token -> token.kind() == Token.Kind.NUMBER
-                        ? "0"
-                        : token.isUntypedString() && !token.mayBeMovingDate() ? "''" : token.text())
+        return IntStream.range(0, statement.size())
+                .mapToObj(i ->
+                        i > 1 && "current_setting".equals(statement.get(i - 2).name())
+                                ? statement.get(i).text()
+                                : blanked(statement.get(i)))
                 .collect(joining(" "));
+    }
+
+    private static String blanked(Token token) {
+        if (token.kind() == Token.Kind.NUMBER) {
+            return "0";
+        }
+        if (!token.isUntypedString() || MovingDates.mayBeSpeltBy(token)) {
+            return token.text();
+        }
+        return MovingDates.mayTakeLettersFrom(token) ? "'a'" : "''";
     }
 
     /** For a statement of the same {@link #outline}: whether it agrees on the literals that matter, as in GROUP BY 1. */
@@ -117,17 +132,18 @@ public final class Shape {
      * called must be matched against the outcome.
      */
     public List<TableRead> reads(List<Token> statement, Evaluator evaluator) {
-        Alternatives alternatives =
-                new Alternatives(new ConstantValues(constants, statement, evaluator), new Zones(evaluator));
+        ConstantValues values = new ConstantValues(constants, statement, evaluator);
+        Alternatives alternatives = new Alternatives(values, new Zones(evaluator));
         List<Selection> selections = occurrences.stream()
                 .map(occurrence -> new Selection(occurrence, alternatives.of(occurrence.needed())))
                 .toList();
         new JoinKeys(selections, evaluator).narrow();
-        List<TableRead> reads =
-                selections.stream().flatMap(Selection::reads).distinct().toList();
+        List<TableRead> reads = selections.stream()
+                .flatMap(selection -> selection.reads(values))
+                .distinct()
+                .toList();
         long ranges = reads.stream()
-                .flatMap(read -> read.filters().stream())
-                .flatMap(filter -> filter.domains().values().stream())
+                .flatMap(Shape::domains)
                 .mapToLong(domain -> domain.ranges().size())
                 .sum();
         return ranges <= MAX_RANGES
@@ -136,5 +152,11 @@ public final class Shape {
                         .map(read -> new TableRead(read.table(), read.columns(), List.of(RowFilter.EVERY_ROW)))
                         .distinct()
                         .toList();
+    }
+
+    private static Stream<Domain> domains(TableRead read) {
+        return Stream.concat(
+                read.filters().stream().flatMap(filter -> filter.domains().values().stream()),
+                read.grains().values().stream().flatMap(grain -> grain.tests().stream()));
     }
 }

@@ -35,15 +35,18 @@ final class Terms {
                     ? operand
                     : null;
         }
-        if (expression instanceof Call call
-                && OF_TIMES.contains(call.name())
-                && !call.arguments().isEmpty()) {
+        if (expression instanceof Call call && isOfTimes(call)) {
             Term operand = of(call.arguments().get(call.arguments().size() - 1), scope, text);
             return operand != null && operand.type().isTime() && text.isBuiltInScalar(call)
                     ? call(call, operand, text)
                     : null;
         }
         return null;
+    }
+
+    /** Whether its name is that of a function which is followed when its last argument is a time. */
+    static boolean isOfTimes(Call call) {
+        return OF_TIMES.contains(call.name()) && !call.arguments().isEmpty();
     }
 
     private static @Nullable Term cast(Term term, String target) {
