@@ -16,6 +16,9 @@ final class Doctor implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         List<RekindleClient.SourceStatus> sources = connection.client().sources();
+        if (sources.isEmpty()) {
+            System.out.println("There is no source yet. Define one with rekindle apply, or give serve a --source.");
+        }
         for (RekindleClient.SourceStatus source : sources) {
             System.out.println(
                     source.cached()

@@ -19,6 +19,7 @@ import picocli.CommandLine.ScopeType;
             FetchDashboard.class,
             Explain.class,
             Invalidate.class,
+            PurgeTables.class,
             Doctor.class
         })
 public final class Rekindle {

@@ -146,6 +146,13 @@ public final class RekindleClient {
         send(post("/v1/invalidate", body)).body().close();
     }
 
+    /** Removes the tables' data from every cache and topic, or fails. */
+    public void purge(String source, List<String> tables) throws IOException, InterruptedException {
+        send(post("/v1/purge", Map.of("source", source, "tables", tables)))
+                .body()
+                .close();
+    }
+
     public List<SourceStatus> sources() throws IOException, InterruptedException {
         try (InputStream body = send(request("/v1/sources")).body()) {
             return List.of(JSON.treeToValue(JSON.readTree(body).get("sources"), SourceStatus[].class));

@@ -1,5 +1,6 @@
 package dev.rekindle.invalidation;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.base.Ticker;
@@ -7,8 +8,10 @@ import dev.rekindle.cluster.infinispan.InfinispanStore;
 import dev.rekindle.cluster.kafka.KafkaEvents;
 import dev.rekindle.cluster.kafka.OutsideEvent;
 import dev.rekindle.core.event.Event;
+import dev.rekindle.runtime.DefinedSources;
 import dev.rekindle.runtime.Inbox;
 import dev.rekindle.runtime.Settings;
+import dev.rekindle.runtime.SourceDefinition;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.Startup;
@@ -20,9 +23,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Executor;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -34,12 +37,14 @@ import org.eclipse.microprofile.reactive.messaging.Incoming;
 class InvalidationService {
     private static final Executor RETRY = CompletableFuture.delayedExecutor(500, MILLISECONDS);
 
-    private final Map<String, SourceWatcher> watchers = new TreeMap<>();
+    private final Map<String, SourceWatcher> watchers = new ConcurrentSkipListMap<>();
     private final Inbox inbox;
     private final KafkaEvents events;
+    private long nextChange = -1;
 
     InvalidationService(
             Settings settings,
+            DefinedSources sources,
             Inbox inbox,
             KafkaEvents events,
             InfinispanStore store,
@@ -47,15 +52,44 @@ class InvalidationService {
             MeterRegistry metrics) {
         this.inbox = inbox;
         this.events = events;
-        settings.sources()
-                .forEach((name, source) ->
-                        watchers.put(name, new SourceWatcher(source, settings, events, store, ticker, metrics)));
-        watchers.values().forEach(SourceWatcher::start);
+        sources.follow(new DefinedSources.Follower() {
+            @Override
+            public void start(SourceDefinition source) {
+                stop(source.name());
+                SourceWatcher watcher = new SourceWatcher(source.settings(), settings, events, store, ticker, metrics);
+                watchers.put(source.name(), watcher);
+                watcher.start();
+            }
+
+            @Override
+            public void adjust(SourceDefinition source) {
+                requireNonNull(watchers.get(source.name())).adjust(source.settings());
+            }
+
+            @Override
+            public void purge(SourceDefinition source, List<String> tables) {
+                requireNonNull(watchers.get(source.name())).purge(tables);
+            }
+
+            @Override
+            public void stop(String name) {
+                Optional.ofNullable(watchers.remove(name)).ifPresent(SourceWatcher::close);
+            }
+        });
     }
 
     @Blocking
     @Incoming("changes")
     void changes(ConsumerRecords<byte[], byte[]> records) {
+        // Announcements are not numbered, so only the offsets show that some were deleted unread.
+        boolean gap = false;
+        for (ConsumerRecord<byte[], byte[]> record : records) {
+            gap |= nextChange >= 0 && record.offset() != nextChange;
+            nextChange = record.offset() + 1;
+        }
+        if (gap) {
+            watchers.values().forEach(SourceWatcher::lostChanges);
+        }
         inbox.read(records, this::match, record -> announcementsIn(record).forEach(this::match));
     }
 

@@ -1,5 +1,6 @@
 package dev.rekindle.invalidation;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.base.Ticker;
@@ -17,9 +18,11 @@ import dev.rekindle.runtime.Redaction;
 import dev.rekindle.runtime.Settings;
 import dev.rekindle.sources.SourceSettings;
 import dev.rekindle.sources.capture.Capture;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -36,7 +39,6 @@ final class SourceWatcher implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SourceWatcher.class);
     private static final Duration RETRY = Duration.ofSeconds(1);
 
-    private final SourceSettings source;
     private final Settings settings;
     private final KafkaEvents events;
     private final ResultStore store;
@@ -44,12 +46,14 @@ final class SourceWatcher implements AutoCloseable {
     private final MeterRegistry metrics;
     private final Tags tags;
     private final Thread thread;
+    private final Gauge ticketCount;
+    private volatile SourceSettings source;
     private volatile @Nullable Capture capture;
     private volatile @Nullable Running running;
     private volatile boolean closed;
     private String lastLogged = "";
 
-    private record Running(Capture capture, Matcher matcher) {}
+    private record Running(Capture capture, Epoch epoch, Matcher matcher) {}
 
     SourceWatcher(
             SourceSettings source,
@@ -65,18 +69,44 @@ final class SourceWatcher implements AutoCloseable {
         this.ticker = ticker;
         this.metrics = metrics;
         this.tags = Tags.of("source", source.name());
+        this.ticketCount =
+                Gauge.builder("rekindle.tickets", this::tickets).tags(tags).register(metrics);
         this.thread = Threads.named("capture-" + source.name()).newThread(this::run);
     }
 
     void start() {
-        metrics.gauge("rekindle.tickets", tags, this, SourceWatcher::tickets);
         thread.start();
+    }
+
+    synchronized void adjust(SourceSettings next) {
+        source = next;
+        Optional.ofNullable(capture).ifPresent(open -> open.adjust(next));
+    }
+
+    void purge(List<String> tables) {
+        Optional.ofNullable(running).ifPresent(now -> now.matcher().purge(tables));
+    }
+
+    /** Closing the matcher first keeps a later checkpoint from becoming a heartbeat. */
+    void lostChanges() {
+        Running now = running;
+        if (now != null) {
+            now.matcher().close();
+            now.capture().end(new RekindleException(ErrorCode.BROKER_UNAVAILABLE, "Kafka lost some changes."));
+        }
     }
 
     /** A matcher that fails may have missed a change, so its epoch ends with it. */
     void accept(Event event) {
         Running now = running;
-        if (now == null) {
+        // A ticket from under another definition could have capture send what is now never stored.
+        if (now == null
+                || (event instanceof Event.TicketOpened opened
+                        && !opened.ticket()
+                                .progress()
+                                .epoch()
+                                .server()
+                                .equals(now.epoch().server()))) {
             return;
         }
         try {
@@ -90,8 +120,9 @@ final class SourceWatcher implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         closed = true;
+        metrics.remove(ticketCount);
         Optional.ofNullable(capture).ifPresent(Capture::close);
         thread.interrupt();
     }
@@ -117,19 +148,19 @@ final class SourceWatcher implements AutoCloseable {
     }
 
     private RekindleException runEpoch() {
-        try (Capture next = new Capture(source)) {
-            capture = next;
-            return next.run("rekindle_" + settings.deployment().id(source.name()), events, new Capture.Host() {
-                @Override
-                public void waiting(String explanation) {
-                    report(explanation);
-                }
+        try (Capture next = nextCapture()) {
+            return next.run(
+                    "rekindle_" + settings.deployment().id(source.name()), this::sendCaptured, new Capture.Host() {
+                        @Override
+                        public void waiting(String explanation) {
+                            report(explanation);
+                        }
 
-                @Override
-                public Matcher opened(Epoch epoch) {
-                    return open(next, epoch);
-                }
-            });
+                        @Override
+                        public Matcher opened(Epoch epoch) {
+                            return open(next, epoch);
+                        }
+                    });
         } finally {
             Running ended = running;
             running = null;
@@ -137,10 +168,23 @@ final class SourceWatcher implements AutoCloseable {
         }
     }
 
+    private synchronized Capture nextCapture() {
+        Capture next = new Capture(source);
+        capture = next;
+        if (closed) {
+            next.close();
+        }
+        return next;
+    }
+
+    private synchronized CompletableFuture<Void> sendCaptured(Event event) {
+        return closed ? completedFuture(null) : events.send(event);
+    }
+
     private Matcher open(Capture opened, Epoch epoch) {
         Matcher matcher = new Matcher(
                 source.name(), epoch, settings.matcherLimits(), ticker, this::publish, store, opened::requestHeartbeat);
-        running = new Running(opened, matcher);
+        running = new Running(opened, epoch, matcher);
         metrics.counter("rekindle.epochs", tags).increment();
         LOG.info("Streaming source {} in epoch {}.", source.name(), epoch.openedAt());
         lastLogged = "";

@@ -1,6 +1,6 @@
 package dev.rekindle.loader;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.rekindle.core.Threads;
@@ -9,20 +9,27 @@ import dev.rekindle.core.coherence.Verdict;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.engine.QueryEngine;
+import dev.rekindle.runtime.DefinedSources;
 import dev.rekindle.runtime.Inbox;
 import dev.rekindle.runtime.QueryNode;
 import dev.rekindle.runtime.RekindleConfig;
-import dev.rekindle.runtime.Settings;
+import dev.rekindle.runtime.SourceDefinition;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.Startup;
 import io.smallrye.common.annotation.Blocking;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 
@@ -33,50 +40,34 @@ class LoaderService {
     /** After a new epoch, warming waits for the watermark, since nothing can be cached before that. */
     private static final Duration TRACKING_POLL = Duration.ofMillis(200);
 
-    private final Map<String, Rewarmer> rewarmers = new HashMap<>();
+    private final Map<String, Warming> warmings = new ConcurrentHashMap<>();
     private final ScheduledExecutorService timer = Threads.timer("warming");
+    private final RekindleConfig.Warming policy;
     private final QueryEngine engine;
     private final Inbox inbox;
     private final MeterRegistry metrics;
 
-    LoaderService(RekindleConfig config, Settings settings, QueryNode node, Inbox inbox, MeterRegistry metrics) {
+    private record Warming(String edition, Rewarmer rewarmer) {}
+
+    LoaderService(RekindleConfig config, QueryNode node, DefinedSources sources, Inbox inbox, MeterRegistry metrics) {
+        this.policy = config.warming();
         this.engine = node.engine();
         this.inbox = inbox;
         this.metrics = metrics;
-        RekindleConfig.Warming warming = config.warming();
-        if (!warming.enabled()) {
-            return;
+        if (policy.enabled()) {
+            sources.follow(new Following());
         }
-        settings.sources().forEach((name, source) -> {
-            Rewarmer rewarmer = new Rewarmer(
-                    this::warm,
-                    new Rewarmer.Policy(
-                            warming.minReads(), warming.window(), source.pool().background()),
-                    timer);
-            rewarmers.put(name, rewarmer);
-            requireNonNull(node.ledgers().get(name)).observe(new Ledger.Observer() {
-                @Override
-                public void ruled(Verdict verdict) {
-                    if (verdict.status() == Verdict.Status.OUTDATED || verdict.status() == Verdict.Status.REVOKED) {
-                        rewarmer.dropped(verdict.key());
-                    }
-                }
-
-                @Override
-                public void cleared() {
-                    rewarmer.droppedAll();
-                }
-            });
-        });
     }
 
     @Blocking
     @Incoming("queries")
     void queries(ConsumerRecords<byte[], byte[]> records) {
         inbox.read(records, event -> {
-            Rewarmer rewarmer = rewarmers.get(event.source());
-            if (rewarmer != null && event instanceof Event.QueriesRead log) {
-                rewarmer.read(log.queries());
+            Warming warming = warmings.get(event.source());
+            if (warming != null
+                    && event instanceof Event.QueriesRead log
+                    && warming.edition().equals(log.edition())) {
+                warming.rewarmer().read(log.queries());
             }
         });
     }
@@ -86,21 +77,76 @@ class LoaderService {
         timer.shutdownNow();
     }
 
-    private CompletableFuture<Boolean> warm(Query query) {
+    private CompletableFuture<Boolean> warm(Query query, BooleanSupplier wanted) {
         CompletableFuture<Void> tracking = new CompletableFuture<>();
-        awaitTracking(query.source(), tracking);
-        return tracking.thenCompose(ready -> engine.warm(query)).whenComplete((ran, failure) -> {
-            String outcome = failure != null ? "failed" : ran ? "filled" : "not-needed";
-            metrics.counter("rekindle.warmings", "source", query.source(), "outcome", outcome)
-                    .increment();
-        });
+        awaitTracking(query.source(), wanted, tracking);
+        return tracking.thenCompose(ready -> wanted.getAsBoolean() ? engine.warm(query) : completedFuture(false))
+                .whenComplete((ran, failure) -> {
+                    String outcome = failure != null ? "failed" : ran ? "filled" : "not-needed";
+                    metrics.counter("rekindle.warmings", "source", query.source(), "outcome", outcome)
+                            .increment();
+                });
     }
 
-    private void awaitTracking(String source, CompletableFuture<Void> tracking) {
-        if (engine.status(source).lag() != null) {
+    private void awaitTracking(String source, BooleanSupplier wanted, CompletableFuture<Void> tracking) {
+        if (!wanted.getAsBoolean() || engine.isCaching(source)) {
             tracking.complete(null);
         } else {
-            timer.schedule(() -> awaitTracking(source, tracking), TRACKING_POLL.toMillis(), MILLISECONDS);
+            timer.schedule(() -> awaitTracking(source, wanted, tracking), TRACKING_POLL.toMillis(), MILLISECONDS);
+        }
+    }
+
+    private void withRewarmer(String source, Consumer<Rewarmer> step) {
+        Optional.ofNullable(warmings.get(source)).map(Warming::rewarmer).ifPresent(step);
+    }
+
+    /** Follows after the {@link QueryNode}, whose ledger for the source it observes. */
+    private final class Following implements DefinedSources.Follower {
+        @Override
+        public void start(SourceDefinition source) {
+            String name = source.name();
+            beginDemand(source);
+            engine.tracked(name).ledger().observe(new Ledger.Observer() {
+                @Override
+                public void ruled(Verdict verdict) {
+                    if (verdict.status() == Verdict.Status.OUTDATED || verdict.status() == Verdict.Status.REVOKED) {
+                        withRewarmer(name, rewarmer -> rewarmer.dropped(verdict.key()));
+                    }
+                }
+
+                @Override
+                public void cleared() {
+                    withRewarmer(name, Rewarmer::droppedAll);
+                }
+            });
+        }
+
+        @Override
+        public void adjust(SourceDefinition source) {
+            withRewarmer(
+                    source.name(),
+                    rewarmer -> rewarmer.limit(source.settings().pool().background()));
+        }
+
+        @Override
+        public void purge(SourceDefinition source, List<String> tables) {
+            beginDemand(source);
+        }
+
+        @Override
+        public void stop(String name) {
+            warmings.remove(name);
+        }
+
+        /** The last rewarmer's pending work comes to nothing, and it is then left to the garbage collector. */
+        private void beginDemand(SourceDefinition source) {
+            AtomicReference<Warming> own = new AtomicReference<>();
+            BooleanSupplier wanted = () -> Objects.equals(own.get(), warmings.get(source.name()));
+            Rewarmer.Policy limits = new Rewarmer.Policy(
+                    policy.minReads(), policy.window(), source.settings().pool().background());
+            Warming warming = new Warming(source.edition(), new Rewarmer(query -> warm(query, wanted), limits, timer));
+            own.set(warming);
+            warmings.put(source.name(), warming);
         }
     }
 }

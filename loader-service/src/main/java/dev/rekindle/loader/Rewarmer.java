@@ -35,9 +35,9 @@ final class Rewarmer {
     private final Function<Query, CompletableFuture<Boolean>> warm;
     private final ScheduledExecutorService timer;
     private final int minReads;
-    private final int concurrency;
     private final Cache<CacheKey, Demand> demands;
     private final Queue<Demand> due = new ArrayDeque<>();
+    private int concurrency;
     private int running;
 
     /**
@@ -83,6 +83,13 @@ final class Rewarmer {
             }
             consider(demand);
         }));
+    }
+
+    void limit(int nextConcurrency) {
+        timer.execute(() -> {
+            concurrency = nextConcurrency;
+            startDue();
+        });
     }
 
     void dropped(CacheKey key) {

@@ -11,10 +11,10 @@ import java.util.List;
 /** {@code GET /v1/sources}: whether each source is being cached, and what would help. */
 @Singleton
 class SourcesRoute implements Routes {
-    private final QueryEngine engine;
+    private final QueryNode node;
 
     SourcesRoute(QueryNode node) {
-        this.engine = node.engine();
+        this.node = node;
     }
 
     @Override
@@ -25,9 +25,8 @@ class SourcesRoute implements Routes {
     private void sources(Exchange exchange) {
         Caller caller = exchange.caller();
         boolean administrator = caller.principal().administrator();
-        List<JsonObject> sources = engine.sourceNames().stream()
-                .filter(name -> administrator || caller.mayQuery(name))
-                .map(engine::status)
+        List<JsonObject> sources = node.statuses().stream()
+                .filter(status -> administrator || caller.mayQuery(status.name()))
                 .map(status -> administrator ? inFull(status) : inBrief(status))
                 .toList();
         exchange.json(new JsonObject().put("sources", sources));
@@ -41,11 +40,11 @@ class SourcesRoute implements Routes {
         return inBrief(status)
                 .put("lagMs", status.lag() == null ? null : status.lag().toMillis())
                 .put("problem", status.problem())
-                .put("oldRowsWanted", oldRowsWanted(status.name()));
+                .put("oldRowsWanted", oldRowsWanted(status));
     }
 
-    private List<JsonObject> oldRowsWanted(String source) {
-        return engine.oldRowsWanted(source).stream()
+    private static List<JsonObject> oldRowsWanted(QueryEngine.SourceStatus source) {
+        return source.oldRowsWanted().stream()
                 .map(wanted -> new JsonObject()
                         .put("table", wanted.table().toString())
                         .put("drops", wanted.drops())

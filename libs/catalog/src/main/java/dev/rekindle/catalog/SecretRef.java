@@ -57,7 +57,8 @@ public record SecretRef(String reference) {
     }
 
     private RekindleException unreadable(String why) {
-        return new RekindleException(ErrorCode.SOURCE_UNAVAILABLE, "the secret " + reference + " cannot be read: " + why);
+        return new RekindleException(
+                ErrorCode.SOURCE_UNAVAILABLE, "the secret " + reference + " cannot be read: " + why);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.rekindle.core;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -22,10 +24,12 @@ public final class Threads {
         return thread;
     }
 
-    /** A timer that forgets cancelled tasks at once. */
+    /** A timer that forgets cancelled tasks at once, and whose thread ends when it has none left. */
     public static ScheduledExecutorService timer(String name) {
         ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, named(name));
         timer.setRemoveOnCancelPolicy(true);
+        timer.setKeepAliveTime(10, SECONDS);
+        timer.allowCoreThreadTimeOut(true);
         return timer;
     }
 }

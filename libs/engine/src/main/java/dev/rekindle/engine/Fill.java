@@ -39,7 +39,8 @@ final class Fill {
     private final Query query;
     private final @Nullable Read starter;
     private final long createdAt;
-    private final FillToken ownToken = FillToken.next();
+    private final FillToken ownToken;
+    private final Edition edition;
     private final Audience audience = new Audience(this::abandon);
     private final Cancellation cancellation = new Cancellation();
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
@@ -75,6 +76,8 @@ final class Fill {
         this.starter = starter;
         this.createdAt = cache.ticker.read();
         long beganAt = starter == null ? ElapsedTime.NEVER : createdAt;
+        this.ownToken = FillToken.nextIn(cache.tracked.identity());
+        this.edition = starter == null ? cache.edition() : starter.edition;
         this.state = new AtomicReference<>(new State(Phase.CLAIMING, ownToken, beganAt, new CompletableFuture<>()));
     }
 
@@ -103,6 +106,11 @@ final class Fill {
     void runUncached() {
         switchedOff = true;
         run();
+    }
+
+    /** False once its source has been purged or redefined. */
+    boolean mayStore() {
+        return !edition.isOver();
     }
 
     boolean isSwitchedOff() {

@@ -51,6 +51,10 @@ final class LocalResults {
         copies.asMap().computeIfPresent(key, (unused, held) -> held.token().equals(token) ? null : held);
     }
 
+    void forgetAll(Predicate<FillToken> chosen) {
+        copies.asMap().values().removeIf(held -> chosen.test(held.token()));
+    }
+
     /** The cluster's latest result for the key, if its token is wanted. Many callers share one fetch. */
     CompletableFuture<Optional<HeldResult>> latest(CacheKey key, Predicate<FillToken> wanted) {
         return store.latest(key)

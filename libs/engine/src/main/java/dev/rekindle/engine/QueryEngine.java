@@ -2,8 +2,6 @@ package dev.rekindle.engine;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Ascii;
 import com.google.common.base.Ticker;
 import dev.rekindle.core.Cancellation;
@@ -17,33 +15,25 @@ import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Request;
 import dev.rekindle.core.query.Source;
-import dev.rekindle.sql.Statement;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Answers queries from the cache or the source. No method blocks, and failures are {@link RekindleException}s. */
 public final class QueryEngine implements AutoCloseable {
-    /** Reading more SQL than this would hold up an event loop. */
-    private static final int INLINE_SQL = 16 * 1024;
-
-    private static final long KEY_MEMORY = 32L << 20;
-
-    private final Map<String, SourceCache> sources = new TreeMap<>();
+    private final Map<String, SourceCache> sources = new ConcurrentSkipListMap<>();
+    private final ResultStore store;
     private final Ticker ticker;
     private final EventSink events;
-    private final QueryLog log;
-    private final Cache<Query, CacheKey> keys = Caffeine.newBuilder()
-            .maximumWeight(KEY_MEMORY)
-            .weigher((Query query, CacheKey key) -> query.weight())
-            .executor(Runnable::run)
-            .build();
+    private final LocalResults results;
+    private final int maxResultSize;
 
     /**
      * What this node may hold, in bytes.
@@ -61,18 +51,43 @@ public final class QueryEngine implements AutoCloseable {
      * @param settled it is being cached, or something is known to prevent that
      */
     public record SourceStatus(
-            String name, @Nullable Duration lag, @Nullable String problem, boolean settled) {}
+            String name,
+            @Nullable Duration lag,
+            @Nullable String problem,
+            boolean settled,
+            List<OldRowsWanted> oldRowsWanted) {}
 
-    public QueryEngine(List<TrackedSource> tracked, ResultStore store, EventSink events, Ticker ticker, Limits limits) {
+    public QueryEngine(ResultStore store, EventSink events, Ticker ticker, Limits limits) {
+        this.store = store;
         this.ticker = ticker;
         this.events = events;
-        this.log = new QueryLog(events);
-        LocalResults results = new LocalResults(limits.localMemory(), store);
-        for (TrackedSource source : tracked) {
-            SourceCache cache = new SourceCache(source, ticker, events, store, results, limits.maxResultSize());
-            sources.put(source.name(), cache);
-            cache.sampler.start();
-        }
+        this.results = new LocalResults(limits.localMemory(), store);
+        this.maxResultSize = limits.maxResultSize();
+    }
+
+    /** Takes the place of any source of that name. Reads that have begun finish on the old one, and store nothing. */
+    public void add(TrackedSource source, String edition) {
+        SourceCache cache = new SourceCache(source, edition, ticker, events, store, results, maxResultSize);
+        cache.sampler.start();
+        Optional.ofNullable(sources.put(source.name(), cache)).ifPresent(SourceCache::close);
+    }
+
+    public void remove(String source) {
+        Optional.ofNullable(sources.remove(source)).ifPresent(SourceCache::close);
+    }
+
+    public void setBound(String source, Duration bound) {
+        source(source).ledger.setBound(bound);
+        source(source).sampler.sampleNow();
+    }
+
+    /** Forgets the source's queries and local copies. Reads that have begun store nothing. */
+    public void forget(String source, String nextEdition) {
+        source(source).beginEdition(nextEdition);
+    }
+
+    public TrackedSource tracked(String source) {
+        return source(source).tracked;
     }
 
     /** Cancel when the caller leaves. The source's query stops once no caller is waiting for it. */
@@ -82,12 +97,18 @@ public final class QueryEngine implements AutoCloseable {
             throw new RekindleException(ErrorCode.UNSUPPORTED, "Only administrators can run queries.");
         }
         long arrival = ticker.read();
-        return keyOf(query).thenCompose(key -> {
-            Read read = new Read(source(query.source()), query, key, request.freshness(), cancellation, arrival);
+        return withKey(query, (cache, key) -> {
+            Read read = new Read(cache, query, key, request.freshness(), cancellation, arrival);
             read.start();
             return read.answer.thenApply(answer -> {
                 if (request.warm()) {
-                    log.record(query, answer.served());
+                    read.edition.log.record(query, answer.served());
+                }
+                Cacheability.Bypass bypass = answer.served().bypass();
+                if (bypass != null
+                        && (bypass.reason() == Cacheability.Reason.NEVER_STORED
+                                || bypass.reason() == Cacheability.Reason.SWITCHED_OFF)) {
+                    read.edition.forget(query);
                 }
                 return answer;
             });
@@ -99,13 +120,12 @@ public final class QueryEngine implements AutoCloseable {
      * do, because it is cached or on its way, or cannot be cached now.
      */
     public CompletableFuture<Boolean> warm(Query query) {
-        return keyOf(query).thenCompose(key -> {
-            SourceCache cache = source(query.source());
+        return withKey(query, (cache, key) -> {
             return cache.store.latest(key).thenCompose(latest -> {
                 Fill present = cache.fills.get(key);
                 if (latest.filter(cache.ledger::isValid).isPresent()
                         || (present != null && !present.isSpoilt())
-                        || cache.progressIfTracking() == null) {
+                        || !isCaching(query.source())) {
                     return completedFuture(false);
                 }
                 Fill fill = new Fill(cache, key, query, null);
@@ -116,8 +136,7 @@ public final class QueryEngine implements AutoCloseable {
 
     /** Analyses the query at the source, which may read its join keys there, but does not run it. */
     public CompletableFuture<Explanation> explain(Query query, Cancellation cancellation) {
-        return keyOf(query).thenCompose(key -> {
-            SourceCache cache = source(query.source());
+        return withKey(query, (cache, key) -> {
             CompletableFuture<Cacheability> analysed = new CompletableFuture<>();
             return cache.tracked
                     .source()
@@ -125,11 +144,6 @@ public final class QueryEngine implements AutoCloseable {
                     .thenCompose(done -> cache.store.latest(key))
                     .thenApply(latest -> cache.explain(key, latest, analysed.join()));
         });
-    }
-
-    /** Where the old rows of updates and deletes would keep the most results, as far as this node has heard. */
-    public List<OldRowsWanted> oldRowsWanted(String source) {
-        return source(source).drops.oldRowsWanted();
     }
 
     /** Completes when this node can no longer serve what it drops. Other nodes follow within the staleness bound. */
@@ -144,37 +158,49 @@ public final class QueryEngine implements AutoCloseable {
     }
 
     public CompletableFuture<CacheKey> keyOf(Query query) {
-        CacheKey known = keys.getIfPresent(query);
-        if (known != null) {
-            return completedFuture(known);
-        }
-        return CompletableFuture.supplyAsync(
-                () -> {
-                    CacheKey key =
-                            CacheKey.of(query, Statement.parse(query.sql()).normalForm());
-                    keys.put(query, key);
-                    return key;
-                },
-                query.sql().length() <= INLINE_SQL ? Runnable::run : ForkJoinPool.commonPool());
+        return withKey(query, (cache, key) -> completedFuture(key));
     }
 
     public Set<String> sourceNames() {
         return Collections.unmodifiableSet(sources.keySet());
     }
 
-    public SourceStatus status(String name) {
-        SourceCache cache = source(name);
-        long now = ticker.read();
-        long heardUpTo = cache.ledger.heardUpTo();
-        return now - heardUpTo <= cache.tracked.stalenessBound().toNanos()
-                ? new SourceStatus(name, Duration.ofNanos(Math.max(0, now - heardUpTo)), null, true)
+    public boolean isCaching(String source) {
+        SourceCache cache = sources.get(source);
+        return cache != null
+                && cache.progressIfTracking() != null
+                && cache.tracked.confirmed().getAsBoolean();
+    }
+
+    public List<SourceStatus> statuses() {
+        return sources.values().stream().map(this::status).toList();
+    }
+
+    private SourceStatus status(SourceCache cache) {
+        String name = cache.tracked.name();
+        long age = ticker.read() - cache.ledger.heardUpTo();
+        List<OldRowsWanted> wanted = cache.drops.oldRowsWanted();
+        if (!cache.tracked.confirmed().getAsBoolean()) {
+            return new SourceStatus(
+                    name, null, "This node cannot confirm its definition. Check the repository.", false, wanted);
+        }
+        return age <= cache.tracked.stalenessBound().toNanos()
+                ? new SourceStatus(name, Duration.ofNanos(Math.max(0, age)), null, true, wanted)
                 : new SourceStatus(
-                        name, null, cache.whyNotTracking(), cache.knownProblem().isPresent());
+                        name, null, cache.whyNotTracking(), cache.knownProblem().isPresent(), wanted);
+    }
+
+    /** Looks the source up once, so that a key is never used on a source that has since taken its name. */
+    private <T> CompletableFuture<T> withKey(
+            Query query, BiFunction<SourceCache, CacheKey, CompletableFuture<T>> next) {
+        return completedFuture(query.source()).thenCompose(name -> {
+            SourceCache cache = source(name);
+            return cache.edition().keyOf(query).thenCompose(key -> next.apply(cache, key));
+        });
     }
 
     @Override
     public void close() {
-        log.close();
         sources.values().forEach(SourceCache::close);
     }
 

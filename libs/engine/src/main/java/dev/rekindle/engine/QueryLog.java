@@ -9,27 +9,30 @@ import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Query;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.LongAdder;
 
-/** Counts reads by key, and reports them off the request path. Past its limits it leaves reads out. */
+/** Counts one source's reads by key, and reports them off the request path. Past its limits it leaves reads out. */
 final class QueryLog implements AutoCloseable {
     private static final Duration INTERVAL = Duration.ofMillis(200);
     private static final int MAX_KEYS = 10_000;
     private static final int MAX_QUERY_CHARACTERS = 64 * 1024;
     private static final int CHARACTERS_PER_EVENT = 64 * 1024;
 
+    private final String source;
+    private final String edition;
     private final EventSink events;
     private final ScheduledExecutorService timer = Threads.timer("query-log");
     private final Map<CacheKey, Tally> tallies = new ConcurrentHashMap<>();
 
     private record Tally(Query query, LongAdder hits, LongAdder misses) {}
 
-    QueryLog(EventSink events) {
+    QueryLog(String source, String edition, EventSink events) {
+        this.source = source;
+        this.edition = edition;
         this.events = events;
         timer.scheduleWithFixedDelay(this::report, INTERVAL.toMillis(), INTERVAL.toMillis(), MILLISECONDS);
     }
@@ -48,13 +51,18 @@ final class QueryLog implements AutoCloseable {
         (served.outcome() == Served.Outcome.HIT ? tally.hits() : tally.misses()).increment();
     }
 
+    /** Nothing more is reported once this returns. */
     @Override
-    public void close() {
+    public synchronized void close() {
         timer.shutdownNow();
     }
 
+    boolean isClosed() {
+        return timer.isShutdown();
+    }
+
     private void report() {
-        Map<String, List<Event.Reads>> bySource = new HashMap<>();
+        List<Event.Reads> batch = new ArrayList<>();
         int characters = 0;
         for (var entries = tallies.entrySet().iterator(); entries.hasNext(); ) {
             Map.Entry<CacheKey, Tally> entry = entries.next();
@@ -68,19 +76,20 @@ final class QueryLog implements AutoCloseable {
                 entries.remove();
                 continue;
             }
-            bySource.computeIfAbsent(tally.query().source(), source -> new ArrayList<>())
-                    .add(reads);
+            batch.add(reads);
             characters += tally.query().weight();
             if (characters > CHARACTERS_PER_EVENT) {
-                send(bySource);
+                send(batch);
                 characters = 0;
             }
         }
-        send(bySource);
+        send(batch);
     }
 
-    private void send(Map<String, List<Event.Reads>> bySource) {
-        bySource.forEach((source, reads) -> events.send(new Event.QueriesRead(source, reads)));
-        bySource.clear();
+    private synchronized void send(List<Event.Reads> batch) {
+        if (!batch.isEmpty() && !isClosed()) {
+            events.send(new Event.QueriesRead(source, edition, List.copyOf(batch)));
+        }
+        batch.clear();
     }
 }

@@ -23,6 +23,7 @@ final class Read {
     final Query query;
     final CacheKey key;
     final Cancellation cancellation;
+    final Edition edition;
     final CompletableFuture<Answer> answer = new CompletableFuture<>();
 
     private final SourceCache cache;
@@ -32,6 +33,7 @@ final class Read {
 
     Read(SourceCache cache, Query query, CacheKey key, Freshness freshness, Cancellation cancellation, long arrival) {
         this.cache = cache;
+        this.edition = cache.edition();
         this.query = query;
         this.key = key;
         this.freshness = freshness;
@@ -40,7 +42,7 @@ final class Read {
     }
 
     void start() {
-        if (freshness.bypass()) {
+        if (freshness.bypass() || !cache.tracked.confirmed().getAsBoolean()) {
             new Fill(cache, key, query, this).runUncached();
         } else if (freshness.strict()
                 && cache.ledger.isTrackingAt(arrival)

@@ -6,9 +6,11 @@ import com.google.common.base.Ticker;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.Threads;
 import dev.rekindle.core.Wakeup;
+import dev.rekindle.core.coherence.Ledger;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.event.EventSink;
 import dev.rekindle.core.query.Source;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
@@ -20,6 +22,8 @@ import org.slf4j.LoggerFactory;
 final class Sampler implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Sampler.class);
 
+    private static final Duration RETRY = Duration.ofSeconds(1);
+
     private final TrackedSource source;
     private final Ticker ticker;
     private final EventSink events;
@@ -28,6 +32,7 @@ final class Sampler implements AutoCloseable {
     private final AtomicBoolean eventsAwaited = new AtomicBoolean();
     private final Thread thread;
     private volatile @Nullable String problem;
+    private volatile @Nullable String server;
     private @Nullable String defaults;
 
     Sampler(TrackedSource source, Ticker ticker, EventSink events) {
@@ -39,6 +44,16 @@ final class Sampler implements AutoCloseable {
 
     void start() {
         thread.start();
+    }
+
+    void sampleNow() {
+        wakeup.request();
+    }
+
+    /** The server that the last sample was of. */
+    @Nullable
+    String server() {
+        return server;
     }
 
     /** Why the last sample failed, if it did. */
@@ -86,14 +101,16 @@ final class Sampler implements AutoCloseable {
                 try {
                     sample();
                     problem = null;
-                    wakeup.await(source.sampleInterval());
+                    wakeup.await(Ledger.beatWithin(source.stalenessBound()));
                 } catch (RuntimeException e) {
                     String why = RekindleException.of(e).getMessage();
-                    if (problem == null) {
+                    if (problem == null && !thread.isInterrupted()) {
                         LOG.warn("Source {} is not cached while its position cannot be read: {}", source.name(), why);
                     }
                     problem = why;
-                    NANOSECONDS.sleep(source.sampleInterval().toNanos());
+                    NANOSECONDS.sleep(Math.min(
+                            RETRY.toNanos(),
+                            Ledger.beatWithin(source.stalenessBound()).toNanos()));
                 }
             }
         } catch (InterruptedException stopped) {
@@ -115,6 +132,7 @@ final class Sampler implements AutoCloseable {
             position = source.source().position();
         }
         defaults = position.defaults();
+        server = position.server();
         source.ledger().sampled(takenAt, position);
         if (forEvents || (forCommits && source.ledger().completeAt() < takenAt)) {
             events.send(new Event.HeartbeatWanted(source.name()));

@@ -42,8 +42,11 @@ final class SourceCache implements AutoCloseable {
             .executor(Runnable::run)
             .build();
 
+    private volatile Edition edition;
+
     SourceCache(
             TrackedSource tracked,
+            String editionName,
             Ticker ticker,
             EventSink events,
             ResultStore store,
@@ -57,6 +60,7 @@ final class SourceCache implements AutoCloseable {
         this.store = store;
         this.results = results;
         this.maxResultSize = maxResultSize;
+        this.edition = new Edition(tracked, editionName, events);
         ledger.observe(new Ledger.Observer() {
             @Override
             public void ruled(Verdict verdict) {
@@ -73,6 +77,18 @@ final class SourceCache implements AutoCloseable {
         });
     }
 
+    Edition edition() {
+        return edition;
+    }
+
+    /** Forgets every query and local copy. The results that are still valid are fetched from the cluster again. */
+    void beginEdition(String name) {
+        Edition ended = edition;
+        edition = new Edition(tracked, name, events);
+        ended.close();
+        results.forgetAll(tracked::owns);
+    }
+
     /** The ledger's progress, if it is inside the staleness bound now. */
     @Nullable
     Progress progressIfTracking() {
@@ -86,6 +102,14 @@ final class SourceCache implements AutoCloseable {
     }
 
     String whyNotTracking() {
+        Progress heard = ledger.progress();
+        String asked = sampler.server();
+        if (knownProblem().isEmpty()
+                && heard != null
+                && asked != null
+                && !heard.epoch().server().equals(asked)) {
+            return "The last heartbeat was for another server or definition. Check that its capture URL leads to the same database.";
+        }
         return knownProblem()
                 .orElse("No heartbeat has come within the staleness bound. Check invalidation-service and Kafka.");
     }
@@ -128,5 +152,7 @@ final class SourceCache implements AutoCloseable {
     @Override
     public void close() {
         sampler.close();
+        edition.close();
+        results.forgetAll(tracked::owns);
     }
 }

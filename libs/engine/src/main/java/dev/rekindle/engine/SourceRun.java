@@ -119,6 +119,9 @@ final class SourceRun {
         if (bypass != null || progress == null || !(cacheability instanceof Cacheability.Cacheable cacheable)) {
             return bypass;
         }
+        if (!fill.mayStore()) {
+            return new Bypass(Reason.NOT_TRACKING, "Its source was purged or redefined while it waited.");
+        }
         fill.enter(Fill.Phase.AWAITING_VERDICT);
         verdict = cache.ledger
                 .nextVerdict(token, cache.tracked.stalenessBound())
@@ -156,6 +159,9 @@ final class SourceRun {
             return completedFuture(false);
         }
         return cache.store.latest(key).thenCompose(latest -> {
+            if (!fill.mayStore()) {
+                return completedFuture(false);
+            }
             boolean best = cache.ledger.isValid(token)
                     || (cache.ledger.stands(token)
                             && latest.filter(cache.ledger::isValid).isEmpty());

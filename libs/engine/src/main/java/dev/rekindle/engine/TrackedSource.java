@@ -1,9 +1,25 @@
 package dev.rekindle.engine;
 
+import dev.rekindle.core.coherence.FillToken;
 import dev.rekindle.core.coherence.Ledger;
 import dev.rekindle.core.query.Source;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 
-/** A source, with this node's ledger for it. */
-public record TrackedSource(
-        String name, Source source, Ledger ledger, Duration stalenessBound, Duration sampleInterval) {}
+/**
+ * A source, with this node's ledger for it.
+ *
+ * @param identity differs whenever the name stands for another database or user, or for other limits on what is stored.
+ *     It is part of every key, so nodes that disagree about a source share nothing.
+ * @param confirmed whether that identity is known to be the source's latest. Nothing is cached while it is not.
+ */
+public record TrackedSource(String name, String identity, Source source, Ledger ledger, BooleanSupplier confirmed) {
+    public Duration stalenessBound() {
+        return ledger.bound();
+    }
+
+    /** Whether the fill was made under this identity, on any node. */
+    public boolean owns(FillToken token) {
+        return token.isIn(identity);
+    }
+}

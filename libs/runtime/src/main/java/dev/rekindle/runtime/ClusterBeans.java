@@ -58,6 +58,7 @@ class ClusterBeans {
                         cluster.peers().orElse(List.of())),
                 new InfinispanStore.Capacity(storesResults ? settings.resultMemory() : 0, settings.maxResults()));
         metrics.gauge("rekindle.cluster.members", store, InfinispanStore::members);
+        metrics.gauge("rekindle.results.stored", store, InfinispanStore::storedHere);
         metrics.more().counter("rekindle.cluster.failures", Tags.empty(), store, InfinispanStore::failures);
         return store;
     }

@@ -1,5 +1,7 @@
 package dev.rekindle.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ticker;
 import dev.rekindle.cluster.infinispan.InfinispanStore;
 import dev.rekindle.cluster.kafka.KafkaEvents;
@@ -9,6 +11,9 @@ import dev.rekindle.core.event.Event;
 import dev.rekindle.engine.QueryEngine;
 import dev.rekindle.engine.TrackedSource;
 import dev.rekindle.sources.PostgresSource;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.quarkus.arc.properties.IfBuildProperty;
@@ -16,11 +21,11 @@ import io.quarkus.runtime.Startup;
 import io.smallrye.common.annotation.Blocking;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 
@@ -29,63 +34,57 @@ import org.eclipse.microprofile.reactive.messaging.Incoming;
 @Singleton
 @IfBuildProperty(name = "service.runs-queries", stringValue = "true")
 public class QueryNode {
-    private final Map<String, Ledger> ledgers = new HashMap<>();
-    private final List<PostgresSource> sources = new ArrayList<>();
+    private final Map<String, Running> running = new ConcurrentHashMap<>();
+    private final DefinedSources sources;
     private final QueryEngine engine;
+    private final KafkaEvents events;
+    private final Ticker ticker;
     private final Inbox inbox;
+    private final MeterRegistry metrics;
+
+    private record Running(TrackedSource tracked, PostgresSource postgres, List<Meter> meters) {}
 
     QueryNode(
             Settings settings,
+            DefinedSources sources,
             InfinispanStore store,
             KafkaEvents events,
             Ticker ticker,
             Inbox inbox,
             MeterRegistry metrics) {
+        this.sources = sources;
+        this.events = events;
+        this.ticker = ticker;
         this.inbox = inbox;
-        List<TrackedSource> tracked = new ArrayList<>();
-        settings.sources().forEach((name, source) -> {
-            PostgresSource postgres = new PostgresSource(source);
-            Ledger ledger = new Ledger(name, source.stalenessBound(), ticker, events);
-            sources.add(postgres);
-            ledgers.put(name, ledger);
-            tracked.add(new TrackedSource(name, postgres, ledger, source.stalenessBound(), source.heartbeatInterval()));
-
-            Tags tags = Tags.of("source", name);
-            metrics.gauge("rekindle.pool.running", tags, postgres, PostgresSource::running);
-            metrics.gauge("rekindle.pool.waiting", tags, postgres, PostgresSource::waiting);
-            metrics.more().counter("rekindle.source.queries", tags, postgres, PostgresSource::executions);
-            metrics.gauge("rekindle.tracking", tags, ledger, of -> of.isTrackingAt(ticker.read()) ? 1 : 0);
-            metrics.gauge(
-                    "rekindle.watermark.age.seconds",
-                    tags,
-                    ledger,
-                    of -> of.heardUpTo() == ElapsedTime.NEVER ? Double.NaN : (ticker.read() - of.heardUpTo()) / 1e9);
-        });
+        this.metrics = metrics;
         this.engine = new QueryEngine(
-                tracked,
-                store,
-                events,
-                ticker,
-                new QueryEngine.Limits(settings.resultMemory(), settings.maxResultSize()));
+                store, events, ticker, new QueryEngine.Limits(settings.resultMemory(), settings.maxResultSize()));
+        sources.follow(new Following());
     }
 
     public QueryEngine engine() {
         return engine;
     }
 
-    public Map<String, Ledger> ledgers() {
-        return Collections.unmodifiableMap(ledgers);
+    /** Of every source, in order of name, including any that cannot be used at all. */
+    public List<QueryEngine.SourceStatus> statuses() {
+        Stream<QueryEngine.SourceStatus> unusable = sources.withoutUrl().stream()
+                .map(name -> new QueryEngine.SourceStatus(
+                        name, null, "It has no url. Give one in its definition, or configure it.", true, List.of()));
+        return Stream.concat(engine.statuses().stream(), unusable)
+                .sorted(Comparator.comparing(QueryEngine.SourceStatus::name))
+                .toList();
     }
 
     @Blocking
     @Incoming("invalidations")
     void follow(ConsumerRecords<byte[], byte[]> records) {
         inbox.read(records, event -> {
-            Ledger ledger = ledgers.get(event.source());
-            if (ledger != null && event instanceof Event.Ruling ruling) {
-                ledger.apply(ruling);
-            } else if (ledger != null && event instanceof Event.StreamProblem problem) {
-                ledger.apply(problem);
+            Running source = running.get(event.source());
+            if (source != null && event instanceof Event.Ruling ruling) {
+                source.tracked().ledger().apply(ruling);
+            } else if (source != null && event instanceof Event.StreamProblem problem) {
+                source.tracked().ledger().apply(problem);
             }
         });
     }
@@ -93,6 +92,70 @@ public class QueryNode {
     @PreDestroy
     void close() {
         engine.close();
-        sources.forEach(PostgresSource::close);
+        running.values().forEach(source -> source.postgres().close());
+    }
+
+    private List<Meter> meters(String name, PostgresSource postgres, Ledger ledger) {
+        Tags tags = Tags.of("source", name);
+        return List.of(
+                Gauge.builder("rekindle.pool.running", postgres::running)
+                        .tags(tags)
+                        .register(metrics),
+                Gauge.builder("rekindle.pool.waiting", postgres::waiting)
+                        .tags(tags)
+                        .register(metrics),
+                FunctionCounter.builder("rekindle.source.queries", postgres, PostgresSource::executions)
+                        .tags(tags)
+                        .register(metrics),
+                Gauge.builder("rekindle.tracking", () -> ledger.isTrackingAt(ticker.read()) ? 1 : 0)
+                        .tags(tags)
+                        .register(metrics),
+                Gauge.builder(
+                                "rekindle.watermark.age.seconds",
+                                () -> ledger.heardUpTo() == ElapsedTime.NEVER
+                                        ? Double.NaN
+                                        : (ticker.read() - ledger.heardUpTo()) / 1e9)
+                        .tags(tags)
+                        .register(metrics));
+    }
+
+    private final class Following implements DefinedSources.Follower {
+        @Override
+        public void start(SourceDefinition source) {
+            String name = source.name();
+            PostgresSource postgres = new PostgresSource(source.settings());
+            Ledger ledger = new Ledger(name, source.settings().stalenessBound(), ticker, events);
+            TrackedSource tracked =
+                    new TrackedSource(name, source.identity(), postgres, ledger, () -> sources.isConfirmed(source));
+            engine.add(tracked, source.edition());
+            retire(name);
+            running.put(name, new Running(tracked, postgres, meters(name, postgres, ledger)));
+        }
+
+        @Override
+        public void adjust(SourceDefinition source) {
+            requireNonNull(running.get(source.name())).postgres().adjust(source.settings());
+            engine.setBound(source.name(), source.settings().stalenessBound());
+        }
+
+        @Override
+        public void purge(SourceDefinition source, List<String> tables) {
+            engine.forget(source.name(), source.edition());
+            requireNonNull(running.get(source.name())).postgres().forget();
+        }
+
+        @Override
+        public void stop(String name) {
+            engine.remove(name);
+            retire(name);
+        }
+
+        private void retire(String name) {
+            Running old = running.remove(name);
+            if (old != null) {
+                old.meters().forEach(metrics::remove);
+                old.postgres().close();
+            }
+        }
     }
 }

@@ -21,20 +21,19 @@ import org.eclipse.microprofile.health.Readiness;
 class QueryReadiness implements HealthCheck {
     private static final Duration GRACE = Duration.ofSeconds(10);
 
-    private final QueryEngine engine;
+    private final QueryNode node;
     private final InfinispanStore store;
     private final Stopwatch sinceStart = Stopwatch.createStarted();
     private volatile boolean ready;
 
     QueryReadiness(QueryNode node, InfinispanStore store) {
-        this.engine = node.engine();
+        this.node = node;
         this.store = store;
     }
 
     @Override
     public HealthCheckResponse call() {
-        List<QueryEngine.SourceStatus> sources =
-                engine.sourceNames().stream().map(engine::status).toList();
+        List<QueryEngine.SourceStatus> sources = node.statuses();
         if (sinceStart.elapsed().compareTo(GRACE) > 0
                 || (store.hasJoined() && sources.stream().allMatch(QueryEngine.SourceStatus::settled))) {
             ready = true;

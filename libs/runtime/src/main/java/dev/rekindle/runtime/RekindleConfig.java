@@ -30,28 +30,25 @@ public interface RekindleConfig {
     interface Source {
         String url();
 
+        Optional<String> password();
+
         Optional<String> captureUrl();
 
-        @WithDefault("2s")
-        Duration stalenessBound();
+        Optional<String> capturePassword();
 
-        @WithDefault("5m")
-        Duration queryTimeout();
+        Optional<Duration> stalenessBound();
 
-        @WithDefault("20")
-        int poolSize();
+        Optional<Duration> queryTimeout();
 
-        @WithDefault("5s")
-        Duration poolWait();
+        OptionalInt poolSize();
 
-        @WithDefault("5m")
-        Duration poolIdle();
+        Optional<Duration> poolWait();
 
-        @WithDefault("1000")
-        int queueSize();
+        Optional<Duration> poolIdle();
 
-        @WithDefault("2")
-        int backgroundQueries();
+        OptionalInt queueSize();
+
+        OptionalInt backgroundQueries();
     }
 
     interface Cluster {

@@ -1,5 +1,7 @@
 package dev.rekindle.runtime;
 
+import dev.rekindle.catalog.SecretRef;
+import dev.rekindle.catalog.kinds.SourceSpec;
 import dev.rekindle.cluster.Deployment;
 import dev.rekindle.core.coherence.Matcher;
 import dev.rekindle.sources.SourceSettings;
@@ -13,14 +15,12 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
+import java.util.function.Function;
 
 /** The configuration, checked at start-up and in the forms that the libraries take. A refusal names the key. */
 @Startup
 @Singleton
 public class Settings {
-    private static final Pattern SOURCE_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,62}");
-    private static final Duration MIN_BOUND = Duration.ofMillis(200);
     private static final long HEAP = Runtime.getRuntime().maxMemory();
     private static final long MAX_ARRAY = 1L << 29;
 
@@ -30,9 +30,6 @@ public class Settings {
 
     Settings(RekindleConfig config) {
         this.config = config;
-        require(
-                !config.sources().isEmpty(),
-                "No source is configured. Give --source NAME=URL, or set rekindle.sources.NAME.url.");
         config.sources().forEach((name, source) -> sources.put(name, source(name, source)));
         require(maxResults() > 0 && resultMemory() > 0, "rekindle.results.max-count and .memory must be positive.");
         this.deployment = new Deployment(
@@ -44,7 +41,8 @@ public class Settings {
         return deployment;
     }
 
-    public Map<String, SourceSettings> sources() {
+    /** Those given by configuration. {@link DefinedSources} has the ones in force. */
+    Map<String, SourceSettings> sources() {
         return Collections.unmodifiableMap(sources);
     }
 
@@ -61,6 +59,10 @@ public class Settings {
         return size(config.results().maxResultSize(), HEAP / 128);
     }
 
+    int maxRowSize() {
+        return size(config.results().maxRowSize(), HEAP / 32);
+    }
+
     /** The matcher keeps a footprint of a few kilobytes for each. */
     public int maxResults() {
         return config.results().maxCount().orElse((int) (HEAP / 8_192));
@@ -72,28 +74,40 @@ public class Settings {
 
     private SourceSettings source(String name, RekindleConfig.Source source) {
         String key = "rekindle.sources." + name;
-        require(SOURCE_NAME.matcher(name).matches(), key + ": a name may hold up to 63 letters, digits, - and _.");
-        require(source.stalenessBound().compareTo(MIN_BOUND) >= 0, key + ".staleness-bound must be at least 200ms.");
-        require(source.queryTimeout().toMillis() > 0, key + ".query-timeout must be positive.");
-        require(source.poolSize() > 0, key + ".pool-size must be positive.");
-        require(source.backgroundQueries() > 0, key + ".background-queries must be positive.");
-        require(source.queueSize() >= 0, key + ".queue-size cannot be negative.");
-        Address address = address(key + ".url", source.url());
+        Duration bound = source.stalenessBound().orElse(SourceSettings.DEFAULT_BOUND);
+        Duration timeout = source.queryTimeout().orElse(SourceSettings.DEFAULT_TIMEOUT);
+        SourceSettings.Pool usual = SourceSettings.Pool.DEFAULT;
+        SourceSettings.Pool pool = new SourceSettings.Pool(
+                source.poolSize().orElse(usual.size()),
+                source.poolWait().orElse(usual.waitLimit()),
+                source.poolIdle().orElse(usual.idleLimit()),
+                source.queueSize().orElse(usual.queue()),
+                source.backgroundQueries().orElse(usual.background()));
+        require(SourceSpec.NAME.matcher(name).matches(), key + ": a name may hold up to 63 letters, digits, - and _.");
+        require(bound.compareTo(SourceSpec.MIN_BOUND) >= 0, key + ".staleness-bound must be at least 200ms.");
+        require(timeout.toMillis() > 0, key + ".query-timeout must be positive.");
+        require(pool.size() > 0, key + ".pool-size must be positive.");
+        require(pool.background() > 0, key + ".background-queries must be positive.");
+        require(pool.queue() >= 0, key + ".queue-size cannot be negative.");
+        Address address =
+                withPassword(parsed(key + ".url", source.url(), Address::parse), key + ".password", source.password());
+        Address capture = source.captureUrl()
+                .map(url -> parsed(key + ".capture-url", url, Address::parse))
+                .orElse(address);
         return new SourceSettings(
                 name,
                 address,
-                source.captureUrl()
-                        .map(url -> address(key + ".capture-url", url))
-                        .orElse(address),
-                source.stalenessBound(),
-                source.queryTimeout(),
-                size(config.results().maxRowSize(), HEAP / 32),
-                new SourceSettings.Pool(
-                        source.poolSize(),
-                        source.poolWait(),
-                        source.poolIdle(),
-                        source.queueSize(),
-                        source.backgroundQueries()));
+                withPassword(capture, key + ".capture-password", source.capturePassword()),
+                bound,
+                timeout,
+                maxRowSize(),
+                pool);
+    }
+
+    private static Address withPassword(Address address, String key, Optional<String> reference) {
+        return SourceDefinition.withPassword(
+                address,
+                reference.map(text -> parsed(key, text, SecretRef::new)).orElse(null));
     }
 
     private String secret(Optional<String> given, String key, String fileName) {
@@ -106,9 +120,9 @@ public class Settings {
         return (int) Math.min(MAX_ARRAY, given.map(MemorySize::asLongValue).orElse(otherwise));
     }
 
-    private static Address address(String key, String url) {
+    private static <T> T parsed(String key, String text, Function<String, T> parser) {
         try {
-            return Address.parse(url);
+            return parser.apply(text);
         } catch (IllegalArgumentException e) {
             throw new ConfigurationException(key + ": " + e.getMessage() + ".");
         }

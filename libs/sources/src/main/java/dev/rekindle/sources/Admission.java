@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides when a query may have a connection. Readers go first and wait only so long. Background work waits for as long
@@ -20,10 +21,10 @@ import java.util.concurrent.ScheduledFuture;
  */
 final class Admission {
     private final String source;
-    private final SourceSettings.Pool limits;
     private final ScheduledExecutorService timer;
     private final Set<Turn> readers = new LinkedHashSet<>();
     private final Set<Turn> background = new LinkedHashSet<>();
+    private volatile SourceSettings.Pool limits;
     private int running;
     private int runningInBackground;
 
@@ -40,7 +41,7 @@ final class Admission {
         Turn turn = new Turn(new CompletableFuture<>());
         Set<Turn> queue = lane == Source.Lane.READER ? readers : background;
         synchronized (this) {
-            if (take(lane)) {
+            if (readers.isEmpty() && queue.isEmpty() && take(lane)) {
                 return completedFuture(null);
             }
             if (queue.size() >= limits.queue()) {
@@ -61,21 +62,34 @@ final class Admission {
     }
 
     void leave(Source.Lane lane) {
-        Turn next = null;
         synchronized (this) {
             running--;
             if (lane == Source.Lane.BACKGROUND) {
                 runningInBackground--;
             }
-            if (!readers.isEmpty() && take(Source.Lane.READER)) {
-                next = Iterables.consumingIterable(readers).iterator().next();
-            } else if (!background.isEmpty() && take(Source.Lane.BACKGROUND)) {
-                next = Iterables.consumingIterable(background).iterator().next();
-            }
         }
-        if (next != null) {
+        admitWaiting();
+    }
+
+    /** Queries that are running carry on, even past a lower limit. */
+    void limit(SourceSettings.Pool next) {
+        limits = next;
+        admitWaiting();
+    }
+
+    private void admitWaiting() {
+        for (Turn next = nextTurn(); next != null; next = nextTurn()) {
             next.future().complete(null);
         }
+    }
+
+    private synchronized @Nullable Turn nextTurn() {
+        if (!readers.isEmpty() && take(Source.Lane.READER)) {
+            return Iterables.consumingIterable(readers).iterator().next();
+        }
+        return !background.isEmpty() && take(Source.Lane.BACKGROUND)
+                ? Iterables.consumingIterable(background).iterator().next()
+                : null;
     }
 
     synchronized int running() {
@@ -88,7 +102,7 @@ final class Admission {
 
     private boolean take(Source.Lane lane) {
         boolean inBackground = lane == Source.Lane.BACKGROUND;
-        if (running == limits.size() || (inBackground && runningInBackground == limits.background())) {
+        if (running >= limits.size() || (inBackground && runningInBackground >= limits.background())) {
             return false;
         }
         running++;

@@ -24,19 +24,21 @@ final class PositionReader implements AutoCloseable {
               (extract(epoch from clock_timestamp()) * 1000000)::int8
             """.formatted(Fingerprints.SERVER));
 
-    private final Address address;
     private volatile @Nullable Session session;
+    private volatile boolean closed;
+    private @Nullable Address connectedTo;
     private long lastReload;
 
-    PositionReader(Address address) {
-        this.address = address;
-    }
-
-    Source.Position read() {
+    Source.Position read(SourceSettings settings) {
         Session current = session;
-        if (current == null || !current.isReady()) {
-            current = Session.open(address, "rekindle-position");
+        if (current == null || !current.isReady() || !settings.address().equals(connectedTo)) {
+            Optional.ofNullable(current).ifPresent(Session::close);
+            current = Session.open(settings.address(), "rekindle-position");
+            connectedTo = settings.address();
             session = current;
+        }
+        if (closed) {
+            current.abort();
         }
         Row row = current.one(POSITION);
         if (row.text(1).isEmpty()) {
@@ -44,11 +46,13 @@ final class PositionReader implements AutoCloseable {
         }
         // Each server process has its own time for the last reload, and a pooler hands out several.
         lastReload = Math.max(lastReload, row.number(3));
-        return new Source.Position(row.text(0), row.number(1), row.text(2) + lastReload, row.number(4));
+        return new Source.Position(
+                settings.server(row.text(0)), row.number(1), row.text(2) + lastReload, row.number(4));
     }
 
     @Override
     public void close() {
+        closed = true;
         Optional.ofNullable(session).ifPresent(Session::abort);
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Column;
 import dev.rekindle.core.query.Query;
@@ -23,6 +24,7 @@ import dev.rekindle.sql.footprint.Evaluator;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,6 +101,16 @@ final class PostgresExecution implements Source.Execution {
 
     @Override
     public Cacheability cacheability() {
+        Cacheability narrowed = narrowed();
+        Footprint reads = narrowed instanceof Cacheability.Cacheable cacheable
+                ? cacheable.footprint()
+                : analysis().footprint();
+        Optional<Cacheability.Bypass> forbidden = NeverStoreCheck.of(reads, settings.neverStore(), session);
+        forbidden.ifPresent(bypass -> analyses.forget(statement, query));
+        return forbidden.isPresent() ? forbidden.get() : narrowed;
+    }
+
+    private Cacheability narrowed() {
         Cacheability coarse = requireNonNull(prepared).cacheability();
         if (!(coarse instanceof Cacheability.Cacheable cacheable)) {
             return coarse;
@@ -202,7 +214,7 @@ final class PostgresExecution implements Source.Execution {
                     Cacheability.Reason.TIME_DEPENDENT,
                     "A parameter or setting such as 'now' or 'today' moves with the clock.");
         }
-        return new Cacheability.Cacheable(analysis.footprint(), moment.text(0), moment.snapshot(1));
+        return new Cacheability.Cacheable(analysis.footprint(), settings.server(moment.text(0)), moment.snapshot(1));
     }
 
     private void discardRows() {

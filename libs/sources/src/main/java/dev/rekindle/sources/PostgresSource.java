@@ -29,7 +29,6 @@ public final class PostgresSource implements Source, AutoCloseable {
     private static final int CANCEL_ATTEMPTS = 5;
     private static final Duration CANCEL_PATIENCE = Duration.ofMillis(200);
 
-    private final SourceSettings settings;
     private final ScheduledExecutorService timer;
     private final ExecutorService workers;
     private final Admission admission;
@@ -37,6 +36,8 @@ public final class PostgresSource implements Source, AutoCloseable {
     private final PositionReader positions;
     private final LargeRows largeRows;
     private final LongAdder executions = new LongAdder();
+    private final ScheduledFuture<?> idleCheck;
+    private volatile SourceSettings settings;
     private volatile Analyses analyses = new Analyses();
     private @Nullable String defaults;
 
@@ -47,8 +48,8 @@ public final class PostgresSource implements Source, AutoCloseable {
         this.admission = new Admission(settings.name(), settings.pool(), timer);
         this.largeRows = new LargeRows(settings.maxRowSize(), settings.pool().waitLimit());
         this.pool = new SessionPool(settings);
-        this.positions = new PositionReader(settings.address());
-        timer.scheduleWithFixedDelay(pool::closeLongIdle, 1, 1, SECONDS);
+        this.positions = new PositionReader();
+        this.idleCheck = timer.scheduleWithFixedDelay(pool::closeLongIdle, 1, 1, SECONDS);
     }
 
     @Override
@@ -74,14 +75,26 @@ public final class PostgresSource implements Source, AutoCloseable {
     /** Sessions take their defaults when they connect, so after a change of those none is used again. */
     @Override
     public Position position() {
-        Position position = positions.read();
+        Position position = positions.read(settings);
         if (!position.defaults().equals(defaults)) {
             defaults = position.defaults();
-            pool.renew();
-            analyses.retire();
-            analyses = new Analyses();
+            forget();
         }
         return position;
+    }
+
+    /** Drops the sessions, and all that is remembered of statements. */
+    public synchronized void forget() {
+        pool.renew();
+        analyses.retire();
+        analyses = new Analyses();
+    }
+
+    /** For the same database and user. Queries that are running keep the settings that they began with. */
+    public void adjust(SourceSettings next) {
+        settings = next;
+        pool.adjust(next);
+        admission.limit(next.pool());
     }
 
     public int running() {
@@ -97,10 +110,10 @@ public final class PostgresSource implements Source, AutoCloseable {
         return executions.sum();
     }
 
+    /** Queries under way still finish, and each then closes its session. The threads end once they are idle. */
     @Override
     public void close() {
-        timer.shutdownNow();
-        workers.shutdown();
+        idleCheck.cancel(false);
         pool.close();
         positions.close();
     }

@@ -16,7 +16,7 @@ import java.util.Set;
 final class SessionPool implements AutoCloseable {
     private static final String APPLICATION_NAME = "rekindle";
 
-    private final SourceSettings settings;
+    private volatile SourceSettings settings;
     private final Deque<Idle> idle = new ArrayDeque<>();
     private int lent;
     private int generation;
@@ -68,12 +68,20 @@ final class SessionPool implements AutoCloseable {
     void give(Lease lease, boolean clean) {
         synchronized (this) {
             lent--;
-            if (clean && !closed && lease.generation() == generation) {
+            if (clean && !closed && lent + idle.size() < settings.pool().size() && lease.generation() == generation) {
                 idle.addFirst(new Idle(lease, System.nanoTime()));
                 return;
             }
         }
         lease.session().close();
+    }
+
+    synchronized void adjust(SourceSettings next) {
+        boolean sameLogin = next.address().equals(settings.address());
+        settings = next;
+        if (!sameLogin) {
+            renew();
+        }
     }
 
     /** No session that is open now will be lent again. */

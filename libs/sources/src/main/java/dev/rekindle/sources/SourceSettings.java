@@ -1,5 +1,7 @@
 package dev.rekindle.sources;
 
+import dev.rekindle.core.coherence.Ledger;
+import dev.rekindle.core.source.NeverStore;
 import dev.rekindle.sources.wire.Address;
 import java.time.Duration;
 
@@ -15,11 +17,33 @@ public record SourceSettings(
         Duration stalenessBound,
         Duration queryTimeout,
         int maxRowSize,
-        Pool pool) {
+        Pool pool,
+        NeverStore neverStore) {
+    public static final Duration DEFAULT_BOUND = Duration.ofSeconds(2);
+    public static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
+
+    public SourceSettings(
+            String name,
+            Address address,
+            Address captureAddress,
+            Duration stalenessBound,
+            Duration queryTimeout,
+            int maxRowSize,
+            Pool pool) {
+        this(name, address, captureAddress, stalenessBound, queryTimeout, maxRowSize, pool, NeverStore.NOTHING);
+    }
+
+    /**
+     * Qualifies what identifies a server's run. A node follows only a stream that has the same limits on what is stored,
+     * so while the two disagree it opens no ticket.
+     */
+    public String server(String run) {
+        return run + neverStore.digest();
+    }
 
     /** Heartbeats, and the samples that date them, each come this often. */
     public Duration heartbeatInterval() {
-        return stalenessBound.dividedBy(8);
+        return Ledger.beatWithin(stalenessBound);
     }
 
     /**
@@ -28,5 +52,7 @@ public record SourceSettings(
      * @param queue how many queries may wait for a connection
      * @param background how many of the connections background work may hold at once
      */
-    public record Pool(int size, Duration waitLimit, Duration idleLimit, int queue, int background) {}
+    public record Pool(int size, Duration waitLimit, Duration idleLimit, int queue, int background) {
+        public static final Pool DEFAULT = new Pool(20, Duration.ofSeconds(5), Duration.ofMinutes(5), 1_000, 2);
+    }
 }

@@ -104,7 +104,6 @@ class CommandLineTest {
     @CsvSource(delimiter = '|', textBlock = """
             --source=postgresql://a:hunter2@127.0.0.1/db | NAME=URL
             --source=shop=mysql://a:hunter2@127.0.0.1/db | rekindle.sources.shop.url: the URL must look like
-            --http-port=0                                | No source is configured
             """)
     void serveRefusesBadSettingsWithoutQuotingAPassword(String option, String message, @TempDir Path data)
             throws Exception {

@@ -20,8 +20,10 @@ public final class Kinds {
     public static final Kind<Limit> LIMIT = new Kind<>("Limit", Limit.class, false);
     public static final Kind<SavedQuery> QUERY = new Kind<>("Query", SavedQuery.class, true);
     public static final Kind<Dashboard> DASHBOARD = new Kind<>("Dashboard", Dashboard.class, true);
+    public static final Kind<Purge> PURGE = new Kind<>("Purge", Purge.class, false);
 
     public static final List<Kind<?>> ALL = List.of(
+            PURGE, //
             SOURCE, //
             TOKEN, //
             FOLDER, USER, GROUP, GRANT, RULE, MAPPING, LIMIT, QUERY, DASHBOARD);

@@ -1,7 +1,90 @@
 package dev.rekindle.catalog.kinds;
 
+import static dev.rekindle.catalog.InvalidFieldException.require;
+
+import dev.rekindle.catalog.Catalog;
+import dev.rekindle.catalog.InvalidFieldException;
+import dev.rekindle.catalog.SecretRef;
 import dev.rekindle.catalog.Spec;
+import dev.rekindle.core.source.NeverStore;
+import dev.rekindle.core.source.SourceUrl;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A database. */
-public record SourceSpec(@Nullable String url) implements Spec {}
+/**
+ * A database. What it leaves null comes from the configured source of the same name, or else from the defaults. {@code
+ * docs/sources.md} describes each field.
+ */
+public record SourceSpec(
+        @Nullable String url,
+        @Nullable SecretRef password,
+        @Nullable String captureUrl,
+        @Nullable SecretRef capturePassword,
+        @Nullable Duration stalenessBound,
+        @Nullable Duration queryTimeout,
+        @Nullable Integer poolSize,
+        @Nullable Duration poolWait,
+        @Nullable Duration poolIdle,
+        @Nullable Integer queueSize,
+        @Nullable Integer backgroundQueries,
+        List<NeverStore.Entry> neverStore)
+        implements Spec {
+    public static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,62}");
+    public static final Duration MIN_BOUND = Duration.ofMillis(200);
+
+    /** PostgreSQL counts its timeouts in 32 bits of milliseconds. */
+    private static final Duration LONGEST = Duration.ofDays(7);
+
+    private static final int MAX_NEVER_STORED = 1_000;
+
+    /** Refuses a password at once, so that not even a draft can hold one. */
+    public SourceSpec {
+        requireUrl("url", url, "password");
+        requireUrl("captureUrl", captureUrl, "capturePassword");
+    }
+
+    public SourceSpec(@Nullable String url) {
+        this(url, null, null, null, null, null, null, null, null, null, null, List.of());
+    }
+
+    @Override
+    public void check(String name, Catalog catalog) {
+        require(NAME.matcher(name).matches(), "name", "may hold up to 63 letters, digits, - and _");
+        requireLength("stalenessBound", stalenessBound, MIN_BOUND);
+        requireLength("queryTimeout", queryTimeout, Duration.ofMillis(1));
+        requireLength("poolWait", poolWait, Duration.ZERO);
+        requireLength("poolIdle", poolIdle, Duration.ZERO);
+        require(poolSize == null || poolSize > 0, "poolSize", "must be positive");
+        require(queueSize == null || queueSize >= 0, "queueSize", "cannot be negative");
+        require(backgroundQueries == null || backgroundQueries > 0, "backgroundQueries", "must be positive");
+        require(neverStore.size() <= MAX_NEVER_STORED, "neverStore", "may have up to 1000 entries");
+        for (int i = 0; i < neverStore.size(); i++) {
+            NeverStore.Entry entry = neverStore.get(i);
+            require(!entry.table().isBlank(), "neverStore[%d].table".formatted(i), "cannot be blank");
+            require(
+                    entry.columns().stream().noneMatch(column -> column.isBlank() || column.equals("*")),
+                    "neverStore[%d].columns".formatted(i),
+                    "must be names; leave it out to list the whole table");
+        }
+    }
+
+    private static void requireUrl(String field, @Nullable String url, String passwordField) {
+        try {
+            require(
+                    url == null || !SourceUrl.parse(url).holdsSecret(),
+                    field,
+                    "must not hold a password: give %s as env:NAME or file:/path".formatted(passwordField));
+        } catch (IllegalArgumentException e) {
+            throw new InvalidFieldException(field, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static void requireLength(String field, @Nullable Duration given, Duration least) {
+        require(
+                given == null || (given.compareTo(least) >= 0 && given.compareTo(LONGEST) <= 0),
+                field,
+                "must be between %dms and 7d".formatted(least.toMillis()));
+    }
+}

@@ -12,11 +12,14 @@ import com.google.common.base.Throwables;
 import com.google.common.io.ByteArrayDataInput;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.Threads;
 import dev.rekindle.core.coherence.Epoch;
 import dev.rekindle.core.coherence.FillToken;
 import dev.rekindle.core.coherence.Progress;
 import dev.rekindle.core.coherence.ResultStore;
+import dev.rekindle.core.coherence.ResultStore.Claim;
 import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Result;
 import java.time.Duration;
@@ -170,6 +173,43 @@ public final class InfinispanStore implements ResultStore, AutoCloseable {
                 ? completedFuture(null)
                 : attempt(SMALL_OPERATION, caches -> caches.claims().removeAsync(bytes(key), bytes(own.claim())))
                         .thenApply(removed -> null);
+    }
+
+    /**
+     * Removes the chosen fills' results from every node. It blocks.
+     *
+     * @throws RekindleException if any may be left
+     */
+    public void discard(Predicate<FillToken> chosen) {
+        if (!hasJoined()) {
+            throw new RekindleException(ErrorCode.OVERLOADED, "This process has not joined the Infinispan cluster.");
+        }
+        Grid caches = grid.join();
+        try (var tickets = caches.tickets().entrySet().iterator();
+                var results = caches.results().keySet().iterator()) {
+            tickets.forEachRemaining(ticket -> {
+                if (chosen.test(token(ticket.getValue()))) {
+                    caches.tickets().remove(ticket.getKey(), ticket.getValue());
+                }
+            });
+            results.forEachRemaining(token -> {
+                if (chosen.test(token(token))) {
+                    caches.results().withFlags(Flag.IGNORE_RETURN_VALUES).remove(token);
+                }
+            });
+        } catch (RuntimeException e) {
+            failures.increment();
+            throw new RekindleException(
+                    ErrorCode.OVERLOADED,
+                    ErrorCode.OVERLOADED.sqlState(),
+                    "Infinispan did not remove the results: " + e.getClass().getSimpleName() + ".",
+                    e);
+        }
+    }
+
+    /** How many results this process holds for the cluster. */
+    public int storedHere() {
+        return hasJoined() ? grid.join().results().getDataContainer().sizeIncludingExpired() : 0;
     }
 
     @Override

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -101,6 +102,25 @@ public final class KafkaEvents implements EventSink, AutoCloseable {
             letter.headers().add("dead-letter-reason", reason.getBytes(UTF_8));
             return letter;
         });
+    }
+
+    /**
+     * Deletes every record that may hold SQL or values, including those that this process has yet to send. It blocks.
+     *
+     * @throws RekindleException if the broker has not confirmed that
+     */
+    public void deleteValues() {
+        try (Admin admin = Admin.create(settings)) {
+            sender.submit(() -> Optional.ofNullable(producer.getNow(null)).ifPresent(Producer::flush))
+                    .get();
+            RecordDeletion.run(admin, deployment);
+        } catch (InterruptedException | ExecutionException | RuntimeException e) {
+            throw new RekindleException(
+                    ErrorCode.BROKER_UNAVAILABLE,
+                    ErrorCode.BROKER_UNAVAILABLE.sqlState(),
+                    "Kafka did not delete the records: " + Throwables.getRootCause(e),
+                    e);
+        }
     }
 
     @Override

@@ -8,6 +8,15 @@ public record FillToken(String id) {
         return new FillToken(UUID.randomUUID().toString());
     }
 
+    /** One that can be told to belong to this source's identity. */
+    public static FillToken nextIn(String identity) {
+        return new FillToken(identity + UUID.randomUUID());
+    }
+
+    public boolean isIn(String identity) {
+        return id.startsWith(identity);
+    }
+
     @Override
     public String toString() {
         return id;

@@ -30,13 +30,13 @@ public final class Ledger {
     private static final long FRESH = Long.MAX_VALUE;
 
     private final String source;
-    private final long bound;
     private final Ticker ticker;
     private final EventSink events;
     private final Watermark watermark = new Watermark();
     private final Map<FillToken, Standing> standings = new ConcurrentHashMap<>();
     private final Map<FillToken, CompletableFuture<Void>> awaitedVerdicts = new ConcurrentHashMap<>();
     private final List<Observer> observers = new CopyOnWriteArrayList<>();
+    private volatile long bound;
     private volatile CompletableFuture<Void> nextAdvance = new CompletableFuture<>();
     private volatile SourceClock sourceClock = SourceClock.UNREAD;
     private volatile @Nullable Progress progress;
@@ -64,6 +64,19 @@ public final class Ledger {
         this.bound = bound.toNanos();
         this.ticker = ticker;
         this.events = events;
+    }
+
+    /** How often heartbeats and samples must come for a bound to be kept. */
+    public static Duration beatWithin(Duration bound) {
+        return bound.dividedBy(8);
+    }
+
+    public Duration bound() {
+        return Duration.ofNanos(bound);
+    }
+
+    public void setBound(Duration next) {
+        bound = next.toNanos();
     }
 
     public void observe(Observer observer) {

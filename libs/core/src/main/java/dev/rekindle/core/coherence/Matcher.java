@@ -165,6 +165,13 @@ public final class Matcher implements AutoCloseable {
         }
     }
 
+    /** Revokes the tickets that read the tables, and forgets the changes that it holds, whatever their tables. */
+    public synchronized void purge(List<String> tables) {
+        accept(new Event.Announcement(source, tables, null));
+        recent.forget(nextRuling);
+        watched.forgetUnread();
+    }
+
     /** The columns whose values capture should send, or null if no ticket reads the table. Takes no lock. */
     public @Nullable Map<String, ValueType> watchedColumns(TableName table) {
         return watched.in(table);

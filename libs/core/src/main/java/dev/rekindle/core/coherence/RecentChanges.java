@@ -43,6 +43,13 @@ final class RecentChanges {
                 ticket -> covered.test(ticket) ? Drop.of(Drop.Kind.ANNOUNCEMENT) : null));
     }
 
+    /** Every ticket that is still on its way will be late. */
+    void forget(long ruling) {
+        changes.clear();
+        size = 0;
+        forgottenUpTo = ruling;
+    }
+
     private void add(Change change) {
         changes.addLast(change);
         size += change.size();

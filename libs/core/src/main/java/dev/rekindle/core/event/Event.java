@@ -92,8 +92,12 @@ public sealed interface Event {
     /** The source is not being streamed, and this is why. */
     record StreamProblem(String source, String explanation) implements Event {}
 
-    /** The query log: what one node was asked since its last report. */
-    record QueriesRead(String source, List<Reads> queries) implements Event {}
+    /**
+     * The query log: what one node was asked since its last report.
+     *
+     * @param edition changes when what was logged before must be forgotten
+     */
+    record QueriesRead(String source, String edition, List<Reads> queries) implements Event {}
 
     record Reads(CacheKey key, Query query, long hits, long misses) {}
 

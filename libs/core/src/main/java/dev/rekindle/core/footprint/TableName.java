@@ -24,7 +24,8 @@ public record TableName(String schema, String name) {
         return table -> forms.contains(plain(table.name)) || forms.contains(plain(table.toString()));
     }
 
-    private static String plain(String text) {
+    /** Without quotes, and in lower case. */
+    public static String plain(String text) {
         return text.replace("\"", "").toLowerCase(Locale.ROOT);
     }
 

@@ -88,6 +88,11 @@ public final class WatchedColumns {
         }
     }
 
+    /** Forgets the tables that no footprint reads, without letting them linger. */
+    public void forgetUnread() {
+        tables.values().removeIf(table -> table.footprints == 0);
+    }
+
     private void count(Footprint footprint, int step) {
         long now = ticker.read();
         for (TableRead read : footprint.reads()) {

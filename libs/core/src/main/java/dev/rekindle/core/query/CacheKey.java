@@ -24,6 +24,15 @@ public record CacheKey(String digest) {
                         .number(assumed.fingerprint());
             }
         }
+        return of(digest);
+    }
+
+    /** The key of the same request, on a source of this identity. */
+    public CacheKey on(String identity) {
+        return of(new FieldDigest().text(identity).text(digest));
+    }
+
+    private static CacheKey of(FieldDigest digest) {
         return new CacheKey(Base64.getUrlEncoder()
                 .withoutPadding()
                 .encodeToString(digest.hash().asBytes()));

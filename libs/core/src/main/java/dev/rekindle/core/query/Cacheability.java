@@ -26,6 +26,8 @@ public sealed interface Cacheability {
         UNKNOWN_READS,
         /** It reads a relation whose changes are not in the stream. */
         UNTRACKED_RELATION,
+        /** It may read a table or a column that its source lists as never stored. */
+        NEVER_STORED,
         TOO_LARGE,
         /** The caller or a definition asked for the source's own answer. */
         SWITCHED_OFF,

@@ -56,6 +56,11 @@ public final class Analyses {
         return Optional.ofNullable(byStatement.getIfPresent(new Subject(statement.normalForm(), query)));
     }
 
+    /** Keeps what it shares with statements that have other literals. */
+    public void forget(Statement statement, Query query) {
+        byStatement.invalidate(new Subject(statement.normalForm(), query));
+    }
+
     /** The session defaults that these analyses were made under have changed, and others have taken their place. */
     public void retire() {
         retired = true;

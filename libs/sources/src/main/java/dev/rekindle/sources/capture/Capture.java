@@ -1,6 +1,7 @@
 package dev.rekindle.sources.capture;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Maps;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.Threads;
@@ -8,6 +9,10 @@ import dev.rekindle.core.Wakeup;
 import dev.rekindle.core.coherence.Epoch;
 import dev.rekindle.core.coherence.Matcher;
 import dev.rekindle.core.event.EventSink;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.source.NeverStore;
+import dev.rekindle.core.source.SourceUrl;
+import dev.rekindle.core.value.ValueType;
 import dev.rekindle.sources.SourceSettings;
 import dev.rekindle.sources.analysis.Fingerprints;
 import dev.rekindle.sources.wire.Command;
@@ -15,8 +20,11 @@ import dev.rekindle.sources.wire.Replication;
 import dev.rekindle.sources.wire.Row;
 import dev.rekindle.sources.wire.Session;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One epoch of a source's change stream. It lasts until anything at all goes wrong; there is no resuming, since the
@@ -32,9 +40,9 @@ public final class Capture implements AutoCloseable {
     private static final Command OPENING = Command.of("select " + Fingerprints.SERVER
             + ", (extract(epoch from clock_timestamp()) * 1e6)::int8, current_setting('server_encoding') = 'UTF8'");
 
-    private final SourceSettings settings;
     private final Wakeup heartbeatWanted = new Wakeup();
     private final CompletableFuture<Throwable> ended = new CompletableFuture<>();
+    private volatile SourceSettings settings;
 
     /** The owner's part in an epoch. */
     public interface Host {
@@ -69,6 +77,17 @@ public final class Capture implements AutoCloseable {
         return RekindleException.of(ended.join());
     }
 
+    /** The epoch goes on under another bound or other credentials, but ends if it must connect somewhere or somehow else. */
+    public void adjust(SourceSettings next) {
+        SourceUrl before = settings.captureAddress().url();
+        SourceUrl after = next.captureAddress().url();
+        settings = next;
+        if (!before.toString().equals(after.toString()) || !before.options().equals(after.options())) {
+            end(new RekindleException(ErrorCode.CANCELLED, "Its stream is moving to a new URL."));
+        }
+        requestHeartbeat();
+    }
+
     public void requestHeartbeat() {
         heartbeatWanted.request();
     }
@@ -86,18 +105,25 @@ public final class Capture implements AutoCloseable {
     private void stream(String slot, EventSink events, Host host) throws InterruptedException {
         Session control = session();
         Preconditions.check(control);
-        Replication replication = openSlot(slot, control, host);
+        Duration patience =
+                Comparators.max(MIN_PATIENCE, settings.stalenessBound().multipliedBy(3));
+        Replication replication = openSlot(slot, patience, control, host);
         Row opening = control.one(OPENING);
-        Epoch epoch = new Epoch(opening.text(0), opening.number(1));
+        Epoch epoch = new Epoch(settings.server(opening.text(0)), opening.number(1));
         Outbox outbox = new Outbox(settings.name(), epoch, events, this::end);
         Announcer announcer = new Announcer(session(), outbox);
         Matcher matcher = host.opened(epoch);
         Pulse pulse = new Pulse(control, announcer, outbox, matcher);
         spawn("announce", announcer::run);
-        spawn("pulse", () -> pulse.run(heartbeatWanted, settings.heartbeatInterval()));
+        // A bound that is raised later must not leave the stream silent for longer than it was set up to bear.
+        spawn(
+                "pulse",
+                () -> pulse.run(
+                        heartbeatWanted, () -> Comparators.min(settings.heartbeatInterval(), patience.dividedBy(3))));
 
-        CommitDecoder decoder =
-                new CommitDecoder(opening.flag(2) ? Spelling.UTF8 : Spelling.ASCII, matcher::watchedColumns);
+        CommitDecoder decoder = new CommitDecoder(
+                opening.flag(2) ? Spelling.UTF8 : Spelling.ASCII,
+                table -> storable(table, matcher.watchedColumns(table)));
         while (!ended.isDone()) {
             Commit commit = decoder.accept(replication.next(CommitDecoder.READ_LIMIT));
             if (commit != null) {
@@ -106,9 +132,7 @@ public final class Capture implements AutoCloseable {
         }
     }
 
-    private Replication openSlot(String slot, Session control, Host host) {
-        Duration patience =
-                Comparators.max(MIN_PATIENCE, settings.stalenessBound().multipliedBy(3));
+    private Replication openSlot(String slot, Duration patience, Session control, Host host) {
         try {
             Replication replication = new Replication(settings.captureAddress(), patience);
             ended.thenRun(replication::close);
@@ -122,6 +146,17 @@ public final class Capture implements AutoCloseable {
         } catch (RekindleException e) {
             throw Preconditions.explain(e, settings.captureAddress());
         }
+    }
+
+    /** No ticket should ask for what is never stored. If one does, it goes without. */
+    private @Nullable Map<String, ValueType> storable(TableName table, @Nullable Map<String, ValueType> watched) {
+        NeverStore listed = settings.neverStore();
+        if (watched == null || listed.isEmpty()) {
+            return watched;
+        }
+        return listed.covers(table, Set.of())
+                ? null
+                : Map.copyOf(Maps.filterKeys(watched, column -> !listed.covers(table, Set.of(column))));
     }
 
     private Session session() {

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,9 +44,10 @@ final class Pulse {
     }
 
     /** However often heartbeats are wanted, they are spaced out, and catalog checks get a third of the time at most. */
-    void run(Wakeup wanted, Duration interval) throws InterruptedException, ExecutionException {
+    void run(Wakeup wanted, Supplier<Duration> intervals) throws InterruptedException, ExecutionException {
         while (!Thread.interrupted()) {
             Duration checking = beat();
+            Duration interval = intervals.get();
             Duration rest = Comparators.min(checking.multipliedBy(2).plus(MIN_REST), interval.multipliedBy(2));
             NANOSECONDS.sleep(rest.toNanos());
             wanted.await(interval.minus(rest));

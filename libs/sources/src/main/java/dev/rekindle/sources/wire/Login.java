@@ -13,14 +13,9 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
-import javax.net.ssl.SSLSocket;
-import org.postgresql.ssl.LibPQFactory;
-import org.postgresql.ssl.PGjdbcHostnameVerifier;
 
 /**
  * An open, authenticated connection.
@@ -31,7 +26,6 @@ record Login(Address address, Wire wire, int processId, int cancelKey) {
     private static final Duration TIMEOUT = Duration.ofSeconds(4);
     private static final int PROTOCOL_3 = 3 << 16;
     private static final int CANCEL_REQUEST = 80_877_102;
-    private static final int TLS_REQUEST = 80_877_103;
     private static final int ACCEPTED = 0;
     private static final int CLEAR_TEXT = 3;
     private static final int MD5 = 5;
@@ -77,8 +71,8 @@ record Login(Address address, Wire wire, int processId, int cancelKey) {
             plain.setKeepAlive(true);
             plain.setSoTimeout((int) TIMEOUT.toMillis());
             plain.connect(new InetSocketAddress(address.host(), address.port()), (int) TIMEOUT.toMillis());
-            return new Wire(address, plain, address.sslMode().equals("disable") ? plain : secure(plain, address));
-        } catch (IOException | SQLException e) {
+            return new Wire(address, plain, Tls.secure(plain, address.url()));
+        } catch (IOException e) {
             try (plain) {
                 throw Wire.unreachable(address, e);
             } catch (IOException closing) {
@@ -87,47 +81,28 @@ record Login(Address address, Wire wire, int processId, int cancelKey) {
         }
     }
 
-    private static Socket secure(Socket plain, Address address) throws IOException, SQLException {
-        plain.getOutputStream()
-                .write(ByteBuffer.allocate(8).putInt(8).putInt(TLS_REQUEST).array());
-        if (plain.getInputStream().read() != 'S') {
-            if (address.sslMode().equals("prefer")) {
-                return plain;
-            }
-            throw new IOException("it does not offer TLS, which sslmode=" + address.sslMode() + " needs");
-        }
-        Properties options = new Properties();
-        options.putAll(address.options());
-        SSLSocket tls = (SSLSocket) new LibPQFactory(options).createSocket(plain, address.host(), address.port(), true);
-        tls.startHandshake();
-        if (address.sslMode().equals("verify-full")
-                && !PGjdbcHostnameVerifier.INSTANCE.verify(address.host(), tls.getSession())) {
-            throw new IOException("its certificate is for another host");
-        }
-        return tls;
-    }
-
     private static void authenticate(Wire wire, Address address) {
         for (ByteBuffer request = expect(wire, 'R'); ; request = expect(wire, 'R')) {
             int method = request.getInt();
             if (method == ACCEPTED) {
                 return;
             }
-            if (address.password().isEmpty()) {
-                throw refused("it asks for a password, and the URL has none");
+            String password = address.password();
+            if (password.isEmpty()) {
+                throw refused("it asks for a password, and none is given for this host and user");
             }
             switch (method) {
-                case CLEAR_TEXT -> wire.send(new Message('p').string(address.password()));
-                case MD5 -> wire.send(new Message('p').string(md5(address, request)));
-                case SASL -> scram(wire, address);
+                case CLEAR_TEXT -> wire.send(new Message('p').string(password));
+                case MD5 -> wire.send(new Message('p').string(md5(address.user(), password, request)));
+                case SASL -> scram(wire, password);
                 default -> throw refused("it asks for a method other than a password or a certificate");
             }
         }
     }
 
     @SuppressWarnings("deprecation") // The server chose MD5.
-    private static String md5(Address address, ByteBuffer salt) {
-        HashCode inner = Hashing.md5().hashString(address.password() + address.user(), UTF_8);
+    private static String md5(String user, String password, ByteBuffer salt) {
+        HashCode inner = Hashing.md5().hashString(password + user, UTF_8);
         return "md5"
                 + Hashing.md5()
                         .newHasher()
@@ -136,11 +111,11 @@ record Login(Address address, Wire wire, int processId, int cancelKey) {
                         .hash();
     }
 
-    private static void scram(Wire wire, Address address) {
+    private static void scram(Wire wire, String password) {
         ScramClient client = ScramClient.builder()
                 .advertisedMechanisms(List.of("SCRAM-SHA-256"))
                 .username("*")
-                .password(address.password().toCharArray())
+                .password(password.toCharArray())
                 .stringPreparation(StringPreparation.POSTGRESQL_PREPARATION)
                 .build();
         try {

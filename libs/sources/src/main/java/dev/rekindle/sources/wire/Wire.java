@@ -44,7 +44,9 @@ final class Wire implements AutoCloseable {
     }
 
     static RekindleException unreachable(Address address, Exception cause) {
-        String why = cause instanceof EOFException ? "it closed the connection" : cause.toString();
+        String why = cause instanceof EOFException
+                ? "it closed the connection"
+                : cause instanceof Tls.RefusedException ? cause.getMessage() : cause.toString();
         return new RekindleException(
                 ErrorCode.SOURCE_UNAVAILABLE,
                 ErrorCode.SOURCE_UNAVAILABLE.sqlState(),

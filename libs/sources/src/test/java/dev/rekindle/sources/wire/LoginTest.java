@@ -82,7 +82,7 @@ class LoginTest {
                 .start()
                 .waitFor();
         assertThatThrownBy(() -> usesTls(url.formatted("localhost", postgres.port(), stranger)))
-                .hasMessageContaining("SSLHandshake");
+                .hasMessageContaining("not trusted");
     }
 
     @Test

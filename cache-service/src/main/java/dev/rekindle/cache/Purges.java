@@ -1,0 +1,65 @@
+package dev.rekindle.cache;
+
+import com.google.common.base.Ticker;
+import dev.rekindle.catalog.Change;
+import dev.rekindle.catalog.Definitions;
+import dev.rekindle.catalog.Entity;
+import dev.rekindle.catalog.kinds.Kinds;
+import dev.rekindle.catalog.kinds.Purge;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.coherence.FillToken;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.engine.QueryEngine;
+import dev.rekindle.engine.TrackedSource;
+import dev.rekindle.runtime.QueryNode;
+import dev.rekindle.runtime.Scrubber;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+
+/** Removes tables' data from every place where Rekindle keeps any. {@code docs/privacy.md} lists them. */
+@Singleton
+public class Purges {
+    private final QueryEngine engine;
+    private final Definitions definitions;
+    private final Scrubber scrubber;
+    private final Ticker ticker;
+
+    Purges(QueryNode node, Definitions definitions, Scrubber scrubber, Ticker ticker) {
+        this.engine = node.engine();
+        this.definitions = definitions;
+        this.scrubber = scrubber;
+        this.ticker = ticker;
+    }
+
+    /**
+     * First every process forgets its own part, and stops its fills in flight from storing anything. Only then is the
+     * shared part removed, so that nothing older can arrive after it.
+     */
+    public CompletableFuture<Void> purge(String actor, String source, List<String> tables) {
+        TrackedSource tracked = engine.tracked(source);
+        Entity<Purge> purge = Entity.of(
+                Kinds.PURGE, source, new Purge(tables, UUID.randomUUID().toString()));
+        return definitions
+                .change(actor, catalog -> Change.put(purge))
+                .thenCompose(takenUp -> dropTickets(tracked, tables))
+                .thenCompose(spared -> scrubber.scrub(token -> tracked.owns(token) && !spared.test(token), true))
+                .exceptionally(failure -> {
+                    RekindleException cause = RekindleException.of(failure);
+                    throw new RekindleException(
+                            cause.code(),
+                            cause.sqlState(),
+                            "The purge did not finish, so run it again. " + cause.getMessage(),
+                            failure);
+                });
+    }
+
+    /** Returns the fills that are known to read none of the tables: none, unless this node has heard the verdicts. */
+    private CompletableFuture<Predicate<FillToken>> dropTickets(TrackedSource source, List<String> tables) {
+        long asked = ticker.read();
+        return engine.invalidate(new Event.Announcement(source.name(), tables, null))
+                .thenApply(done -> source.ledger().heardUpTo() >= asked ? source.ledger()::stands : token -> false);
+    }
+}

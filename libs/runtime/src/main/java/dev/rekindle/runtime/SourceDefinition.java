@@ -1,0 +1,115 @@
+package dev.rekindle.runtime;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Lists;
+import dev.rekindle.catalog.SecretRef;
+import dev.rekindle.catalog.kinds.Purge;
+import dev.rekindle.catalog.kinds.SourceSpec;
+import dev.rekindle.core.FieldDigest;
+import dev.rekindle.core.source.NeverStore;
+import dev.rekindle.core.source.SourceUrl;
+import dev.rekindle.engine.TrackedSource;
+import dev.rekindle.sources.SourceSettings;
+import dev.rekindle.sources.wire.Address;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source as it is in force: its entity laid over its configuration.
+ *
+ * @param identity as {@link TrackedSource#identity}
+ * @param purge the latest, if there has been one
+ */
+public record SourceDefinition(
+        SourceSettings settings, String identity, @Nullable Purge purge) {
+    private static final int IDENTITY_LENGTH = 24;
+
+    /** Equal for equal references, so that an edit to other fields renews no connection. */
+    private record Referenced(SecretRef reference) implements Supplier<String> {
+        @Override
+        public String get() {
+            return reference.read();
+        }
+    }
+
+    static Address withPassword(Address address, @Nullable SecretRef password) {
+        return password == null ? address : new Address(address.url(), new Referenced(password));
+    }
+
+    /** Empty if neither gives a URL. */
+    static Optional<SourceDefinition> of(
+            String name, SourceSpec spec, @Nullable SourceSettings configured, int maxRowSize, @Nullable Purge purge) {
+        List<Address> known =
+                configured == null ? List.of() : List.of(configured.address(), configured.captureAddress());
+        if (spec.url() == null && known.isEmpty()) {
+            return Optional.empty();
+        }
+        Address address = withPassword(spec.url() == null ? known.get(0) : located(spec.url(), known), spec.password());
+        Address capture = address;
+        if (spec.captureUrl() != null) {
+            capture = located(spec.captureUrl(), Lists.reverse(known));
+        } else if (!known.isEmpty()
+                && (spec.url() == null
+                        || !known.get(1).url().equals(known.get(0).url()))) {
+            capture = known.get(1);
+        }
+        capture = withPassword(
+                withPassword(capture, capture.user().equals(address.user()) ? spec.password() : null),
+                spec.capturePassword());
+
+        SourceSettings.Pool pool = configured == null ? SourceSettings.Pool.DEFAULT : configured.pool();
+        SourceSettings settings = new SourceSettings(
+                name,
+                address,
+                capture,
+                requireNonNullElse(
+                        spec.stalenessBound(),
+                        configured == null ? SourceSettings.DEFAULT_BOUND : configured.stalenessBound()),
+                requireNonNullElse(
+                        spec.queryTimeout(),
+                        configured == null ? SourceSettings.DEFAULT_TIMEOUT : configured.queryTimeout()),
+                maxRowSize,
+                new SourceSettings.Pool(
+                        requireNonNullElse(spec.poolSize(), pool.size()),
+                        requireNonNullElse(spec.poolWait(), pool.waitLimit()),
+                        requireNonNullElse(spec.poolIdle(), pool.idleLimit()),
+                        requireNonNullElse(spec.queueSize(), pool.queue()),
+                        requireNonNullElse(spec.backgroundQueries(), pool.background())),
+                new NeverStore(Set.copyOf(spec.neverStore())));
+        return Optional.of(new SourceDefinition(settings, identity(settings), purge));
+    }
+
+    public String name() {
+        return settings.name();
+    }
+
+    /** Marks the query log, so that what was logged before a purge or a new limit is not taken up after it. */
+    public String edition() {
+        return settings.neverStore().digest() + (purge == null ? "" : purge.id());
+    }
+
+    /** A configured password goes only to the host, port and user that it was configured for. */
+    private static Address located(String text, List<Address> configured) {
+        SourceUrl url = SourceUrl.parse(text);
+        return configured.stream()
+                .filter(known -> known.url().isSameLoginAs(url))
+                .findFirst()
+                .map(known -> new Address(url, known.secret()))
+                .orElseGet(() -> Address.of(url));
+    }
+
+    private static String identity(SourceSettings settings) {
+        Address address = settings.address();
+        return new FieldDigest()
+                .texts(List.of(settings.name(), address.host(), address.database(), address.user()))
+                .number(address.port())
+                .text(settings.neverStore().digest())
+                .hash()
+                .toString()
+                .substring(0, IDENTITY_LENGTH);
+    }
+}
