@@ -2,10 +2,12 @@ package dev.rekindle.cache;
 
 import com.google.common.base.Ticker;
 import dev.rekindle.catalog.Change;
-import dev.rekindle.catalog.Definitions;
 import dev.rekindle.catalog.Entity;
 import dev.rekindle.catalog.kinds.Kinds;
 import dev.rekindle.catalog.kinds.Purge;
+import dev.rekindle.catalog.repository.Commit;
+import dev.rekindle.catalog.repository.StoredDefinitions;
+import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.coherence.FillToken;
 import dev.rekindle.core.event.Event;
@@ -23,11 +25,11 @@ import java.util.function.Predicate;
 @Singleton
 public class Purges {
     private final QueryEngine engine;
-    private final Definitions definitions;
+    private final StoredDefinitions definitions;
     private final Scrubber scrubber;
     private final Ticker ticker;
 
-    Purges(QueryNode node, Definitions definitions, Scrubber scrubber, Ticker ticker) {
+    Purges(QueryNode node, StoredDefinitions definitions, Scrubber scrubber, Ticker ticker) {
         this.engine = node.engine();
         this.definitions = definitions;
         this.scrubber = scrubber;
@@ -43,9 +45,10 @@ public class Purges {
         Entity<Purge> purge = Entity.of(
                 Kinds.PURGE, source, new Purge(tables, UUID.randomUUID().toString()));
         return definitions
-                .change(actor, catalog -> Change.put(purge))
-                .thenCompose(takenUp -> dropTickets(tracked, tables))
-                .thenCompose(spared -> scrubber.scrub(token -> tracked.owns(token) && !spared.test(token), true))
+                .commit(actor, latest -> Commit.of(Change.put(purge)))
+                .thenCompose(revision -> dropTickets(tracked, tables)
+                        .thenCompose(spared -> scrubber.scrub(token -> tracked.owns(token) && !spared.test(token), true))
+                        .thenRun(() -> requireEveryNode(revision)))
                 .exceptionally(failure -> {
                     RekindleException cause = RekindleException.of(failure);
                     throw new RekindleException(
@@ -54,6 +57,14 @@ public class Purges {
                             "The purge did not finish, so run it again. " + cause.getMessage(),
                             failure);
                 });
+    }
+
+    private void requireEveryNode(long revision) {
+        if (!definitions.reachedEveryNode(revision)) {
+            throw new RekindleException(
+                    ErrorCode.REPOSITORY_UNAVAILABLE,
+                    "A process did not confirm its part. Stop it, or wait until it reaches the repository again.");
+        }
     }
 
     /** Returns the fills that are known to read none of the tables: none, unless this node has heard the verdicts. */

@@ -6,6 +6,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -91,6 +93,14 @@ public final class Broker implements AutoCloseable {
                 return ends.entrySet().stream().allMatch(end -> consumer.position(end.getKey()) >= end.getValue());
             });
             return records;
+        }
+    }
+
+    /** Deletes all that partition 0 holds, whether or not it has been read. */
+    public void deleteRecords(String topic) {
+        try (Admin admin = Admin.create(clientSettings())) {
+            var all = Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(-1));
+            Unchecked.run(admin.deleteRecords(all).all()::get);
         }
     }
 

@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -122,6 +123,17 @@ public final class Postgres implements AutoCloseable {
                 SELECT coalesce(sum(calls), 0) FROM statistics.pg_stat_statements
                 WHERE query ~* %s AND query !~* '^\\s*(explain|prepare)'
                 """.formatted(Sql.literal(regex)));
+    }
+
+    /** Restarts it, offering TLS with this certificate. */
+    public void serveTls(Authority.Issued issued) {
+        // The server writes the files itself, since it takes only a key that its own user owns.
+        Map.of("server.crt", issued.certificate(), "server.key", issued.key())
+                .forEach((name, file) -> executeAsSuperuser(
+                        "COPY (SELECT string_to_table(%s, chr(10))) TO PROGRAM 'umask 077; cat > %s'"
+                                .formatted(Sql.literal(Unchecked.get(() -> Files.readString(file))), name)));
+        executeAsSuperuser("ALTER SYSTEM SET ssl = on");
+        restart();
     }
 
     /** A fast shutdown, which fails if a replication client holds it up, and a start on the same port and data. */

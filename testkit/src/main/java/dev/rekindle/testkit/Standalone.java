@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** {@code bin/rekindle serve}, with a data directory of its own and one source, {@code shop}. */
 public final class Standalone implements AutoCloseable {
@@ -15,11 +16,13 @@ public final class Standalone implements AutoCloseable {
     private final Cleanup cleanup = Cleanup.register(scratch::close);
     private final Program program;
 
-    private Standalone(String sourceUrl, Map<String, String> environment, String... arguments) {
+    private Standalone(@Nullable String sourceUrl, Map<String, String> environment, String... arguments) {
         List<String> command =
                 new ArrayList<>(List.of(Repository.file("bin/rekindle").toString(), "serve"));
         command.addAll(List.of("--data", data().toString()));
-        command.addAll(List.of("--source", "shop=" + sourceUrl));
+        if (sourceUrl != null) {
+            command.addAll(List.of("--source", "shop=" + sourceUrl));
+        }
         command.addAll(List.of("--http-port", Integer.toString(endpoint.port())));
         command.addAll(List.of(arguments));
         Map<String, String> variables = new HashMap<>(Map.of("REKINDLE_ADMIN_TOKEN", endpoint.token()));
@@ -34,9 +37,11 @@ public final class Standalone implements AutoCloseable {
 
     /** The environment may replace the frugal {@code REKINDLE_JAVA_OPTS}. */
     public static Standalone start(String sourceUrl, Map<String, String> environment, String... arguments) {
-        Map<String, String> variables = new HashMap<>(Map.of("REKINDLE_JAVA_OPTS", "-XX:TieredStopAtLevel=1"));
-        variables.putAll(environment);
-        return new Standalone(sourceUrl, variables, arguments).started();
+        return new Standalone(sourceUrl, frugal(environment), arguments).started();
+    }
+
+    public static Standalone startWithoutSource(Map<String, String> environment) {
+        return new Standalone(null, frugal(environment)).started();
     }
 
     /** With the JVM options that a user gets, for benchmarks. */
@@ -60,6 +65,12 @@ public final class Standalone implements AutoCloseable {
     public void close() {
         program.close();
         cleanup.run();
+    }
+
+    private static Map<String, String> frugal(Map<String, String> environment) {
+        Map<String, String> variables = new HashMap<>(Map.of("REKINDLE_JAVA_OPTS", "-XX:TieredStopAtLevel=1"));
+        variables.putAll(environment);
+        return variables;
     }
 
     private Standalone started() {

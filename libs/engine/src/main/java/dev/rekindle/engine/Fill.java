@@ -46,7 +46,7 @@ final class Fill {
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private final AtomicReference<State> state;
     private volatile boolean claimed;
-    private volatile boolean switchedOff;
+    private volatile Cacheability.@Nullable Bypass switchedOff;
 
     enum Phase {
         CLAIMING,
@@ -103,8 +103,8 @@ final class Fill {
     }
 
     /** Runs for its starter alone, and leaves the cache as it is. */
-    void runUncached() {
-        switchedOff = true;
+    void runUncached(Cacheability.Bypass why) {
+        switchedOff = why;
         run();
     }
 
@@ -113,7 +113,7 @@ final class Fill {
         return !edition.isOver();
     }
 
-    boolean isSwitchedOff() {
+    Cacheability.@Nullable Bypass switchedOff() {
         return switchedOff;
     }
 
@@ -162,7 +162,7 @@ final class Fill {
 
     /** The answer will be for one caller only, so the others are sent to get their own. */
     void stopSharing(Cacheability.Bypass why) {
-        if (!switchedOff) {
+        if (switchedOff == null) {
             cache.unshared.put(key, why);
         }
         List<Audience.Member> others = audience.dismissAllButFirst();

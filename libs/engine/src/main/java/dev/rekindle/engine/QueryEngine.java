@@ -182,7 +182,7 @@ public final class QueryEngine implements AutoCloseable {
         List<OldRowsWanted> wanted = cache.drops.oldRowsWanted();
         if (!cache.tracked.confirmed().getAsBoolean()) {
             return new SourceStatus(
-                    name, null, "This node cannot confirm its definition. Check the repository.", false, wanted);
+                    name, null, SourceCache.UNCONFIRMED.explanation(), false, wanted);
         }
         return age <= cache.tracked.stalenessBound().toNanos()
                 ? new SourceStatus(name, Duration.ofNanos(Math.max(0, age)), null, true, wanted)

@@ -20,6 +20,9 @@ final class Read {
     /** After this many fills have sent it back to look again, it runs the query for itself. */
     private static final int MAX_ROUNDS = 8;
 
+    private static final Cacheability.Bypass SWITCHED_OFF =
+            new Cacheability.Bypass(Cacheability.Reason.SWITCHED_OFF, "Caching is switched off for this read.");
+
     final Query query;
     final CacheKey key;
     final Cancellation cancellation;
@@ -42,8 +45,10 @@ final class Read {
     }
 
     void start() {
-        if (freshness.bypass() || !cache.tracked.confirmed().getAsBoolean()) {
-            new Fill(cache, key, query, this).runUncached();
+        if (freshness.bypass()) {
+            new Fill(cache, key, query, this).runUncached(SWITCHED_OFF);
+        } else if (!cache.tracked.confirmed().getAsBoolean()) {
+            new Fill(cache, key, query, this).runUncached(SourceCache.UNCONFIRMED);
         } else if (freshness.strict()
                 && cache.ledger.isTrackingAt(arrival)
                 && cache.unshared.getIfPresent(key) == null) {

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What one source's reads and fills share on this node. */
 final class SourceCache implements AutoCloseable {
+    static final Bypass UNCONFIRMED =
+            new Bypass(Reason.NOT_TRACKING, "This node cannot confirm the source's definition. Check the repository.");
+
     final TrackedSource tracked;
     final Ledger ledger;
     final Sampler sampler;

@@ -30,9 +30,6 @@ final class SourceRun {
     /** An answer that will not be cached is streamed from this size on. */
     private static final int UNCACHED_BUFFER = 1024 * 1024;
 
-    private static final Bypass SWITCHED_OFF =
-            new Bypass(Reason.SWITCHED_OFF, "Caching is switched off for this read.");
-
     private final SourceCache cache;
     private final CacheKey key;
     private final Query query;
@@ -81,7 +78,8 @@ final class SourceRun {
     private void execute(Source.Execution execution, Source.Lane lane) {
         // Working out the footprint reads join keys, so the ticket must answer for every change from before that.
         Progress progress = cache.progressIfTracking();
-        Bypass bypass = fill.isSwitchedOff() ? SWITCHED_OFF : openTicket(execution.cacheability(), progress);
+        Bypass switchedOff = fill.switchedOff();
+        Bypass bypass = switchedOff != null ? switchedOff : openTicket(execution.cacheability(), progress);
         if (bypass != null && bypass.reason() != Reason.NOT_TRACKING) {
             fill.stopSharing(bypass);
         }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Query;
+import dev.rekindle.core.source.NeverStore;
 import dev.rekindle.sources.analysis.Analyses;
 import dev.rekindle.sources.wire.Address;
 import dev.rekindle.sources.wire.Session;
@@ -18,10 +19,14 @@ final class Analyst implements AutoCloseable {
     private final Analyses analyses = new Analyses();
 
     Analyst(Postgres postgres) {
+        this(postgres, NeverStore.NOTHING);
+    }
+
+    Analyst(Postgres postgres, NeverStore neverStore) {
         Address address = Address.parse(postgres.url());
         Duration ample = Duration.ofSeconds(30);
         settings = new SourceSettings(
-                "shop", address, address, ample, ample, 1 << 20, new SourceSettings.Pool(1, ample, ample, 1, 1));
+                "shop", address, address, ample, ample, 1 << 20, new SourceSettings.Pool(1, ample, ample, 1, 1), neverStore);
         session = Session.open(address, "analyst");
     }
 

@@ -44,6 +44,9 @@ class CommandLineTest {
         assertThat(rekindle(Shop.ENDPOINT, "invalidate", "shop", "typed").status())
                 .isZero();
         assertThat(Shop.ENDPOINT.ask(question).isHit()).isFalse();
+        Shop.ENDPOINT.awaitHit(question);
+        assertThat(rekindle(Shop.ENDPOINT, "purge", "shop", "typed")).isEqualTo(new Run(0, ""));
+        assertThat(Shop.ENDPOINT.ask(question).isHit()).isFalse();
         assertThat(rekindle(
                                 Shop.ENDPOINT,
                                 "query",

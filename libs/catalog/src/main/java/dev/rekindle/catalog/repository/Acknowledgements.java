@@ -23,6 +23,7 @@ final class Acknowledgements implements AutoCloseable {
     private final Leases leases;
     private final Copy own;
     private final Duration lease;
+    private volatile long lastOutlasted = -1;
 
     Acknowledgements(Leases leases, Copy own, Duration lease) {
         this.leases = leases;
@@ -35,6 +36,11 @@ final class Acknowledgements implements AutoCloseable {
         Wait wait = new Wait(revision);
         timer.schedule(wait::poll, MIN_PAUSE_MS, MILLISECONDS);
         return wait.done;
+    }
+
+    /** For a revision that has just been waited for: whether that ended with every node's word, and not by leases. */
+    boolean wereAllGiven(long revision) {
+        return lastOutlasted < revision;
     }
 
     @Override
@@ -55,6 +61,9 @@ final class Acknowledgements implements AutoCloseable {
         private void poll() {
             try {
                 if (isOver()) {
+                    if (hasOutlastedLeases()) {
+                        lastOutlasted = revision;
+                    }
                     done.complete(null);
                 } else {
                     long pause = Math.min(MAX_PAUSE_MS, MIN_PAUSE_MS + sinceCommit.elapsed(MILLISECONDS) / 8);

@@ -134,6 +134,11 @@ public final class StoredDefinitions implements Definitions, AutoCloseable {
         });
     }
 
+    /** Whether every node took up a revision whose commit has just returned, rather than lose its lease. */
+    public boolean reachedEveryNode(long revision) {
+        return acknowledgements.wereAllGiven(revision);
+    }
+
     /** What a change would make of a catalog. Deleting a stored entity uncovers a configured one of its name. */
     public Catalog after(Catalog before, Change change) {
         List<Entity<?>> puts = new ArrayList<>(change.puts());

@@ -10,6 +10,7 @@ import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.Threads;
 import dev.rekindle.core.Wakeup;
+import dev.rekindle.core.change.Sizes;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.event.EventSink;
 import java.time.Duration;
@@ -22,6 +23,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
@@ -48,6 +50,7 @@ public final class KafkaEvents implements EventSink, AutoCloseable {
     private static final Duration DELIVERY = Duration.ofSeconds(4);
     private static final Duration RETRY = Duration.ofMillis(200);
     private static final int QUEUE = 32_768;
+    private static final int QUEUE_BYTES = (int) Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 8);
     private static final int MAX_DEAD_LETTER = 512 * 1024;
 
     private final Deployment deployment;
@@ -56,6 +59,7 @@ public final class KafkaEvents implements EventSink, AutoCloseable {
     private final ExecutorService sender =
             new ThreadPoolExecutor(1, 1, 0, SECONDS, new LinkedBlockingQueue<>(QUEUE), Threads.named("kafka-send"));
     private final CompletableFuture<Producer<byte[], byte[]>> producer = new CompletableFuture<>();
+    private final Semaphore room = new Semaphore(QUEUE_BYTES);
     private final Wakeup topicsInDoubt = new Wakeup();
     private final Thread setUp;
 
@@ -84,14 +88,14 @@ public final class KafkaEvents implements EventSink, AutoCloseable {
 
     @Override
     public CompletableFuture<Void> send(Event event) {
-        return send(() -> codec.write(event));
+        return send(sizeOf(event), () -> codec.write(event));
     }
 
     /** Copies the record to the dead letters. Its key says where it was, so that copies from several readers match. */
     public void deadLetter(ConsumerRecord<byte[], byte[]> record, String reason) {
         String origin = "%s:%d:%d".formatted(record.topic(), record.partition(), record.offset());
         LOG.warn("Dead-lettered the record at {}: {}", origin, reason);
-        send(() -> {
+        send(Math.max(0, record.serializedValueSize()), () -> {
             byte[] value = record.value();
             ProducerRecord<byte[], byte[]> letter = new ProducerRecord<>(
                     Topic.DEAD_LETTERS.nameIn(deployment),
@@ -130,8 +134,30 @@ public final class KafkaEvents implements EventSink, AutoCloseable {
         producer.thenAccept(open -> open.close(Duration.ofMillis(500)));
     }
 
-    private CompletableFuture<Void> send(Supplier<ProducerRecord<byte[], byte[]>> record) {
+    /** Roughly what it keeps in memory while it waits. The count bounds the kinds that are always small. */
+    private static long sizeOf(Event event) {
+        if (event instanceof Event.TicketOpened opened) {
+            return Sizes.of(opened.ticket().footprint());
+        }
+        if (event instanceof Event.Committed committed) {
+            return committed.transactions().stream().mapToLong(Sizes::of).sum();
+        }
+        if (event instanceof Event.QueriesRead log) {
+            return log.queries().stream().mapToLong(reads -> reads.query().weight()).sum();
+        }
+        if (event instanceof Event.Announcement announcement) {
+            return Sizes.of(announcement.tables());
+        }
+        return event instanceof Event.Verdicts verdicts ? (long) Sizes.OBJECT * verdicts.verdicts().size() : 0;
+    }
+
+    private CompletableFuture<Void> send(long size, Supplier<ProducerRecord<byte[], byte[]>> record) {
         CompletableFuture<Void> sent = new CompletableFuture<>();
+        int taken = (int) Math.min(size, QUEUE_BYTES / 2);
+        if (!room.tryAcquire(taken)) {
+            settle(sent, new TimeoutException("Too much is waiting to be sent."));
+            return sent;
+        }
         long deadline = System.nanoTime() + DELIVERY.toNanos();
         try {
             sender.execute(() -> {
@@ -142,9 +168,12 @@ public final class KafkaEvents implements EventSink, AutoCloseable {
                     producer.join().send(record.get(), (metadata, failure) -> settle(sent, failure));
                 } catch (RuntimeException | TimeoutException e) {
                     settle(sent, e);
+                } finally {
+                    room.release(taken);
                 }
             });
         } catch (RejectedExecutionException full) {
+            room.release(taken);
             settle(sent, new TimeoutException("Too many events are waiting to be sent."));
         }
         return sent;

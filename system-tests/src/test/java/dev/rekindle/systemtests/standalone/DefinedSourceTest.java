@@ -1,0 +1,66 @@
+package dev.rekindle.systemtests.standalone;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rekindle.testkit.Endpoint;
+import dev.rekindle.testkit.Outcome;
+import dev.rekindle.testkit.Question;
+import dev.rekindle.testkit.Standalone;
+import dev.rekindle.testkit.Unchecked;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class DefinedSourceTest {
+    @Test
+    void startsWithNoSourceAndKeepsWhatIsNeverStoredOutOfItsFiles() throws IOException {
+        String marker = "marker" + UUID.randomUUID();
+        String witness = "witness" + UUID.randomUUID();
+        String password = URI.create(Shop.POSTGRES.url()).getUserInfo().substring("app:".length());
+        Shop.POSTGRES.execute("create table cards (number text primary key, shop text)");
+        try (Standalone rekindle = Standalone.startWithoutSource(Map.of("SHOP_PASSWORD", password))) {
+            Endpoint endpoint = rekindle.endpoint();
+            endpoint.apply("""
+                    kind: Source
+                    name: shop
+                    url: postgresql://app@127.0.0.1:%d/shop
+                    password: env:SHOP_PASSWORD
+                    properties: {auditReads: true}
+                    neverStore:
+                      - {table: cards, columns: number}
+                    """.formatted(Shop.POSTGRES.port()));
+            Question allowed = Question.of("select count(*) from cards where shop = '%s'".formatted(witness));
+            Question listed = Question.of("select number from cards where number = '%s'".formatted(marker));
+            endpoint.awaitHit(allowed);
+            assertThat(endpoint.ask(listed).has("detail=never-stored")).isTrue();
+            Shop.POSTGRES.execute("insert into cards values ('%s', '%s')".formatted(marker, witness));
+            assertThat(endpoint.ask(listed).outcome().toString()).contains(marker);
+            assertThat(endpoint.awaitHit(allowed.strict(true)).outcome()).isEqualTo(new Outcome.Rows("[[1]]"));
+
+            rekindle.program().stop();
+            assertThat(filesHolding(witness, rekindle.data())).isNotEmpty();
+            assertThat(filesHolding(marker, rekindle.data())).isEmpty();
+            assertThat(filesHolding(password, rekindle.data())).isEmpty();
+            assertThat(rekindle.program().log().text()).doesNotContain(marker, password);
+
+            rekindle.program().start();
+            endpoint.awaitHit(allowed);
+            assertThat(endpoint.ask(listed).has("detail=never-stored")).isTrue();
+        }
+    }
+
+    private static List<Path> filesHolding(String text, Path directory) throws IOException {
+        try (Stream<Path> files = Files.walk(directory)) {
+            return files.filter(Files::isRegularFile)
+                    .filter(file -> new String(Unchecked.get(() -> Files.readAllBytes(file)), StandardCharsets.ISO_8859_1).contains(text))
+                    .toList();
+        }
+    }
+}
