@@ -77,6 +77,29 @@ paths:
         "204":
           description: This node has dropped them. Other nodes follow within the staleness bound.
         default: { $ref: "#/components/responses/Problem" }
+  /v1/purge:
+    post:
+      operationId: purge
+      summary: Remove tables' data from every cache and topic
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [source, tables]
+              properties:
+                source: { type: string }
+                tables:
+                  type: array
+                  minItems: 1
+                  maxItems: 1000
+                  items: { type: string, maxLength: 256 }
+      responses:
+        "204":
+          description: Every process, Infinispan and Kafka have done their part.
+        default: { $ref: "#/components/responses/Problem" }
   /v1/sources:
     get:
       operationId: sources

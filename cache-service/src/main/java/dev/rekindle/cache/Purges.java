@@ -47,7 +47,8 @@ public class Purges {
         return definitions
                 .commit(actor, latest -> Commit.of(Change.put(purge)))
                 .thenCompose(revision -> dropTickets(tracked, tables)
-                        .thenCompose(spared -> scrubber.scrub(token -> tracked.owns(token) && !spared.test(token), true))
+                        .thenCompose(
+                                spared -> scrubber.scrub(token -> tracked.owns(token) && !spared.test(token), true))
                         .thenRun(() -> requireEveryNode(revision)))
                 .exceptionally(failure -> {
                     RekindleException cause = RekindleException.of(failure);

@@ -129,8 +129,8 @@ public final class Postgres implements AutoCloseable {
     public void serveTls(Authority.Issued issued) {
         // The server writes the files itself, since it takes only a key that its own user owns.
         Map.of("server.crt", issued.certificate(), "server.key", issued.key())
-                .forEach((name, file) -> executeAsSuperuser(
-                        "COPY (SELECT string_to_table(%s, chr(10))) TO PROGRAM 'umask 077; cat > %s'"
+                .forEach((name, file) ->
+                        executeAsSuperuser("COPY (SELECT string_to_table(%s, chr(10))) TO PROGRAM 'umask 077; cat > %s'"
                                 .formatted(Sql.literal(Unchecked.get(() -> Files.readString(file))), name)));
         executeAsSuperuser("ALTER SYSTEM SET ssl = on");
         restart();

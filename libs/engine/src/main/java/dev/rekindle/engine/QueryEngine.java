@@ -181,8 +181,7 @@ public final class QueryEngine implements AutoCloseable {
         long age = ticker.read() - cache.ledger.heardUpTo();
         List<OldRowsWanted> wanted = cache.drops.oldRowsWanted();
         if (!cache.tracked.confirmed().getAsBoolean()) {
-            return new SourceStatus(
-                    name, null, SourceCache.UNCONFIRMED.explanation(), false, wanted);
+            return new SourceStatus(name, null, SourceCache.UNCONFIRMED.explanation(), false, wanted);
         }
         return age <= cache.tracked.stalenessBound().toNanos()
                 ? new SourceStatus(name, Duration.ofNanos(Math.max(0, age)), null, true, wanted)

@@ -34,7 +34,8 @@ class SourceDefinitionTest {
 
         assertThat(moved.settings().address().password()).isEqualTo(password);
         assertThat(moved.settings().captureAddress().password()).isEqualTo(password);
-        assertThat(moved.identity()).isNotEqualTo(over(DIRECT, new SourceSpec(null)).identity());
+        assertThat(moved.identity())
+                .isNotEqualTo(over(DIRECT, new SourceSpec(null)).identity());
         assertThat(moved.toString()).doesNotContain("first", "second");
     }
 
@@ -55,18 +56,26 @@ class SourceDefinitionTest {
         assertThat(tuned.settings().stalenessBound()).isEqualTo(Duration.ofSeconds(7));
         assertThat(tuned.settings().address().password()).isEqualTo("third");
         assertThat(tuned.settings().captureAddress().password()).isEqualTo("third");
-        assertThat(over(DIRECT, spec(null, secret, null, null)).settings().captureAddress().password()).isEqualTo("second");
+        assertThat(over(DIRECT, spec(null, secret, null, null))
+                        .settings()
+                        .captureAddress()
+                        .password())
+                .isEqualTo("second");
         assertThat(tuned.identity()).isEqualTo(over(MAIN, new SourceSpec(null)).identity());
     }
 
     private static SourceSpec spec(
-            @Nullable String url, @Nullable SecretRef password, @Nullable String captureUrl, @Nullable Integer poolSize) {
+            @Nullable String url,
+            @Nullable SecretRef password,
+            @Nullable String captureUrl,
+            @Nullable Integer poolSize) {
         return new SourceSpec(url, password, captureUrl, null, null, null, poolSize, null, null, null, null, List.of());
     }
 
     private static SourceDefinition over(Address capture, SourceSpec spec) {
         Duration seven = Duration.ofSeconds(7);
-        SourceSettings configured = new SourceSettings("shop", MAIN, capture, seven, seven, 1, SourceSettings.Pool.DEFAULT);
+        SourceSettings configured =
+                new SourceSettings("shop", MAIN, capture, seven, seven, 1, SourceSettings.Pool.DEFAULT);
         return SourceDefinition.of("shop", spec, configured, 1, null).orElseThrow();
     }
 }

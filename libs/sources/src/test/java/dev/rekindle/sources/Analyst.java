@@ -26,7 +26,14 @@ final class Analyst implements AutoCloseable {
         Address address = Address.parse(postgres.url());
         Duration ample = Duration.ofSeconds(30);
         settings = new SourceSettings(
-                "shop", address, address, ample, ample, 1 << 20, new SourceSettings.Pool(1, ample, ample, 1, 1), neverStore);
+                "shop",
+                address,
+                address,
+                ample,
+                ample,
+                1 << 20,
+                new SourceSettings.Pool(1, ample, ample, 1, 1),
+                neverStore);
         session = Session.open(address, "analyst");
     }
 

@@ -53,7 +53,8 @@ final class OwnSource implements AutoCloseable {
                 password: file:%3$s
                 %4$s
                 %5$s
-                """.formatted(name, port, passwordFile, more.contains("stalenessBound") ? "" : "stalenessBound: 20s", more));
+                """.formatted(
+                        name, port, passwordFile, more.contains("stalenessBound") ? "" : "stalenessBound: 20s", more));
     }
 
     Question ask(String sql) {

@@ -50,13 +50,16 @@ class PrivacyTest extends OnCluster {
 
             String witness = "witness" + UUID.randomUUID();
             POSTGRES.execute("UPDATE patients SET code = code || '!', ward = '%s'".formatted(witness));
-            POSTGRES.execute("INSERT INTO patients SELECT '%s' || n, 'w' || n FROM generate_series(1, 20000) n".formatted(marker));
+            POSTGRES.execute("INSERT INTO patients SELECT '%s' || n, 'w' || n FROM generate_series(1, 20000) n"
+                    .formatted(marker));
             POSTGRES.execute("DELETE FROM patients");
             assertThat(FIRST.ask(allowed.strict(true)).outcome()).isEqualTo(Counter.rows(0));
             Question last = source.ask("SELECT count(*) FROM patients WHERE ward = '%s'".formatted(witness));
             NODES.forEach(node -> node.awaitHit(last));
 
-            Patience.until("what may be stored has been", () -> topicsHolding(witness).containsAll(List.of("changes", "tickets", "queries")));
+            Patience.until(
+                    "what may be stored has been",
+                    () -> topicsHolding(witness).containsAll(List.of("changes", "tickets", "queries")));
             assertThat(topicsHolding(marker)).isEmpty();
             Log.all().forEach(log -> assertThat(log.text()).doesNotContain(marker));
         }
@@ -86,12 +89,17 @@ class PrivacyTest extends OnCluster {
             Question hot = spread(source, "purged");
             Question outdated = source.ask("SELECT count(*) FROM purged");
             as(FIRST).body(outdated.json()).post("/v1/query");
-            Patience.until("it is stored", () -> as(FIRST).body(outdated.json()).post("/v1/explain").path("cached"), Boolean.TRUE::equals);
+            Patience.until(
+                    "it is stored",
+                    () -> as(FIRST).body(outdated.json()).post("/v1/explain").path("cached"),
+                    Boolean.TRUE::equals);
             POSTGRES.execute("INSERT INTO purged VALUES ('another')");
             NODES.forEach(node -> node.awaitHit(spared));
             Patience.until(
                     "it is served stale",
-                    () -> query(as(SECOND).header("Cache-Control", "max-stale"), outdated).extract().header("Cache-Status"),
+                    () -> query(as(SECOND).header("Cache-Control", "max-stale"), outdated)
+                            .extract()
+                            .header("Cache-Status"),
                     status -> status.contains("hit"));
             long askedOfOther = other.sourceQueries();
             double stored = SECOND.metric("rekindle_results_stored");
@@ -102,7 +110,8 @@ class PrivacyTest extends OnCluster {
             assertThat(SECOND.metric("rekindle_results_stored")).isLessThanOrEqualTo(stored - 2);
             NODES.forEach(node -> assertThat(node.ask(spared).isHit()).isTrue());
             assertThat(other.sourceQueries()).isEqualTo(askedOfOther);
-            query(as(SECOND).header("Cache-Control", "max-stale"), outdated).header("Cache-Status", containsString("fwd=miss"));
+            query(as(SECOND).header("Cache-Control", "max-stale"), outdated)
+                    .header("Cache-Status", containsString("fwd=miss"));
             assertThat(topicsHolding(marker)).as("nothing has warmed it again").isEmpty();
             assertThat(SECOND.ask(hot).has("fwd=miss")).isTrue();
             FIRST.awaitHit(hot);
@@ -113,7 +122,11 @@ class PrivacyTest extends OnCluster {
     void aPurgeThatCannotFinishSaysSo() {
         purge("shop").statusCode(400);
         purge("nowhere", "sales").statusCode(404);
-        as(FIRST.as(user())).body(Map.of("source", "shop", "tables", List.of("sales"))).post("/v1/purge").then().statusCode(403);
+        as(FIRST.as(user()))
+                .body(Map.of("source", "shop", "tables", List.of("sales")))
+                .post("/v1/purge")
+                .then()
+                .statusCode(403);
 
         CLUSTER.loader().program().pause();
         purge("shop", "sales").statusCode(503).body(containsString("did not finish"));
@@ -138,7 +151,9 @@ class PrivacyTest extends OnCluster {
         CLUSTER.broker().deleteRecords("rekindle.changes");
         CLUSTER.invalidation().program().resume();
 
-        Patience.until("it has been dropped", () -> FIRST.ask(counter.lenientQuestion()).isHit() && counter.sourceQueries() > asked);
+        Patience.until(
+                "it has been dropped",
+                () -> FIRST.ask(counter.lenientQuestion()).isHit() && counter.sourceQueries() > asked);
     }
 
     /** Gets the marker into a result, a ticket, a captured change and the query log. */
@@ -148,7 +163,9 @@ class PrivacyTest extends OnCluster {
         FIRST.awaitHit(question);
         POSTGRES.execute("INSERT INTO %s VALUES ('%s')".formatted(table, marker));
         NODES.forEach(node -> node.awaitHit(question.strict(true)));
-        Patience.until("it is on the topics", () -> topicsHolding(marker).containsAll(List.of("changes", "tickets", "queries")));
+        Patience.until(
+                "it is on the topics",
+                () -> topicsHolding(marker).containsAll(List.of("changes", "tickets", "queries")));
         return question;
     }
 
@@ -158,7 +175,12 @@ class PrivacyTest extends OnCluster {
     }
 
     private static ValidatableResponse purge(String source, String... tables) {
-        return as(FIRST).body(Map.of("source", source, "tables", List.of(tables))).post("/v1/purge").then().log().ifValidationFails();
+        return as(FIRST)
+                .body(Map.of("source", source, "tables", List.of(tables)))
+                .post("/v1/purge")
+                .then()
+                .log()
+                .ifValidationFails();
     }
 
     private static List<String> topicsHolding(String text) {

@@ -49,7 +49,10 @@ class SourcesTest extends OnCluster {
             POSTGRES.execute(warmed.increment());
             Patience.until(
                     "the loader has warmed it",
-                    () -> CLUSTER.loader().endpoint().metric("rekindle_warmings_total\\{outcome=\"filled\",source=\"" + source.name) > 0);
+                    () -> CLUSTER.loader()
+                                    .endpoint()
+                                    .metric("rekindle_warmings_total\\{outcome=\"filled\",source=\"" + source.name)
+                            > 0);
 
             double stored = SECOND.metric("rekindle_results_stored");
             FIRST.delete("Source", source.name);
@@ -73,17 +76,25 @@ class SourcesTest extends OnCluster {
             NODES.forEach(node -> node.awaitHit(question));
             long asked = counter.sourceQueries();
             Sql.execute(locker, "LOCK " + locked.table());
-            CompletableFuture<Answer> running =
-                    CompletableFuture.supplyAsync(() -> SECOND.ask(locked.question().to(source.name)));
-            Patience.until("it waits for the lock", () -> POSTGRES.number("SELECT count(*) FROM pg_locks WHERE NOT granted") > 0);
+            CompletableFuture<Answer> running = CompletableFuture.supplyAsync(
+                    () -> SECOND.ask(locked.question().to(source.name)));
+            Patience.until(
+                    "it waits for the lock",
+                    () -> POSTGRES.number("SELECT count(*) FROM pg_locks WHERE NOT granted") > 0);
 
             Path copy = Files.copy(source.passwordFile, directory.resolve("copy"));
-            source.define("stalenessBound: 40s", "poolSize: 1", "queueSize: 0", "queryTimeout: 1s", "capturePassword: file:" + copy);
+            source.define(
+                    "stalenessBound: 40s",
+                    "poolSize: 1",
+                    "queueSize: 0",
+                    "queryTimeout: 1s",
+                    "capturePassword: file:" + copy);
 
             NODES.forEach(node -> assertThat(node.ask(question).isHit()).isTrue());
             assertThat(counter.sourceQueries()).isEqualTo(asked);
             assertThat(SECOND.ask(source.ask("SELECT 1")).outcome().toString()).contains("source-busy");
-            assertThat(FIRST.ask(source.ask("SELECT pg_sleep(30)")).outcome().toString()).contains("timeout of 1000 ms");
+            assertThat(FIRST.ask(source.ask("SELECT pg_sleep(30)")).outcome().toString())
+                    .contains("timeout of 1000 ms");
             locker.commit();
             assertThat(running.get().outcome()).isEqualTo(Counter.rows(0));
         }
@@ -103,8 +114,12 @@ class SourcesTest extends OnCluster {
                 source.define(other.port());
                 long moved = System.nanoTime();
                 for (Endpoint node : NODES) {
-                    Patience.until("it has hits again", () -> readers.answersSince(moved, node).stream().anyMatch(Answer::isHit));
-                    assertThat(readers.answersSince(moved, node)).extracting(Answer::outcome).containsOnly(Counter.rows(7));
+                    Patience.until(
+                            "it has hits again",
+                            () -> readers.answersSince(moved, node).stream().anyMatch(Answer::isHit));
+                    assertThat(readers.answersSince(moved, node))
+                            .extracting(Answer::outcome)
+                            .containsOnly(Counter.rows(7));
                 }
                 assertThat(readers.answers()).extracting(Answer::outcome).isSubsetOf(Counter.rows(0), Counter.rows(7));
             }
@@ -118,7 +133,8 @@ class SourcesTest extends OnCluster {
         POSTGRES.execute("ALTER TABLE %s ENABLE ROW LEVEL SECURITY".formatted(counter.table()));
         try (OwnSource source = new OwnSource(directory);
                 OwnSource lesser = new OwnSource(directory)) {
-            POSTGRES.executeAsSuperuser("REVOKE app FROM %1$s; GRANT SELECT ON %2$s TO %1$s".formatted(lesser.name, counter.table()));
+            POSTGRES.executeAsSuperuser(
+                    "REVOKE app FROM %1$s; GRANT SELECT ON %2$s TO %1$s".formatted(lesser.name, counter.table()));
             Question question = counter.question().to(source.name);
             source.define();
             NODES.forEach(node -> assertThat(node.awaitHit(question).outcome()).isEqualTo(Counter.rows(0)));
@@ -130,7 +146,9 @@ class SourcesTest extends OnCluster {
 
             Outcome hidden = new Outcome.Rows("[[null]]");
             Answer first = SECOND.ask(question);
-            assertThat(first.isHit() && !first.outcome().equals(hidden)).as("%s", first).isFalse();
+            assertThat(first.isHit() && !first.outcome().equals(hidden))
+                    .as("%s", first)
+                    .isFalse();
             NODES.forEach(node -> assertThat(node.awaitHit(question).outcome()).isEqualTo(hidden));
         }
     }
@@ -149,14 +167,19 @@ class SourcesTest extends OnCluster {
                 POSTGRES.executeAsSuperuser("ALTER ROLE %s PASSWORD '%s'".formatted(source.name, next));
                 source.writePassword(next);
                 POSTGRES.executeAsSuperuser(
-                        "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = '%s'".formatted(source.name));
+                        "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = '%s'"
+                                .formatted(source.name));
                 long cut = System.nanoTime();
                 // A hit on a new table needs new connections for the query, the position and the stream.
                 Question fresh = Counter.create(POSTGRES, "after").question().to(source.name);
                 for (Endpoint node : NODES) {
                     node.awaitHit(fresh);
-                    Patience.until("there has been load", () -> readers.answersSince(cut, node).size() > 20);
-                    assertThat(readers.answersSince(cut, node)).extracting(Answer::outcome).containsOnly(Counter.rows(0));
+                    Patience.until(
+                            "there has been load",
+                            () -> readers.answersSince(cut, node).size() > 20);
+                    assertThat(readers.answersSince(cut, node))
+                            .extracting(Answer::outcome)
+                            .containsOnly(Counter.rows(0));
                 }
             }
             Log.all().forEach(log -> assertThat(log.text()).doesNotContain(old, source.password()));
@@ -177,7 +200,10 @@ class SourcesTest extends OnCluster {
             String password = source.password();
             Files.delete(source.passwordFile);
             source.define();
-            Patience.until("it names the secret", () -> source.problem(SECOND), why -> why.contains(source.passwordFile + " cannot be read"));
+            Patience.until(
+                    "it names the secret",
+                    () -> source.problem(SECOND),
+                    why -> why.contains(source.passwordFile + " cannot be read"));
             assertThat(SECOND.ask(source.ask("SELECT 1")).outcome().toString()).contains("503", "cannot be read");
             assertThat(SECOND.isReady()).isTrue();
             assertThat(FIRST.ask(counter.lenientQuestion()).isHit()).isTrue();

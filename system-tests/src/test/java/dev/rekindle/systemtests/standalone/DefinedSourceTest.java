@@ -59,7 +59,9 @@ class DefinedSourceTest {
     private static List<Path> filesHolding(String text, Path directory) throws IOException {
         try (Stream<Path> files = Files.walk(directory)) {
             return files.filter(Files::isRegularFile)
-                    .filter(file -> new String(Unchecked.get(() -> Files.readAllBytes(file)), StandardCharsets.ISO_8859_1).contains(text))
+                    .filter(file -> new String(
+                                    Unchecked.get(() -> Files.readAllBytes(file)), StandardCharsets.ISO_8859_1)
+                            .contains(text))
                     .toList();
         }
     }

@@ -97,7 +97,10 @@ final class Acknowledgements implements AutoCloseable {
 
         /** The fiftieth allows for clocks that run at different rates. */
         private boolean hasOutlastedLeases() {
-            return sinceCommit.elapsed().compareTo(longest.plus(longest.dividedBy(50)).plus(MARGIN)) > 0;
+            return sinceCommit
+                            .elapsed()
+                            .compareTo(longest.plus(longest.dividedBy(50)).plus(MARGIN))
+                    > 0;
         }
     }
 }

@@ -50,7 +50,8 @@ public final class KafkaEvents implements EventSink, AutoCloseable {
     private static final Duration DELIVERY = Duration.ofSeconds(4);
     private static final Duration RETRY = Duration.ofMillis(200);
     private static final int QUEUE = 32_768;
-    private static final int QUEUE_BYTES = (int) Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 8);
+    private static final int QUEUE_BYTES =
+            (int) Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 8);
     private static final int MAX_DEAD_LETTER = 512 * 1024;
 
     private final Deployment deployment;
@@ -143,12 +144,16 @@ public final class KafkaEvents implements EventSink, AutoCloseable {
             return committed.transactions().stream().mapToLong(Sizes::of).sum();
         }
         if (event instanceof Event.QueriesRead log) {
-            return log.queries().stream().mapToLong(reads -> reads.query().weight()).sum();
+            return log.queries().stream()
+                    .mapToLong(reads -> reads.query().weight())
+                    .sum();
         }
         if (event instanceof Event.Announcement announcement) {
             return Sizes.of(announcement.tables());
         }
-        return event instanceof Event.Verdicts verdicts ? (long) Sizes.OBJECT * verdicts.verdicts().size() : 0;
+        return event instanceof Event.Verdicts verdicts
+                ? (long) Sizes.OBJECT * verdicts.verdicts().size()
+                : 0;
     }
 
     private CompletableFuture<Void> send(long size, Supplier<ProducerRecord<byte[], byte[]>> record) {

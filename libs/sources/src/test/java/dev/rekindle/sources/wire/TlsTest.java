@@ -30,7 +30,8 @@ class TlsTest {
 
     @Test
     void theRightAuthorityAndNameAreAccepted() {
-        assertThat(usesTls(postgres, "localhost", "sslrootcert=" + RIGHT.file())).isTrue();
+        assertThat(usesTls(postgres, "localhost", "sslrootcert=" + RIGHT.file()))
+                .isTrue();
     }
 
     @Test
@@ -39,7 +40,8 @@ class TlsTest {
             assertThatThrownBy(() -> usesTls(postgres, "localhost", "sslrootcert=" + wrong.file()))
                     .hasMessageContainingAll("not trusted", "sslrootcert=");
         }
-        assertThatThrownBy(() -> usesTls(postgres, "localhost", "sslmode=verify-full")).hasMessageContaining("not trusted");
+        assertThatThrownBy(() -> usesTls(postgres, "localhost", "sslmode=verify-full"))
+                .hasMessageContaining("not trusted");
         assertThatThrownBy(() -> usesTls(postgres, "localhost", "sslrootcert=" + RIGHT.file() + ".missing"))
                 .hasMessageContaining("sslrootcert");
     }
@@ -48,7 +50,8 @@ class TlsTest {
     void anotherNameIsRefusedUnlessOnlyTheAuthorityIsToBeChecked() {
         assertThatThrownBy(() -> usesTls(postgres, "127.0.0.1", "sslrootcert=" + RIGHT.file()))
                 .hasMessageContainingAll("another host", "sslmode=verify-ca");
-        assertThat(usesTls(postgres, "127.0.0.1", "sslmode=verify-ca&sslrootcert=" + RIGHT.file())).isTrue();
+        assertThat(usesTls(postgres, "127.0.0.1", "sslmode=verify-ca&sslrootcert=" + RIGHT.file()))
+                .isTrue();
     }
 
     @Test
@@ -75,8 +78,10 @@ class TlsTest {
     }
 
     private static boolean usesTls(Postgres server, String host, String options) {
-        try (Session session = Session.open(Address.parse(server.url().replace("127.0.0.1", host) + "?" + options), "test")) {
-            return session.one(Command.of("select ssl from pg_stat_ssl where pid = pg_backend_pid()")).flag(0);
+        try (Session session =
+                Session.open(Address.parse(server.url().replace("127.0.0.1", host) + "?" + options), "test")) {
+            return session.one(Command.of("select ssl from pg_stat_ssl where pid = pg_backend_pid()"))
+                    .flag(0);
         }
     }
 }
