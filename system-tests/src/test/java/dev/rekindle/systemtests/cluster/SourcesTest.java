@@ -219,7 +219,7 @@ class SourcesTest extends OnCluster {
             url: "postgresql://a@127.0.0.1/db?password=hunter2"           | must not hold a password
             captureUrl: "postgresql://a@127.0.0.1/db?sslpassword=hunter2" | must not hold a password
             url: "mysql://a:hunter2@127.0.0.1/db"                         | must look like
-            url: "postgresql://a:hunter2@127.0.0.1/db", draft: true       | password
+            url: "postgresql://a:hunter2@127.0.0.1/db", draft: true       | by reference
             password: hunter2                                             | env:NAME
             stalenessBound: 10ms                                          | stalenessBound
             poolSize: 0                                                   | poolSize
