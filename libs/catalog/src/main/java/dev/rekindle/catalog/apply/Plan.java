@@ -42,12 +42,7 @@ final class Plan {
     record Candidate(Submission.Item item, Entity<?> entity, Catalog proposed) {}
 
     /** {@code found} holds what sources have said of the drafts. */
-    Plan(
-            Submission submission,
-            Snapshot latest,
-            Author author,
-            Precondition precondition,
-            Map<EntityId, List<Fault>> found) {
+    Plan(Submission submission, Snapshot latest, Author author, Precondition precondition, Map<EntityId, List<Fault>> found) {
         this.latest = latest;
         this.before = latest.catalog();
         this.author = author;
@@ -71,14 +66,13 @@ final class Plan {
             faults.add(requireNonNull(changed.get(fault.entity())).located(fault));
         }
         FaultsException.throwIfAny(faults);
-        puts.forEach(entity -> candidates.add(
-                new Candidate(requireNonNull(changed.get(entity.id().toString())), entity, after)));
+        puts.forEach(entity ->
+                candidates.add(new Candidate(requireNonNull(changed.get(entity.id().toString())), entity, after)));
         if (drafted.size() > MAX_DRAFTS) {
             throw new RekindleException(
                     ErrorCode.REQUEST_TOO_LARGE, "One apply may have at most " + MAX_DRAFTS + " drafts.");
         }
-        drafted.forEach(
-                item -> draft(item, after, found.getOrDefault(item.head().id(), List.of())));
+        drafted.forEach(item -> draft(item, after, found.getOrDefault(item.head().id(), List.of())));
     }
 
     Commit commit() {
