@@ -5,6 +5,7 @@ info:
   version: "1"
 security:
   - token: []
+  - password: []
 paths:
   /v1/query:
     post:
@@ -100,6 +101,92 @@ paths:
         "204":
           description: Every process, Infinispan and Kafka have done their part.
         default: { $ref: "#/components/responses/Problem" }
+  /v1/me:
+    get:
+      operationId: me
+      summary: Say who the credential stands for
+      responses:
+        "200":
+          description: The caller, with the groups that they are directly in.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [name, administrator, groups, attributes]
+                properties:
+                  name: { type: string }
+                  administrator: { type: boolean }
+                  groups: { type: array, items: { type: string } }
+                  attributes: { type: object, additionalProperties: { type: array, items: { type: string } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/tokens:
+    post:
+      operationId: createTokens
+      summary: Make an API token for a stored user, or one for each of several. For administrators
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              oneOf: [{ required: [user] }, { required: [users] }]
+              properties:
+                user: { type: string }
+                users: { type: array, minItems: 1, maxItems: 100000, items: { type: string } }
+                expiresIn: { type: string, default: 90d }
+                description: { type: string }
+      responses:
+        "200":
+          description: One token for `user`, or a list for `users`. Their text cannot be had again.
+          content:
+            application/json:
+              schema:
+                oneOf: [{ $ref: "#/components/schemas/ApiToken" }, { $ref: "#/components/schemas/ApiTokens" }]
+        default: { $ref: "#/components/responses/Problem" }
+    get:
+      operationId: listTokens
+      summary: List the caller's tokens, or for an administrator, everyone's
+      parameters:
+        - { name: user, in: query, schema: { type: string } }
+      responses:
+        "200":
+          description: The tokens, without their text.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/ApiTokens" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/tokens/{name}:
+    delete:
+      operationId: revokeToken
+      summary: Revoke one of the caller's tokens, or for an administrator, anyone's
+      parameters:
+        - { name: name, in: path, required: true, schema: { type: string } }
+      responses:
+        "204":
+          description: No node accepts it any longer.
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/providers/{name}/sync:
+    post:
+      operationId: syncProvider
+      summary: Copy an LDAP directory's users and groups into the catalog now. For administrators
+      parameters:
+        - { name: name, in: path, required: true, schema: { type: string } }
+      responses:
+        "200":
+          description: What was found, and how many entities were written and deleted.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [users, groups, skipped, written, deleted]
+                properties:
+                  users: { type: integer }
+                  groups: { type: integer }
+                  skipped: { type: integer }
+                  written: { type: integer }
+                  deleted: { type: integer }
+        default: { $ref: "#/components/responses/Problem" }
   /v1/sources:
     get:
       operationId: sources
@@ -120,6 +207,7 @@ paths:
 components:
   securitySchemes:
     token: { type: http, scheme: bearer }
+    password: { type: http, scheme: basic }
   headers:
     CacheStatus:
       description: How the answer was served, as RFC 9211 has it.
@@ -143,6 +231,20 @@ components:
               code: { type: string }
               sqlstate: { type: string }
   schemas:
+    ApiToken:
+      type: object
+      required: [name, user, expiresAt]
+      properties:
+        name: { type: string }
+        user: { type: string }
+        token: { type: string, description: Only when it has just been made. }
+        description: { type: [string, "null"] }
+        expiresAt: { type: string, format: date-time }
+    ApiTokens:
+      type: object
+      required: [tokens]
+      properties:
+        tokens: { type: array, items: { $ref: "#/components/schemas/ApiToken" } }
     Params:
       description: The values of $1, $2 and so on. The source infers their types.
       type: array

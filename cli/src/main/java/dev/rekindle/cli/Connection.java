@@ -1,10 +1,13 @@
 package dev.rekindle.cli;
 
+import dev.rekindle.client.Authorities;
 import dev.rekindle.client.RekindleClient;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Which Rekindle to call. The token is never an option, since other users can see a command line. */
@@ -21,19 +24,33 @@ final class Connection {
             names = "--data",
             paramLabel = "DIR",
             defaultValue = DEFAULT_DATA,
-            description = "Where to find the generated token, unless REKINDLE_ADMIN_TOKEN is set.")
+            description = "Where to find the generated token, unless REKINDLE_TOKEN or REKINDLE_ADMIN_TOKEN is set.")
     Path data = Path.of("");
 
+    @Option(
+            names = "--ca-cert",
+            paramLabel = "FILE",
+            defaultValue = "${env:REKINDLE_CA_CERT}",
+            description = "The authority to trust for https, in PEM. Default: REKINDLE_CA_CERT, or the JVM's.")
+    @Nullable
+    Path caCert;
+
     RekindleClient client() throws IOException {
-        String token = System.getenv("REKINDLE_ADMIN_TOKEN");
-        if (token != null && !token.isEmpty()) {
-            return new RekindleClient(url, token);
+        return new RekindleClient(url, token(), caCert == null ? null : Authorities.trusting(caCert));
+    }
+
+    private String token() throws IOException {
+        for (String variable : List.of("REKINDLE_TOKEN", "REKINDLE_ADMIN_TOKEN")) {
+            String token = System.getenv(variable);
+            if (token != null && !token.isEmpty()) {
+                return token;
+            }
         }
         Path file = data.resolve("admin-token");
         if (!Files.isReadable(file)) {
             throw new IOException(
-                    "There is no token: set REKINDLE_ADMIN_TOKEN, or point --data at the server's directory.");
+                    "There is no token: set REKINDLE_TOKEN or REKINDLE_ADMIN_TOKEN, or point --data at the server's directory.");
         }
-        return new RekindleClient(url, Files.readString(file).strip());
+        return Files.readString(file).strip();
     }
 }

@@ -3,6 +3,7 @@ package dev.rekindle.cli;
 import dev.rekindle.client.ProblemException;
 import java.io.IOException;
 import java.net.ConnectException;
+import javax.net.ssl.SSLException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -20,7 +21,9 @@ import picocli.CommandLine.ScopeType;
             Explain.class,
             Invalidate.class,
             PurgeTables.class,
-            Doctor.class
+            Doctor.class,
+            Tokens.class,
+            WhoAmI.class
         })
 public final class Rekindle {
     @Option(
@@ -43,6 +46,9 @@ public final class Rekindle {
             command.getErr().printf("error: %s (SQLSTATE %s)%n", problem.getMessage(), problem.sqlState());
         } else if (failure instanceof ConnectException) {
             command.getErr().println("error: Rekindle is not answering there. Check --url or REKINDLE_URL.");
+        } else if (failure instanceof SSLException) {
+            command.getErr()
+                    .printf("error: TLS failed. For a private authority, give --ca-cert. (%s)%n", failure.getMessage());
         } else if (failure instanceof IOException || failure instanceof IllegalArgumentException) {
             command.getErr().println("error: " + failure.getMessage());
         } else {

@@ -39,6 +39,14 @@ final class Serve implements Callable<Integer> {
     @Nullable
     Integer httpPort;
 
+    @Option(names = "--tls-cert", paramLabel = "FILE", description = "The certificate chain for every port, in PEM.")
+    @Nullable
+    Path tlsCert;
+
+    @Option(names = "--tls-key", paramLabel = "FILE", description = "Its private key, in PEM.")
+    @Nullable
+    Path tlsKey;
+
     @Option(names = "--kafka", paramLabel = "HOST:PORT", description = "Use this broker, and start none.")
     @Nullable
     String kafka;
@@ -67,6 +75,8 @@ final class Serve implements Callable<Integer> {
         set("rekindle.data", data);
         set("quarkus.http.host", host);
         set("quarkus.http.port", httpPort);
+        set("rekindle.tls.cert", tlsCert);
+        set("rekindle.tls.key", tlsKey);
         set("kafka.bootstrap.servers", kafka);
         set("standalone.kafka-port", kafkaPort);
         settings.forEach(Serve::set);

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** Calls one Rekindle. It is thread-safe and blocking. A refusal is a {@link ProblemException}. */
@@ -27,10 +28,7 @@ public final class RekindleClient {
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .configure(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES, false);
 
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(Duration.ofSeconds(5))
-            .build();
+    private final HttpClient http;
     private final String base;
     private final String token;
 
@@ -86,6 +84,14 @@ public final class RekindleClient {
     }
 
     public RekindleClient(URI base, String token) {
+        this(base, token, null);
+    }
+
+    /** {@code tls} replaces the JVM's trust: see {@link Authorities#trusting}. */
+    public RekindleClient(URI base, String token, @Nullable SSLContext tls) {
+        HttpClient.Builder builder =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(Duration.ofSeconds(5));
+        this.http = (tls == null ? builder : builder.sslContext(tls)).build();
         this.base = base.toString().replaceFirst("/+$", "");
         this.token = token;
     }
@@ -157,6 +163,38 @@ public final class RekindleClient {
         try (InputStream body = send(request("/v1/sources")).body()) {
             return List.of(JSON.treeToValue(JSON.readTree(body).get("sources"), SourceStatus[].class));
         }
+    }
+
+    public Identity me() throws IOException, InterruptedException {
+        try (InputStream body = send(request("/v1/me")).body()) {
+            return JSON.readValue(body, Identity.class);
+        }
+    }
+
+    /** For administrators. {@code expiresIn} is written as {@code 12h} or {@code 30d}, and is 90 days if null. */
+    public Identity.NewToken createToken(String user, @Nullable String expiresIn, @Nullable String description)
+            throws IOException, InterruptedException {
+        ObjectNode fields = JSON.createObjectNode()
+                .put("user", user)
+                .put("expiresIn", expiresIn)
+                .put("description", description);
+        try (InputStream body = send(post("/v1/tokens", fields)).body()) {
+            return JSON.readValue(body, Identity.NewToken.class);
+        }
+    }
+
+    /** The caller's own, or for an administrator, everyone's. */
+    public List<Identity.Token> tokens() throws IOException, InterruptedException {
+        try (InputStream body = send(request("/v1/tokens")).body()) {
+            return List.of(JSON.treeToValue(JSON.readTree(body).get("tokens"), Identity.Token[].class));
+        }
+    }
+
+    public void revokeToken(String name) throws IOException, InterruptedException {
+        send(request("/v1/tokens/" + URLEncoder.encode(name, UTF_8).replace("+", "%20"))
+                        .DELETE())
+                .body()
+                .close();
     }
 
     private static Map<String, Object> body(Request request) {

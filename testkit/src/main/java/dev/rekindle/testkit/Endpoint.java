@@ -15,16 +15,26 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A service's HTTP port, seen by an administrator. Light enough to make load with. */
-public record Endpoint(int port, String token) {
-    private static final HttpClient HTTP = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .proxy(HttpClient.Builder.NO_PROXY)
-            .executor(Runnable::run)
-            .build();
+public record Endpoint(int port, String token, HttpClient http) {
+    private static final HttpClient PLAIN = client().build();
+
+    public Endpoint(int port, String token) {
+        this(port, token, PLAIN);
+    }
+
+    /** The same port over TLS. */
+    public Endpoint trusting(Authority authority) {
+        return new Endpoint(
+                port, token, client().sslContext(authority.clientContext()).build());
+    }
+
+    public Endpoint withToken(String other) {
+        return new Endpoint(port, other, http);
+    }
 
     /** Without a trailing slash. */
     public String url() {
-        return "http://" + Ports.address(port);
+        return (http.equals(PLAIN) ? "http://" : "https://") + Ports.address(port);
     }
 
     public boolean isReady() {
@@ -79,7 +89,7 @@ public record Endpoint(int port, String token) {
         return Json.read(response.body())
                 .path("tokens")
                 .valueStream()
-                .map(issued -> new Endpoint(port, issued.path("token").asText()))
+                .map(issued -> withToken(issued.path("token").asText()))
                 .toList();
     }
 
@@ -98,7 +108,7 @@ public record Endpoint(int port, String token) {
         succeed(request("/v1/catalog/" + kind + "/" + segment).DELETE());
     }
 
-    private static void succeed(HttpRequest.Builder request) {
+    private void succeed(HttpRequest.Builder request) {
         HttpResponse<String> response = Unchecked.get(() -> send(request));
         if (response.statusCode() / 100 != 2) {
             throw new IllegalStateException(response.statusCode() + " " + response.body());
@@ -111,8 +121,15 @@ public record Endpoint(int port, String token) {
                 .header("Authorization", "Bearer " + token);
     }
 
-    private static HttpResponse<String> send(HttpRequest.Builder request) throws IOException, InterruptedException {
-        return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
+    private static HttpClient.Builder client() {
+        return HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .proxy(HttpClient.Builder.NO_PROXY)
+                .executor(Runnable::run);
+    }
+
+    private HttpResponse<String> send(HttpRequest.Builder request) throws IOException, InterruptedException {
+        return http.send(request.build(), HttpResponse.BodyHandlers.ofString());
     }
 
     private static Answer answer(Question question, HttpResponse<String> response, long sentAt) {

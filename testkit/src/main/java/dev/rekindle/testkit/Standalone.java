@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code bin/rekindle serve}, with a data directory of its own and one source, {@code shop}. */
 public final class Standalone implements AutoCloseable {
-    private final Endpoint endpoint =
-            new Endpoint(Ports.free(), UUID.randomUUID().toString());
+    private final Endpoint endpoint;
     private final Scratch scratch = Scratch.create("standalone");
     private final Cleanup cleanup = Cleanup.register(scratch::close);
     private final Program program;
 
-    private Standalone(@Nullable String sourceUrl, Map<String, String> environment, String... arguments) {
+    private Standalone(Endpoint endpoint, @Nullable String sourceUrl, Map<String, String> environment, String... arguments) {
+        this.endpoint = endpoint;
         List<String> command =
                 new ArrayList<>(List.of(Repository.file("bin/rekindle").toString(), "serve"));
         command.addAll(List.of("--data", data().toString()));
@@ -37,16 +37,21 @@ public final class Standalone implements AutoCloseable {
 
     /** The environment may replace the frugal {@code REKINDLE_JAVA_OPTS}. */
     public static Standalone start(String sourceUrl, Map<String, String> environment, String... arguments) {
-        return new Standalone(sourceUrl, frugal(environment), arguments).started();
+        return new Standalone(newEndpoint(), sourceUrl, frugal(environment), arguments).started();
     }
 
     public static Standalone startWithoutSource(Map<String, String> environment) {
-        return new Standalone(null, frugal(environment)).started();
+        return new Standalone(newEndpoint(), null, frugal(environment)).started();
+    }
+
+    /** The arguments must give it a certificate for 127.0.0.1 from this authority. */
+    public static Standalone startWithTls(Authority authority, String sourceUrl, String... arguments) {
+        return new Standalone(newEndpoint().trusting(authority), sourceUrl, frugal(Map.of()), arguments).started();
     }
 
     /** With the JVM options that a user gets, for benchmarks. */
     public static Standalone startAsShipped(String sourceUrl) {
-        return new Standalone(sourceUrl, Map.of()).started();
+        return new Standalone(newEndpoint(), sourceUrl, Map.of()).started();
     }
 
     public Endpoint endpoint() {
@@ -71,6 +76,10 @@ public final class Standalone implements AutoCloseable {
         Map<String, String> variables = new HashMap<>(Map.of("REKINDLE_JAVA_OPTS", "-XX:TieredStopAtLevel=1"));
         variables.putAll(environment);
         return variables;
+    }
+
+    private static Endpoint newEndpoint() {
+        return new Endpoint(Ports.free(), UUID.randomUUID().toString());
     }
 
     private Standalone started() {

@@ -4,9 +4,9 @@ import dev.rekindle.access.Caller;
 import dev.rekindle.access.identity.ApiTokens;
 import dev.rekindle.catalog.Definitions;
 import dev.rekindle.catalog.Entity;
+import dev.rekindle.catalog.document.Scalars;
 import dev.rekindle.catalog.kinds.Kinds;
 import dev.rekindle.catalog.kinds.Token;
-import io.quarkus.runtime.configuration.DurationConverter;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.json.JsonArray;
@@ -86,8 +86,8 @@ class TokenRoutes implements Routes {
 
     private static Duration life(String text) {
         try {
-            return DurationConverter.parseDuration(text.isEmpty() ? "?" : text);
-        } catch (RuntimeException e) {
+            return Scalars.duration(text);
+        } catch (IllegalArgumentException e) {
             throw JsonRequest.invalid("The field \"expiresIn\" must be a duration such as 12h or 90d.");
         }
     }

@@ -26,6 +26,11 @@ public interface Spec {
         return this;
     }
 
+    /** As it is stored when a document replaces {@code stored}: with the parts that documents do not give. */
+    default Spec keeping(Spec stored) {
+        return stored.shown().equals(this) ? stored : this;
+    }
+
     /** {@code field} is a path such as {@code tiles[2].query}. */
     record Reference(String field, EntityId target) {}
 }

@@ -27,6 +27,8 @@ public interface RekindleConfig {
 
     Warming warming();
 
+    Tls tls();
+
     interface Source {
         String url();
 
@@ -88,6 +90,19 @@ public interface RekindleConfig {
 
         @WithDefault("1h")
         Duration staleRetention();
+    }
+
+    /** {@link TlsDefaults} passes these on to Quarkus. */
+    interface Tls {
+        Optional<Path> cert();
+
+        Optional<Path> key();
+
+        @WithDefault("1m")
+        Duration reloadPeriod();
+
+        @WithDefault("false")
+        boolean behindProxy();
     }
 
     interface Warming {

@@ -1,6 +1,7 @@
 package dev.rekindle.systemtests.standalone;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.rekindle.systemtests.standalone.Run.rekindle;
+import static dev.rekindle.systemtests.standalone.Run.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rekindle.testkit.Answer;
@@ -14,10 +15,8 @@ import dev.rekindle.testkit.Repository;
 import dev.rekindle.testkit.Sql;
 import dev.rekindle.testkit.Standalone;
 import dev.rekindle.testkit.Unchecked;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -28,8 +27,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code bin/rekindle} and {@code scripts/demo}, run as a user would. */
 class CommandLineTest {
-    private record Run(int status, String output) {}
-
     @Test
     void queryAndInvalidate() throws Exception {
         Shop.POSTGRES.execute("create table typed as select 1 n");
@@ -130,22 +127,5 @@ class CommandLineTest {
                 () -> Unchecked.get(() -> rekindle(endpoint, "doctor")),
                 run -> Stream.of(expected).allMatch(run.output()::contains));
         assertThat(doctor.status()).isEqualTo(1);
-    }
-
-    private static Run rekindle(Endpoint endpoint, String... arguments) throws IOException, InterruptedException {
-        List<String> command =
-                new ArrayList<>(List.of(Repository.file("bin/rekindle").toString()));
-        command.addAll(List.of(arguments));
-        return run(command, Map.of("REKINDLE_URL", endpoint.url(), "REKINDLE_ADMIN_TOKEN", endpoint.token()));
-    }
-
-    private static Run run(List<String> command, Map<String, String> environment)
-            throws IOException, InterruptedException {
-        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-        builder.environment().keySet().removeIf(name -> name.matches("(REKINDLE|KAFKA|QUARKUS)_.*"));
-        builder.environment().putAll(environment);
-        Process process = builder.start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        return new Run(process.waitFor(), output);
     }
 }

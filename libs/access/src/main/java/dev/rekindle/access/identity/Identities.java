@@ -3,43 +3,64 @@ package dev.rekindle.access.identity;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.rekindle.access.Login;
 import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.Definitions;
+import dev.rekindle.catalog.Entity;
+import dev.rekindle.catalog.kinds.Provider;
 import dev.rekindle.core.RekindleException;
 import java.security.MessageDigest;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /** Finds the login behind a credential of any type. No method blocks or throws: a refusal fails the future. */
 public final class Identities {
-    private static final CompletableFuture<Login> ADMIN = completedFuture(Login.ADMIN);
-
     private final byte[] adminToken;
     private final Definitions definitions;
-    private final ApiTokens tokens;
+    private final Clock clock;
+    private final ApiTokens apiTokens;
+    private final OidcTokens oidcTokens;
+    private final Cache<Providers.Version, DirectoryPasswords> directories =
+            Caffeine.newBuilder().expireAfterAccess(Duration.ofHours(1)).build();
 
     public Identities(String adminToken, Definitions definitions, Clock clock) {
         this.adminToken = adminToken.getBytes(UTF_8);
         this.definitions = definitions;
-        this.tokens = new ApiTokens(definitions, clock);
+        this.clock = clock;
+        this.apiTokens = new ApiTokens(definitions, clock);
+        this.oidcTokens = new OidcTokens(clock);
     }
 
     public CompletableFuture<Login> byToken(String token) {
         if (isAdminToken(token)) {
-            return ADMIN;
+            return completedFuture(Login.ADMIN);
         }
-        return confirmed(catalog -> completedFuture(tokens.login(token, catalog)));
+        return confirmed(catalog -> OidcTokens.resembles(token)
+                ? oidcTokens.login(token, catalog)
+                : completedFuture(apiTokens.login(token, catalog)));
     }
 
-    /** The password may be any token of that user's. */
+    /** The password may be any token of that user's. What looks like a token is never sent to a directory. */
     public CompletableFuture<Login> byPassword(String user, String password) {
-        return byToken(password).thenApply(login -> {
-            if (!login.principal(definitions.current()).name().equals(user)) {
-                throw Refusals.invalidToken();
-            }
-            return login;
+        if (isAdminToken(password) || ApiTokens.resembles(password) || OidcTokens.resembles(password)) {
+            return byToken(password).thenApply(login -> {
+                if (!login.principal(definitions.current()).name().equals(user)) {
+                    throw Refusals.wrongPassword();
+                }
+                return login;
+            });
+        }
+        return confirmed(catalog -> {
+            Entity<Provider> provider = Providers.ownerOf(catalog, user)
+                    .filter(owner -> owner.spec().ldap() != null)
+                    .orElseThrow(Refusals::wrongPassword);
+            return directories
+                    .get(Providers.Version.of(provider), unused -> new DirectoryPasswords(provider, definitions, clock))
+                    .login(user, password);
         });
     }
 

@@ -18,4 +18,19 @@ final class Refusals {
     static RekindleException expiredToken() {
         return unauthenticated("The token has expired.");
     }
+
+    /** The same whether or not there is such a user. */
+    static RekindleException wrongPassword() {
+        return unauthenticated("The user, or their password or token, is not valid.");
+    }
+
+    static RekindleException noUser() {
+        return unauthenticated("The user is disabled or gone.");
+    }
+
+    /** The caller is not yet known, so the cause is for the log alone. */
+    static RekindleException providerUnavailable() {
+        return new RekindleException(
+                ErrorCode.RIGHTS_UNCONFIRMED, "The identity provider cannot be asked: see the service's log.");
+    }
 }

@@ -4,12 +4,15 @@ import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import dev.rekindle.access.Principal;
 import dev.rekindle.catalog.Catalog;
-import dev.rekindle.catalog.Entity;
 import dev.rekindle.catalog.Index;
 import dev.rekindle.catalog.kinds.Kinds;
+import dev.rekindle.catalog.kinds.User;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** The principals that stored users stand for. */
 public final class Users {
@@ -18,11 +21,11 @@ public final class Users {
 
     /** Filled as users are asked for. */
     private static final Index<Map<String, Principal>> KNOWN =
-            new Index<>(catalog -> new ConcurrentHashMap<>(), Kinds.USER);
+            new Index<>(catalog -> new ConcurrentHashMap<>(), Kinds.USER, Kinds.PROVIDER);
 
     private Users() {}
 
-    /** Empty unless the user is stored and may sign in. */
+    /** Empty if the user is not stored, is disabled, has left their directory, or has lost their provider. */
     public static Optional<Principal> find(Catalog catalog, String name) {
         Map<String, Principal> known = catalog.get(KNOWN);
         Principal principal = known.get(name);
@@ -30,19 +33,44 @@ public final class Users {
             return Optional.of(principal);
         }
         Optional<Principal> found = catalog.find(Kinds.USER, name)
-                .map(Entity::spec)
-                .filter(user -> !user.disabled() && !isReserved(name))
-                .map(user ->
-                        PRINCIPALS.intern(new Principal(name, user.administrator(), user.groups(), user.attributes())));
+                .filter(user -> !isReserved(name))
+                .flatMap(user -> principal(catalog, name, user.spec()));
         found.ifPresent(made -> known.put(name, made));
         return found;
     }
 
     static Principal require(Catalog catalog, String name) {
-        return find(catalog, name).orElseThrow(() -> Refusals.unauthenticated("The user is disabled or gone."));
+        return find(catalog, name).orElseThrow(Refusals::noUser);
     }
 
     static boolean isReserved(String name) {
         return name.equalsIgnoreCase(Principal.ADMIN.name());
+    }
+
+    /** The principal with what a provider says of them added. */
+    static Principal joined(Principal principal, List<String> groups, Map<String, List<String>> attributes) {
+        Map<String, List<String>> all = new HashMap<>(principal.attributes());
+        attributes.forEach((name, values) -> all.merge(name, values, Users::union));
+        return PRINCIPALS.intern(new Principal(
+                principal.name(), principal.administrator(), union(principal.groups(), groups), Map.copyOf(all)));
+    }
+
+    private static Optional<Principal> principal(Catalog catalog, String name, User user) {
+        if (user.disabled()) {
+            return Optional.empty();
+        }
+        Principal own = new Principal(name, user.administrator(), user.groups(), user.attributes());
+        if (user.provider() == null) {
+            return Optional.of(PRINCIPALS.intern(own));
+        }
+        return catalog.find(Kinds.PROVIDER, user.provider())
+                .flatMap(provider -> provider.spec().ldap() == null
+                        ? Optional.of(PRINCIPALS.intern(own))
+                        : Optional.ofNullable(user.directory())
+                                .map(entry -> joined(own, entry.groups(), entry.attributes())));
+    }
+
+    private static List<String> union(List<String> first, List<String> second) {
+        return Stream.concat(first.stream(), second.stream()).distinct().toList();
     }
 }

@@ -42,7 +42,12 @@ final class Plan {
     record Candidate(Submission.Item item, Entity<?> entity, Catalog proposed) {}
 
     /** {@code found} holds what sources have said of the drafts. */
-    Plan(Submission submission, Snapshot latest, Author author, Precondition precondition, Map<EntityId, List<Fault>> found) {
+    Plan(
+            Submission submission,
+            Snapshot latest,
+            Author author,
+            Precondition precondition,
+            Map<EntityId, List<Fault>> found) {
         this.latest = latest;
         this.before = latest.catalog();
         this.author = author;
@@ -66,13 +71,14 @@ final class Plan {
             faults.add(requireNonNull(changed.get(fault.entity())).located(fault));
         }
         FaultsException.throwIfAny(faults);
-        puts.forEach(entity ->
-                candidates.add(new Candidate(requireNonNull(changed.get(entity.id().toString())), entity, after)));
+        puts.forEach(entity -> candidates.add(
+                new Candidate(requireNonNull(changed.get(entity.id().toString())), entity, after)));
         if (drafted.size() > MAX_DRAFTS) {
             throw new RekindleException(
                     ErrorCode.REQUEST_TOO_LARGE, "One apply may have at most " + MAX_DRAFTS + " drafts.");
         }
-        drafted.forEach(item -> draft(item, after, found.getOrDefault(item.head().id(), List.of())));
+        drafted.forEach(
+                item -> draft(item, after, found.getOrDefault(item.head().id(), List.of())));
     }
 
     Commit commit() {
@@ -98,8 +104,7 @@ final class Plan {
             throw denied(given.id());
         }
         precondition.require(given.id(), old == null ? null : old.version());
-        // What was shown without its secret parts keeps them when it is applied again.
-        Entity<?> entity = old != null && old.spec().shown().equals(given.spec()) ? given.withSpec(old.spec()) : given;
+        Entity<?> entity = old == null ? given : given.withSpec(given.spec().keeping(old.spec()));
         Draft draft = latest.drafts().get(entity.id());
         if (draft != null && author.mayDraft(Drafts.head(draft), before)) {
             published.add(entity.id());

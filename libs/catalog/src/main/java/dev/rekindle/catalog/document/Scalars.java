@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The types that documents spell as one piece of text. */
-final class Scalars {
+public final class Scalars {
     private static final Pattern DURATION = Pattern.compile("(\\d{1,12}) ?(ms|s|m|h|d)");
     private static final Duration MAX_DURATION = Duration.ofDays(36_500);
     private static final Map<String, ChronoUnit> UNITS = ImmutableMap.of(
@@ -116,7 +116,8 @@ final class Scalars {
         return number;
     }
 
-    private static Duration duration(String text) {
+    /** @throws IllegalArgumentException unless it is written as {@code 30s} or {@code 90d} are */
+    public static Duration duration(String text) {
         Matcher parts = DURATION.matcher(text.equals("0") ? "0s" : text);
         Preconditions.checkArgument(parts.matches());
         Duration duration = Duration.of(Long.parseLong(parts.group(1)), requireNonNull(UNITS.get(parts.group(2))));

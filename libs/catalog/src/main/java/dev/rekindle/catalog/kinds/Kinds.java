@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 public final class Kinds {
     public static final Kind<SourceSpec> SOURCE = new Kind<>("Source", SourceSpec.class, false);
     public static final Kind<Folder> FOLDER = new Kind<>("Folder", Folder.class, true);
+    public static final Kind<Provider> PROVIDER = new Kind<>("Provider", Provider.class, false);
     public static final Kind<Token> TOKEN = new Kind<>("Token", Token.class, false);
     public static final Kind<User> USER = new Kind<>("User", User.class, false);
     public static final Kind<Group> GROUP = new Kind<>("Group", Group.class, false);
@@ -25,7 +26,7 @@ public final class Kinds {
     public static final List<Kind<?>> ALL = List.of(
             PURGE, //
             SOURCE, //
-            TOKEN, //
+            PROVIDER, TOKEN, //
             FOLDER, USER, GROUP, GRANT, RULE, MAPPING, LIMIT, QUERY, DASHBOARD);
 
     private Kinds() {}

@@ -24,12 +24,17 @@ public record Token(
     @Override
     public void check(String name, Catalog catalog) {
         InvalidFieldException.require(
-                hash != null, "name", "There is no such token. Make one with \"rekindle token create\".");
+                hash != null, "name", "Its user has no such token. Make one with \"rekindle token create\".");
     }
 
     @Override
     public Optional<EntityId> owner() {
         return Optional.of(Kinds.USER.id(user));
+    }
+
+    @Override
+    public Spec keeping(Spec stored) {
+        return stored instanceof Token old && old.user.equals(user) ? new Token(user, expiresAt, old.hash) : this;
     }
 
     @Override

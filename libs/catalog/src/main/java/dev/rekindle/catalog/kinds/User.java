@@ -5,6 +5,7 @@ import dev.rekindle.catalog.InvalidFieldException;
 import dev.rekindle.catalog.Spec;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,17 @@ public record User(
     /** A local user. */
     public User(boolean administrator, boolean disabled, List<String> groups, Map<String, List<String>> attributes) {
         this(administrator, disabled, groups, attributes, null, null, null);
+    }
+
+    public User withDirectory(@Nullable DirectoryEntry entry) {
+        return new User(administrator, disabled, groups, attributes, provider, entry, actAs);
+    }
+
+    /** Without their entry they would be shut out until the next sync, and an old one could let a leaver back in. */
+    @Override
+    public Spec keeping(Spec stored) {
+        return withDirectory(
+                stored instanceof User old && Objects.equals(old.provider, provider) ? old.directory : null);
     }
 
     @Override
