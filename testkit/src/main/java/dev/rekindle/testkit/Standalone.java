@@ -15,7 +15,8 @@ public final class Standalone implements AutoCloseable {
     private final Cleanup cleanup = Cleanup.register(scratch::close);
     private final Program program;
 
-    private Standalone(Endpoint endpoint, @Nullable String sourceUrl, Map<String, String> environment, String... arguments) {
+    private Standalone(
+            Endpoint endpoint, @Nullable String sourceUrl, Map<String, String> environment, String... arguments) {
         this.endpoint = endpoint;
         List<String> command =
                 new ArrayList<>(List.of(Repository.file("bin/rekindle").toString(), "serve"));

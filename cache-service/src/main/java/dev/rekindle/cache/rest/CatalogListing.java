@@ -74,7 +74,10 @@ class CatalogListing implements Routes {
         if (request.names("If-None-Match", item.version())) {
             exchange.response.setStatusCode(304).end();
         } else {
-            exchange.when(CompletableFuture.supplyAsync(() -> request.encode(item.document().get())), request::send);
+            exchange.when(
+                    CompletableFuture.supplyAsync(
+                            () -> request.encode(item.document().get())),
+                    request::send);
         }
     }
 
@@ -106,12 +109,15 @@ class CatalogListing implements Routes {
         List<Item> first = items.filter(item -> item.name().compareTo(after) > 0)
                 .collect(com.google.common.collect.Comparators.least(limit + 1, Comparator.comparing(Item::name)));
         String next = first.size() > limit ? first.get(limit - 1).name() : null;
-        List<?> documents = first.stream().limit(limit).map(item -> item.document().get()).toList();
+        List<?> documents =
+                first.stream().limit(limit).map(item -> item.document().get()).toList();
         return new Page(
                 request.wantsYaml()
                         ? Buffer.buffer(YamlText.write(documents))
                         : request.encode(
-                                next == null ? Map.of("items", documents) : ImmutableMap.of("items", documents, "next", next)),
+                                next == null
+                                        ? Map.of("items", documents)
+                                        : ImmutableMap.of("items", documents, "next", next)),
                 next);
     }
 

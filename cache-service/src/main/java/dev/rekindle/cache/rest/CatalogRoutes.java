@@ -52,18 +52,23 @@ class CatalogRoutes implements Routes {
 
     private void apply(Exchange exchange) {
         CatalogRequest request = new CatalogRequest(exchange, "dryRun");
-        if (exchange.request.headers().contains("If-Match") || exchange.request.headers().contains("If-None-Match")) {
+        if (exchange.request.headers().contains("If-Match")
+                || exchange.request.headers().contains("If-None-Match")) {
             throw JsonRequest.invalid("An apply takes no If-Match or If-None-Match. Give each document its version.");
         }
         Editor.Request edit = request.edit();
-        boolean several = String.valueOf(exchange.request.getHeader("Content-Type")).startsWith(FILES);
+        boolean several =
+                String.valueOf(exchange.request.getHeader("Content-Type")).startsWith(FILES);
         exchange.when(
                 exchange.body(Buffer::getBytes)
                         .thenApplyAsync(body -> Submission.of(several ? files(body) : Map.of("", body)), parser)
                         .thenCompose(submission -> editor.apply(edit, submission))
                         .thenApplyAsync(results -> request.encode(ImmutableMap.of(
                                 "dryRun", edit.dryRun(),
-                                "results", results.stream().map(CatalogRoutes::shown).toList()))),
+                                "results",
+                                        results.stream()
+                                                .map(CatalogRoutes::shown)
+                                                .toList()))),
                 request::send);
     }
 

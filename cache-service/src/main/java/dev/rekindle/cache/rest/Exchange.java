@@ -151,7 +151,8 @@ final class Exchange {
                 .put("code", failure.code().label())
                 .put("sqlstate", failure.sqlState());
         if (failure.getCause() instanceof FaultsException invalid) {
-            problem.put("faults", invalid.faults().stream().map(JsonObject::mapFrom).toList());
+            problem.put(
+                    "faults", invalid.faults().stream().map(JsonObject::mapFrom).toList());
         }
         response.end(problem.toBuffer());
         if (!request.isEnded()) {

@@ -5,6 +5,7 @@ import dev.rekindle.core.coherence.Drop;
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.footprint.TableRead;
 import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Freshness;
 import dev.rekindle.engine.Explanation;
 import dev.rekindle.engine.QueryEngine;
 import dev.rekindle.runtime.QueryNode;
@@ -34,7 +35,8 @@ class ExplainRoute implements Routes {
         exchange.caller().requireAdministrator();
         exchange.when(
                 exchange.body(QueryRoute::parse)
-                        .thenCompose(asked -> engine.explain(asked.query(), exchange.cancellation))
+                        .thenCompose(asked -> engine.explain(
+                                exchange.caller().permit(asked.query(), Freshness.BOUNDED), exchange.cancellation))
                         .thenApplyAsync(ExplainRoute::json),
                 exchange::json);
     }

@@ -45,7 +45,10 @@ final class Parameters {
     }
 
     int limit(int otherwise, int max) {
-        return parsed("limit", "a number from 1 to " + max, text -> Objects.checkIndex(Integer.parseInt(text) - 1, max) + 1)
+        return parsed(
+                        "limit",
+                        "a number from 1 to " + max,
+                        text -> Objects.checkIndex(Integer.parseInt(text) - 1, max) + 1)
                 .orElse(otherwise);
     }
 }

@@ -23,11 +23,14 @@ public record Change(List<Entity<?>> puts, List<EntityId> deletes) {
         puts.forEach(entity -> gone.remove(entity.id()));
         if (!gone.isEmpty()) {
             Set<EntityId> owners = Set.copyOf(gone);
-            catalog.forEach(entity -> entity.spec().owner().filter(owners::contains).ifPresent(owner -> gone.add(entity.id())));
+            catalog.forEach(
+                    entity -> entity.spec().owner().filter(owners::contains).ifPresent(owner -> gone.add(entity.id())));
         }
         return new Change(
                 puts.stream()
-                        .filter(entity -> catalog.find(entity.id()).filter(entity::saysTheSameAs).isEmpty())
+                        .filter(entity -> catalog.find(entity.id())
+                                .filter(entity::saysTheSameAs)
+                                .isEmpty())
                         .toList(),
                 List.copyOf(gone));
     }

@@ -114,7 +114,8 @@ public final class Checks {
                                 ? "It cannot be deleted while %s names it in %s."
                                         .formatted(entity.id(), reference.field())
                                 : "It cannot be deleted while it is in use."));
-            } else if (references.stream().allMatch(other -> after.find(other.target()).isPresent())) {
+            } else if (references.stream()
+                    .allMatch(other -> after.find(other.target()).isPresent())) {
                 checkStillStands(entity, target);
             }
         }

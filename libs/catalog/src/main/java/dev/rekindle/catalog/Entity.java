@@ -31,12 +31,21 @@ public record Entity<S extends Spec>(
     public List<Spec.Reference> references() {
         return folder == null
                 ? spec.references()
-                : Lists.asList(new Spec.Reference("folder", Kinds.FOLDER.id(folder)), spec.references().toArray(Spec.Reference[]::new));
+                : Lists.asList(
+                        new Spec.Reference("folder", Kinds.FOLDER.id(folder)),
+                        spec.references().toArray(Spec.Reference[]::new));
     }
 
     /** The spec must be of this kind. */
     public Entity<S> withSpec(Spec other) {
-        return new Entity<>(kind, name, version, folder, description, properties, kind.type().cast(other));
+        return new Entity<>(
+                kind,
+                name,
+                version,
+                folder,
+                description,
+                properties,
+                kind.type().cast(other));
     }
 
     /** Whether they differ in their versions at most. */

@@ -7,6 +7,7 @@ import com.google.common.base.Ticker;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.access.Restrictions;
 import dev.rekindle.core.coherence.ResultStore;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.event.EventSink;
@@ -92,23 +93,20 @@ public final class QueryEngine implements AutoCloseable {
 
     /** Cancel when the caller leaves. The source's query stops once no caller is waiting for it. */
     public CompletableFuture<Answer> read(Request request, Cancellation cancellation) {
-        Query query = request.query();
-        if (request.restrictions().isScreened()) {
-            throw new RekindleException(ErrorCode.UNSUPPORTED, "Only administrators can run queries.");
-        }
         long arrival = ticker.read();
-        return withKey(query, (cache, key) -> {
-            Read read = new Read(cache, query, key, request.freshness(), cancellation, arrival);
+        return withKey(request.query(), request.restrictions(), (cache, keyed) -> {
+            Read read = new Read(cache, keyed.query(), keyed.key(), request.freshness(), cancellation, arrival);
             read.start();
             return read.answer.thenApply(answer -> {
                 if (request.warm()) {
-                    read.edition.log.record(query, answer.served());
+                    read.edition.log.record(keyed.query(), answer.served());
                 }
                 Cacheability.Bypass bypass = answer.served().bypass();
                 if (bypass != null
                         && (bypass.reason() == Cacheability.Reason.NEVER_STORED
-                                || bypass.reason() == Cacheability.Reason.SWITCHED_OFF)) {
-                    read.edition.forget(query);
+                                || (bypass.reason() == Cacheability.Reason.SWITCHED_OFF
+                                        && !request.restrictions().isScreened()))) {
+                    read.edition.keys.forget(request.query(), request.restrictions(), keyed);
                 }
                 return answer;
             });
@@ -120,7 +118,8 @@ public final class QueryEngine implements AutoCloseable {
      * do, because it is cached or on its way, or cannot be cached now.
      */
     public CompletableFuture<Boolean> warm(Query query) {
-        return withKey(query, (cache, key) -> {
+        return withKey(query, Restrictions.UNSCREENED, (cache, keyed) -> {
+            CacheKey key = keyed.key();
             return cache.store.latest(key).thenCompose(latest -> {
                 Fill present = cache.fills.get(key);
                 if (latest.filter(cache.ledger::isValid).isPresent()
@@ -135,12 +134,13 @@ public final class QueryEngine implements AutoCloseable {
     }
 
     /** Analyses the query at the source, which may read its join keys there, but does not run it. */
-    public CompletableFuture<Explanation> explain(Query query, Cancellation cancellation) {
-        return withKey(query, (cache, key) -> {
+    public CompletableFuture<Explanation> explain(Request request, Cancellation cancellation) {
+        return withKey(request.query(), request.restrictions(), (cache, keyed) -> {
+            CacheKey key = keyed.key();
             CompletableFuture<Cacheability> analysed = new CompletableFuture<>();
             return cache.tracked
                     .source()
-                    .run(query, Source.Lane.READER, cancellation, run -> analysed.complete(run.cacheability()))
+                    .run(keyed.query(), Source.Lane.READER, cancellation, run -> analysed.complete(run.cacheability()))
                     .thenCompose(done -> cache.store.latest(key))
                     .thenApply(latest -> cache.explain(key, latest, analysed.join()));
         });
@@ -158,7 +158,7 @@ public final class QueryEngine implements AutoCloseable {
     }
 
     public CompletableFuture<CacheKey> keyOf(Query query) {
-        return withKey(query, (cache, key) -> completedFuture(key));
+        return withKey(query, Restrictions.UNSCREENED, (cache, keyed) -> completedFuture(keyed.key()));
     }
 
     public Set<String> sourceNames() {
@@ -191,10 +191,10 @@ public final class QueryEngine implements AutoCloseable {
 
     /** Looks the source up once, so that a key is never used on a source that has since taken its name. */
     private <T> CompletableFuture<T> withKey(
-            Query query, BiFunction<SourceCache, CacheKey, CompletableFuture<T>> next) {
+            Query query, Restrictions restrictions, BiFunction<SourceCache, Keys.Keyed, CompletableFuture<T>> next) {
         return completedFuture(query.source()).thenCompose(name -> {
             SourceCache cache = source(name);
-            return cache.edition().keyOf(query).thenCompose(key -> next.apply(cache, key));
+            return cache.edition().keys.use(query, restrictions, keyed -> next.apply(cache, keyed));
         });
     }
 

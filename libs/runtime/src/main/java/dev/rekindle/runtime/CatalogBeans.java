@@ -43,7 +43,8 @@ class CatalogBeans {
         }
         try {
             return url.map(CatalogBeans::postgres)
-                    .orElseGet(() -> Database.embedded(config.data().orElseThrow().resolve("repository")));
+                    .orElseGet(
+                            () -> Database.embedded(config.data().orElseThrow().resolve("repository")));
         } catch (IllegalArgumentException e) {
             throw new ConfigurationException(
                     (url.isEmpty() ? "rekindle.data: " : "rekindle.repository.url: ") + e.getMessage() + ".");
@@ -76,7 +77,8 @@ class CatalogBeans {
         settings.sources().keySet().forEach(name -> sources.add(Entity.of(Kinds.SOURCE, name, new SourceSpec(null))));
         StoredDefinitions definitions = new StoredDefinitions(
                 database, sources, new StoredDefinitions.Timing(lease, reconcileEvery), events, ticker);
-        metrics.gauge("rekindle.catalog.revision", definitions, of -> (double) of.current().revision());
+        metrics.gauge("rekindle.catalog.revision", definitions, of ->
+                (double) of.current().revision());
         metrics.gauge("rekindle.catalog.confirmed", definitions, of -> of.isConfirmed() ? 1 : 0);
         return definitions.warmed();
     }

@@ -6,6 +6,7 @@ import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Clearance;
 import dev.rekindle.core.query.Column;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Rows;
@@ -15,6 +16,7 @@ import dev.rekindle.sources.analysis.Analysis;
 import dev.rekindle.sources.analysis.Fingerprints;
 import dev.rekindle.sources.analysis.Residue;
 import dev.rekindle.sources.analysis.ResultShape;
+import dev.rekindle.sources.analysis.Screening;
 import dev.rekindle.sources.wire.Command;
 import dev.rekindle.sources.wire.Row;
 import dev.rekindle.sources.wire.Session;
@@ -25,6 +27,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,7 +82,7 @@ final class PostgresExecution implements Source.Execution {
         for (int attempt = 1; ; attempt++) {
             List<Command> commands = new ArrayList<>(List.of(BEGIN, Fingerprints.SETTINGS));
             commands.addAll(List.of(analysis.check().command(), SNAPSHOT, ROLLBACK_AND_CHAIN));
-            commands.addAll(transactionSettings());
+            commands.addAll(transactionSettings(query, settings));
             List<List<Row>> results = session.run(commands);
             if (analysis.check().isPassedBy(results.get(2))) {
                 prepared = new Prepared(
@@ -97,6 +100,14 @@ final class PostgresExecution implements Source.Execution {
             analysis = analyse();
         }
         session.timeout(Duration.ZERO);
+        Clearance clearance = query.clearance();
+        if (clearance != null && !Screening.stands(session, query, clearance)) {
+            throw new RekindleException(
+                    ErrorCode.SOURCE_BUSY,
+                    Clearance.OUTDATED,
+                    "The source's definitions changed while the query was being checked. Try it again.",
+                    null);
+        }
     }
 
     @Override
@@ -129,6 +140,10 @@ final class PostgresExecution implements Source.Execution {
     /** A query that waited for a lock may find other columns than the analysis did. It is then analysed again. */
     @Override
     public List<Column> start() {
+        return redacting(this::startAsAnalysed);
+    }
+
+    private List<Column> startAsAnalysed() {
         for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
             ResultShape shape = analysis().shape();
             if (!shape.needsWrapping()
@@ -151,7 +166,8 @@ final class PostgresExecution implements Source.Execution {
     @Override
     public @Nullable Rows next() {
         releaseRows();
-        return session.nextRows(size -> rowMemory += largeRows.take(size));
+        return redacting(() -> Optional.ofNullable(session.nextRows(size -> rowMemory += largeRows.take(size))))
+                .orElse(null);
     }
 
     @Override
@@ -167,7 +183,10 @@ final class PostgresExecution implements Source.Execution {
     /** Ends the transaction, and returns whether the session is fit for another caller. */
     boolean cleanUp() {
         releaseRows();
-        Residue residue = prepared == null ? Residue.NOTHING : analysis().residue();
+        return rollBack(session, prepared == null ? Residue.NOTHING : analysis().residue());
+    }
+
+    static boolean rollBack(Session session, Residue residue) {
         if (!session.isReady() || residue == Residue.ANYTHING) {
             return false;
         }
@@ -189,10 +208,18 @@ final class PostgresExecution implements Source.Execution {
     }
 
     private Analysis analyse() {
-        return analyses.analyse(session, statement, query, transactionSettings());
+        return analyses.analyse(session, statement, query, transactionSettings(query, settings));
     }
 
-    private List<Command> transactionSettings() {
+    private <T> T redacting(Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (RekindleException failure) {
+            throw query.clearance() == null ? failure : query.clearance().redact(failure);
+        }
+    }
+
+    static List<Command> transactionSettings(Query query, SourceSettings settings) {
         List<Command> commands = new ArrayList<>();
         commands.add(Command.of(TIMEOUTS, settings.queryTimeout().plusSeconds(1).toMillis()));
         commands.addAll(CallerSettings.commands(query.settings()));
@@ -214,7 +241,10 @@ final class PostgresExecution implements Source.Execution {
                     Cacheability.Reason.TIME_DEPENDENT,
                     "A parameter or setting such as 'now' or 'today' moves with the clock.");
         }
-        return new Cacheability.Cacheable(analysis.footprint(), settings.server(moment.text(0)), moment.snapshot(1));
+        Footprint footprint = query.clearance() == null
+                ? analysis.footprint()
+                : query.clearance().widen(analysis.footprint());
+        return new Cacheability.Cacheable(footprint, settings.server(moment.text(0)), moment.snapshot(1));
     }
 
     private void discardRows() {

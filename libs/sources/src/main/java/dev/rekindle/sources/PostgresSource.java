@@ -8,9 +8,12 @@ import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.Threads;
+import dev.rekindle.core.access.Restrictions;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Source;
 import dev.rekindle.sources.analysis.Analyses;
+import dev.rekindle.sources.analysis.Residue;
+import dev.rekindle.sources.analysis.Screening;
 import dev.rekindle.sources.wire.Session;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -21,6 +24,8 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +46,14 @@ public final class PostgresSource implements Source, AutoCloseable {
     private volatile Analyses analyses = new Analyses();
     private @Nullable String defaults;
 
+    /**
+     * Work on one session.
+     *
+     * @param prepare is repeated on another session if this one turns out to be dead
+     * @param cleanUp says whether the session is fit for another caller
+     */
+    private record Job(Runnable prepare, Runnable run, BooleanSupplier cleanUp) {}
+
     public PostgresSource(SourceSettings settings) {
         this.settings = settings;
         this.timer = Threads.timer("pool-" + settings.name());
@@ -54,6 +67,38 @@ public final class PostgresSource implements Source, AutoCloseable {
 
     @Override
     public CompletableFuture<Void> run(Query query, Lane lane, Cancellation cancellation, Consumer<Execution> work) {
+        return admit(query, lane, cancellation, (session, current) -> {
+            PostgresExecution execution = new PostgresExecution(session, query, current, largeRows, settings);
+            return new Job(
+                    execution::prepare,
+                    () -> {
+                        executions.increment();
+                        work.accept(execution);
+                    },
+                    execution::cleanUp);
+        });
+    }
+
+    @Override
+    public CompletableFuture<Query> screen(Query query, Restrictions restrictions) {
+        CompletableFuture<Query> cleared = new CompletableFuture<>();
+        return admit(
+                        query,
+                        Lane.READER,
+                        new Cancellation(),
+                        (session, current) -> new Job(
+                                () -> cleared.complete(Screening.clear(
+                                        session,
+                                        query,
+                                        restrictions,
+                                        PostgresExecution.transactionSettings(query, settings))),
+                                () -> {},
+                                () -> PostgresExecution.rollBack(session, Residue.NOTHING)))
+                .thenCompose(done -> cleared);
+    }
+
+    private CompletableFuture<Void> admit(
+            Query query, Lane lane, Cancellation cancellation, BiFunction<Session, Analyses, Job> work) {
         try {
             CallerSettings.check(query.settings());
         } catch (RekindleException refused) {
@@ -118,7 +163,7 @@ public final class PostgresSource implements Source, AutoCloseable {
         positions.close();
     }
 
-    private void runInTime(Query query, Cancellation cancellation, Consumer<Execution> work) {
+    private void runInTime(Query query, Cancellation cancellation, BiFunction<Session, Analyses, Job> work) {
         long millis = settings.queryTimeout().toMillis();
         ScheduledFuture<?> timeout = timer.schedule(
                 () -> cancellation.cancel(new RekindleException(
@@ -138,7 +183,7 @@ public final class PostgresSource implements Source, AutoCloseable {
     }
 
     /** Returns false if the pool's session turned out to have died while idle. Nothing has been run then. */
-    private boolean tryOnce(Query query, Cancellation cancellation, Consumer<Execution> work) {
+    private boolean tryOnce(Query query, Cancellation cancellation, BiFunction<Session, Analyses, Job> work) {
         cancellation.throwIfCancelled();
         // Read before the session is taken, so that new analyses are never made on an old session.
         Analyses current = analyses;
@@ -151,14 +196,13 @@ public final class PostgresSource implements Source, AutoCloseable {
                 workers.execute(() -> interrupt(session, returned));
             }
         });
-        PostgresExecution execution = new PostgresExecution(session, query, current, largeRows, settings);
+        Job job = work.apply(session, current);
         boolean prepared = false;
         try {
-            execution.prepare();
+            job.prepare().run();
             prepared = true;
             cancellation.throwIfCancelled();
-            executions.increment();
-            work.accept(execution);
+            job.run().run();
             return true;
         } catch (RekindleException e) {
             if (prepared || lease.isNew() || session.isReady()) {
@@ -166,7 +210,7 @@ public final class PostgresSource implements Source, AutoCloseable {
             }
             return false;
         } finally {
-            pool.give(lease, ended.compareAndSet(false, true) && execution.cleanUp());
+            pool.give(lease, ended.compareAndSet(false, true) && job.cleanUp().getAsBoolean());
             returned.countDown();
         }
     }

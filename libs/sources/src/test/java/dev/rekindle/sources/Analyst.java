@@ -23,9 +23,14 @@ final class Analyst implements AutoCloseable {
     }
 
     Analyst(Postgres postgres, NeverStore neverStore) {
+        settings = settingsFor(postgres, neverStore);
+        session = Session.open(settings.address(), "analyst");
+    }
+
+    static SourceSettings settingsFor(Postgres postgres, NeverStore neverStore) {
         Address address = Address.parse(postgres.url());
         Duration ample = Duration.ofSeconds(30);
-        settings = new SourceSettings(
+        return new SourceSettings(
                 "shop",
                 address,
                 address,
@@ -34,7 +39,6 @@ final class Analyst implements AutoCloseable {
                 1 << 20,
                 new SourceSettings.Pool(1, ample, ample, 1, 1),
                 neverStore);
-        session = Session.open(address, "analyst");
     }
 
     Cacheability cacheability(Query query) {

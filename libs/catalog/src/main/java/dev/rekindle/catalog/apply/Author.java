@@ -22,7 +22,8 @@ public record Author(boolean administrator, Predicate<Entity<?>> mayRead, Predic
         if (!head.kind().grantable() || !inForce.map(mayWrite::test).orElse(true)) {
             return false;
         }
-        return inForce.filter(entity -> Objects.equals(entity.folder(), head.folder())).isPresent()
+        return inForce.filter(entity -> Objects.equals(entity.folder(), head.folder()))
+                        .isPresent()
                 || Optional.ofNullable(head.folder())
                         .flatMap(folder -> catalog.find(Kinds.FOLDER, folder))
                         .filter(mayWrite)

@@ -48,14 +48,16 @@ public final class Editor {
     /** All of it or nothing. Sources are asked first, so that no lock is held while they answer. */
     public CompletableFuture<List<Applied>> apply(Request request, Submission submission) {
         boolean needsSources = submission.items().stream()
-                .anyMatch(item -> checks.stream().anyMatch(check -> check.covers(item.head().kind())));
+                .anyMatch(item -> checks.stream()
+                        .anyMatch(check -> check.covers(item.head().kind())));
         CompletableFuture<Map<EntityId, List<Fault>>> asked = needsSources
                 ? definitions
                         .inspect(latest -> plan(request, submission, latest, Map.of()))
                         .thenComposeAsync(this::askSources)
                 : completedFuture(Map.of());
         return asked.thenCompose(found -> request.dryRun()
-                ? definitions.inspect(latest -> plan(request, submission, latest, found).results())
+                ? definitions.inspect(
+                        latest -> plan(request, submission, latest, found).results())
                 : commit(request, submission, found));
     }
 
@@ -85,7 +87,8 @@ public final class Editor {
                         .toList());
     }
 
-    private static Plan plan(Request request, Submission submission, Snapshot latest, Map<EntityId, List<Fault>> found) {
+    private static Plan plan(
+            Request request, Submission submission, Snapshot latest, Map<EntityId, List<Fault>> found) {
         return new Plan(submission, latest, request.rights().apply(latest.catalog()), request.precondition(), found);
     }
 
@@ -103,16 +106,17 @@ public final class Editor {
                     lanes.add(lanes.remove(0)
                             .thenComposeAsync(free -> check.check(candidate.entity(), candidate.proposed()))
                             .exceptionally(failure -> {
-                        found.accept(faultOf(candidate, failure));
-                        return null;
-                    }));
+                                found.accept(faultOf(candidate, failure));
+                                return null;
+                            }));
                 }
             }
         }
-        return CompletableFuture.allOf(lanes.toArray(CompletableFuture<?>[]::new)).thenApply(done -> {
-            FaultsException.throwIfAny(List.copyOf(faults));
-            return ofDrafts;
-        });
+        return CompletableFuture.allOf(lanes.toArray(CompletableFuture<?>[]::new))
+                .thenApply(done -> {
+                    FaultsException.throwIfAny(List.copyOf(faults));
+                    return ofDrafts;
+                });
     }
 
     private static Fault faultOf(Plan.Candidate candidate, Throwable failure) {

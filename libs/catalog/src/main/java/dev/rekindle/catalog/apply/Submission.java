@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Submission(List<Item> items, List<Fault> faults) {
     /** {@code entity} is null if there are faults. */
-    record Item(Document document, Document.Head head, @Nullable Entity<?> entity, List<Fault> faults) {
+    record Item(
+            Document document, Document.Head head, @Nullable Entity<?> entity, List<Fault> faults) {
         Fault located(Fault fault) {
             return document.fault(fault.entity(), fault.field(), fault.message());
         }
@@ -43,8 +44,10 @@ public record Submission(List<Item> items, List<Fault> faults) {
         List<Fault> faults = new ArrayList<>();
         List<Document> documents = Documents.read("", content, faults);
         FaultsException.throwIfAny(faults);
-        Submission submission = of(documents.stream().map(document -> document.defaulting(id)).toList(), faults);
-        if (documents.size() != 1 || submission.items.stream().anyMatch(item -> !item.head().id().equals(id))) {
+        Submission submission =
+                of(documents.stream().map(document -> document.defaulting(id)).toList(), faults);
+        if (documents.size() != 1
+                || submission.items.stream().anyMatch(item -> !item.head().id().equals(id))) {
             throw new RekindleException(
                     ErrorCode.INVALID_REQUEST, "The body must be one definition, of the kind and name in the path.");
         }
@@ -59,7 +62,8 @@ public record Submission(List<Item> items, List<Fault> faults) {
             }
             document.head(faults).ifPresent(head -> {
                 List<Fault> own = new ArrayList<>();
-                Entity<?> entity = document.entity(head.kind(), head.name(), 0, own).orElse(null);
+                Entity<?> entity =
+                        document.entity(head.kind(), head.name(), 0, own).orElse(null);
                 faults.addAll(head.draft() ? document.exposedSecrets(head) : own);
                 Item first = items.putIfAbsent(List.of(head.id(), head.draft()), new Item(document, head, entity, own));
                 if (first != null) {

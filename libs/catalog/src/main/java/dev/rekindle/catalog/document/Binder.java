@@ -48,7 +48,8 @@ final class Binder {
                 fault(
                         child(path, SyntaxException.quotable(name)),
                         "There is no such field. The fields are: %s."
-                                .formatted(String.join(", ", Sets.union(record.components().keySet(), others))));
+                                .formatted(String.join(
+                                        ", ", Sets.union(record.components().keySet(), others))));
             }
         }
         List<@Nullable Object> values = new ArrayList<>();
@@ -87,7 +88,9 @@ final class Binder {
             fault(path, "It must have fields, as in {name: value}.");
             return null;
         }
-        return slot.type() == Map.class ? map(object, slot, path) : record(object.fields(), slot.type(), path, Set.of());
+        return slot.type() == Map.class
+                ? map(object, slot, path)
+                : record(object.fields(), slot.type(), path, Set.of());
     }
 
     private Object map(Node.Fields object, Slot slot, String path) {
@@ -119,7 +122,9 @@ final class Binder {
     private @Nullable Object absent(Class<?> type, String path) {
         Object empty = type == List.class
                 ? List.of()
-                : type == Set.class ? Set.of() : type == Map.class ? Map.of() : type == boolean.class ? Boolean.FALSE : null;
+                : type == Set.class
+                        ? Set.of()
+                        : type == Map.class ? Map.of() : type == boolean.class ? Boolean.FALSE : null;
         if (empty == null) {
             fault(path, "A value is required.");
         }

@@ -40,7 +40,12 @@ public final class Document {
      *
      * @param version the one that it was written from
      */
-    public record Head(Kind<?> kind, String name, @Nullable String folder, @Nullable Long version, boolean draft) {
+    public record Head(
+            Kind<?> kind,
+            String name,
+            @Nullable String folder,
+            @Nullable Long version,
+            boolean draft) {
         public EntityId id() {
             return kind.id(name);
         }
@@ -90,16 +95,26 @@ public final class Document {
         return spec == null || binder.failed()
                 ? Optional.empty()
                 : Optional.of(new Entity<>(
-                        kind, name, version, folder, description, Objects.requireNonNullElse(properties, Properties.NONE), spec));
+                        kind,
+                        name,
+                        version,
+                        folder,
+                        description,
+                        Objects.requireNonNullElse(properties, Properties.NONE),
+                        spec));
     }
 
     /** The fields that seem to hold a secret itself. A draft is shown as it was written, so it may have none. */
     public List<Fault> exposedSecrets(Head head) {
         List<Fault> faults = new ArrayList<>();
-        findSecrets(root, RecordType.Slot.of(head.kind().type(), false), "", path -> faults.add(fault(
-                head.id().toString(),
-                path,
-                "Even in a draft, a secret is given by reference: env:NAME or file:/path.")));
+        findSecrets(
+                root,
+                RecordType.Slot.of(head.kind().type(), false),
+                "",
+                path -> faults.add(fault(
+                        head.id().toString(),
+                        path,
+                        "Even in a draft, a secret is given by reference: env:NAME or file:/path.")));
         return faults;
     }
 
@@ -131,12 +146,15 @@ public final class Document {
             list.items().forEach(item -> findSecrets(item, element == null ? slot : element, path, found));
         } else if (node instanceof Node.Fields object) {
             Map<String, RecordType.Component> known =
-                    slot != null && slot.type().isRecord() ? RecordType.of(slot.type()).components() : Map.of();
-            object.fields().forEach((name, value) -> findSecrets(
-                    value,
-                    known.containsKey(name) ? known.get(name).slot() : element,
-                    (path.isEmpty() ? "" : path + ".") + SyntaxException.quotable(name),
-                    found));
+                    slot != null && slot.type().isRecord()
+                            ? RecordType.of(slot.type()).components()
+                            : Map.of();
+            object.fields()
+                    .forEach((name, value) -> findSecrets(
+                            value,
+                            known.containsKey(name) ? known.get(name).slot() : element,
+                            (path.isEmpty() ? "" : path + ".") + SyntaxException.quotable(name),
+                            found));
         } else if (node instanceof Node.Text scalar && scalar.text() != null) {
             boolean secret = slot == null
                     ? Ascii.toLowerCase(path).matches(".*(pass|secret).*")

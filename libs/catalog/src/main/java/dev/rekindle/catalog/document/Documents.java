@@ -60,12 +60,14 @@ public final class Documents {
 
     static SyntaxException tooComplex(int line, String more) {
         return new SyntaxException(
-                line, "A file may have at most %d levels of nesting, %d values%s.".formatted(MAX_DEPTH, MAX_VALUES, more));
+                line,
+                "A file may have at most %d levels of nesting, %d values%s.".formatted(MAX_DEPTH, MAX_VALUES, more));
     }
 
     /** A page of a JSON listing is taken for its items. */
     private static List<Node> listed(Node top) {
-        Node list = top instanceof Node.Fields page && Set.of("items", "next").containsAll(page.fields().keySet())
+        Node list = top instanceof Node.Fields page
+                        && Set.of("items", "next").containsAll(page.fields().keySet())
                 ? page.fields().getOrDefault("items", top)
                 : top;
         return list instanceof Node.Items items ? items.items() : List.of(top);

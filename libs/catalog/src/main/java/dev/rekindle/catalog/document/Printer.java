@@ -49,7 +49,9 @@ public final class Printer {
         RecordType.of(record.getClass()).components().forEach((name, component) -> {
             try {
                 Object value = component.accessor().invoke(record);
-                if (value != null && (component.slot().nullable() || !isDefault(value, component.slot().type()))) {
+                if (value != null
+                        && (component.slot().nullable()
+                                || !isDefault(value, component.slot().type()))) {
                     fields.put(name, plain(value));
                 }
             } catch (ReflectiveOperationException e) {

@@ -60,7 +60,8 @@ public final class Database implements AutoCloseable {
         Preconditions.checkArgument(!path.contains(";"), "the path of an embedded repository cannot hold a semicolon");
         return new Database(
                 "org.h2.Driver",
-                "jdbc:h2:file:" + path + ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;LOCK_TIMEOUT=15000;CACHE_SIZE=8192",
+                "jdbc:h2:file:" + path
+                        + ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;LOCK_TIMEOUT=15000;CACHE_SIZE=8192",
                 Map.of(),
                 true);
     }

@@ -12,16 +12,18 @@ final class Leases {
     }
 
     void acknowledge(String node, long revision, Duration lease) {
-        database.run(handle -> handle.execute("UPDATE rekindle_nodes SET revision = ? WHERE node = ?", revision, node) > 0
+        database.run(handle -> handle.execute("UPDATE rekindle_nodes SET revision = ? WHERE node = ?", revision, node)
+                        > 0
                 || handle.execute("INSERT INTO rekindle_nodes VALUES (?, ?, ?)", node, revision, lease.toMillis()) > 0);
     }
 
     /** The longest lease among the nodes that have not taken up the revision, if there are any. */
     Optional<Duration> longestBehind(long revision) {
-        return database.run(handle -> handle.select("SELECT max(lease_ms) FROM rekindle_nodes WHERE revision < ?", revision)
-                .mapTo(Long.class)
-                .findOne()
-                .map(Duration::ofMillis));
+        return database.run(
+                handle -> handle.select("SELECT max(lease_ms) FROM rekindle_nodes WHERE revision < ?", revision)
+                        .mapTo(Long.class)
+                        .findOne()
+                        .map(Duration::ofMillis));
     }
 
     /** Only once their leases have run out. One that has caught up in the meantime stays. */

@@ -69,6 +69,7 @@ final class Relay implements AutoCloseable {
         repository = event.repository();
         events.send(event).join();
         database.run(handle -> handle.execute(
-                "UPDATE rekindle_revisions SET published = TRUE WHERE revision <= ? AND NOT published", event.revision()));
+                "UPDATE rekindle_revisions SET published = TRUE WHERE revision <= ? AND NOT published",
+                event.revision()));
     }
 }

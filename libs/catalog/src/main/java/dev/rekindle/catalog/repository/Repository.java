@@ -101,7 +101,9 @@ final class Repository {
             return known;
         }
         boolean follows = handle.select(
-                        "SELECT 1 FROM rekindle_revisions WHERE revision = ? AND stamp = ?", known.revision(), known.stamp())
+                        "SELECT 1 FROM rekindle_revisions WHERE revision = ? AND stamp = ?",
+                        known.revision(),
+                        known.stamp())
                 .mapTo(int.class)
                 .findOne()
                 .isPresent();
@@ -124,7 +126,9 @@ final class Repository {
                         }
                     });
         }
-        handle.select("SELECT kind, name, draft, version, document FROM rekindle_entities WHERE version > ?", known.revision())
+        handle.select(
+                        "SELECT kind, name, draft, version, document FROM rekindle_entities WHERE version > ?",
+                        known.revision())
                 .setFetchSize(BATCH)
                 .map((row, context) -> new Row(key(row), row.getLong(4), row.getString(5)))
                 .forEach(row -> {
@@ -150,7 +154,8 @@ final class Repository {
         EntityId id = row.key().id();
         List<Fault> faults = new ArrayList<>();
         return Kinds.named(id.kind())
-                .<Entity<?>>flatMap(kind -> Documents.stored(row.document()).entity(kind, id.name(), row.version(), faults))
+                .<Entity<?>>flatMap(
+                        kind -> Documents.stored(row.document()).entity(kind, id.name(), row.version(), faults))
                 .orElseThrow(() -> new RekindleException(
                         ErrorCode.REPOSITORY_UNAVAILABLE,
                         "The repository holds a %s that this version of Rekindle cannot read.".formatted(id.kind())));
@@ -175,7 +180,8 @@ final class Repository {
                         commit.droppedDrafts().stream().map(id -> new Key(id, true)))
                 .toList();
         Iterable<Key> replaced = Iterables.filter(
-                rows.keySet(), key -> key.draft() || latest.catalog().find(key.id()).isPresent());
+                rows.keySet(),
+                key -> key.draft() || latest.catalog().find(key.id()).isPresent());
         batch(
                 handle,
                 "DELETE FROM rekindle_entities WHERE kind = ? AND name = ? AND draft = ?",
@@ -190,7 +196,10 @@ final class Repository {
                 handle,
                 "INSERT INTO rekindle_entities (kind, name, draft, version, document) VALUES (?, ?, ?, ?, ?)",
                 rows.values(),
-                (batch, row) -> bind(batch, row.key()).bind(3, revision).bind(4, row.document()).add());
+                (batch, row) -> bind(batch, row.key())
+                        .bind(3, revision)
+                        .bind(4, row.document())
+                        .add());
         handle.execute("UPDATE rekindle_repository SET revision = ?", revision);
         handle.execute(
                 "INSERT INTO rekindle_revisions VALUES (?, ?, FALSE)",

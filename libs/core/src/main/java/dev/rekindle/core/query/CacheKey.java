@@ -15,7 +15,7 @@ public record CacheKey(String digest) {
         query.paramTypes().forEach(digest::number);
         Clearance clearance = query.clearance();
         if (clearance != null) {
-            digest.number(clearance.ruled() ? 1 : 0);
+            digest.text(clearance.context()).number(clearance.ruled() ? 1 : 0);
             for (Footprint.Definition assumed : clearance.assumptions()) {
                 CatalogObject object = assumed.object();
                 digest.text(object.kind().name())

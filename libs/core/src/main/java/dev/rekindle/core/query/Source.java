@@ -1,6 +1,8 @@
 package dev.rekindle.core.query;
 
 import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.access.Restrictions;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -15,6 +17,12 @@ public interface Source {
      * @return completes when the connection is free again
      */
     CompletableFuture<Void> run(Query query, Lane lane, Cancellation cancellation, Consumer<Execution> work);
+
+    /**
+     * Checks the SQL of a caller who is not an administrator, and gives what to run in its place, with a
+     * {@link Clearance}. It runs nothing, and never blocks.
+     */
+    CompletableFuture<Query> screen(Query query, Restrictions restrictions);
 
     /** Reads the present position, blocking, but never behind queries. For one thread at a time. */
     Position position();

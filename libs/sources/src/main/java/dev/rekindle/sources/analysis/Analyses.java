@@ -21,13 +21,13 @@ import java.util.Optional;
 /** Analyses statements, and remembers the outcome. Whoever uses a remembered one must first run its check. */
 public final class Analyses {
     private static final long MEMORY = 32L << 20;
-    private static final Command BEGIN = Command.of("begin isolation level repeatable read read only");
-    private static final Command SEARCH_PATH = Command.of("show search_path");
-    private static final Command LOCKS =
+    static final Command BEGIN = Command.of("begin isolation level repeatable read read only");
+    static final Command SEARCH_PATH = Command.of("show search_path");
+    static final Command LOCKS =
             Command.of("select relation from pg_lock_status() where pid = pg_backend_pid() and locktype = 'relation'");
-    private static final Command ROLES =
+    static final Command ROLES =
             Command.of("select oid, rolname from pg_roles where rolname in (current_user, session_user)");
-    private static final Command SCHEMAS = Command.of("select pg_catalog.unnest(pg_catalog.current_schemas(true))");
+    static final Command SCHEMAS = Command.of("select pg_catalog.unnest(pg_catalog.current_schemas(true))");
 
     private final Cache<Subject, Analysis> byStatement = newCache();
     private final Cache<Subject, Analysis> byOutline = newCache();

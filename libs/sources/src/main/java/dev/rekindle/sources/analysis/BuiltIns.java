@@ -4,6 +4,7 @@ import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.sql.Mentions;
 import dev.rekindle.sql.Words;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Judges PostgreSQL's own functions. Immutable ones are always safe; a stable one only if it is listed here. */
 final class BuiltIns {
@@ -33,6 +34,12 @@ final class BuiltIns {
     /** Whether it may parse text by a configuration, which can be altered although the function is called immutable. */
     static boolean searchesText(String name) {
         return name.endsWith("to_tsvector") || name.endsWith("to_tsquery") || name.startsWith("ts_");
+    }
+
+    /** Whether it reads no more than settings, the clock or chance, and leaves nothing behind. */
+    static boolean isHarmless(String name) {
+        return Stream.of(READ_ONLY_SETTINGS, Mentions.TRANSACTION_TIME_FUNCTIONS, CLOCK, LEAVE_NOTHING)
+                .anyMatch(names -> names.contains(name));
     }
 
     static void judge(String name, char volatility, Findings findings) {

@@ -51,6 +51,7 @@ final class Dependencies {
     private final Set<String> searched = new HashSet<>(Set.of("pg_catalog"));
     private final Set<CatalogObject> objects = new LinkedHashSet<>();
     private final Map<Long, Relation> relations = new LinkedHashMap<>();
+    private final List<Routine> routines = new ArrayList<>();
     private final Set<Long> locked = new HashSet<>();
     private final Set<Long> namedByFunctions = new HashSet<>();
     private final Frontier<Text> texts = new Frontier<>();
@@ -83,10 +84,23 @@ final class Dependencies {
         if (!statement.isQuery()) {
             findings.bypass(Reason.NOT_A_QUERY, "SHOW and EXPLAIN are not cached.");
         }
-        locked.addAll(lockedRelations);
-        lockedRelations.forEach(relationOids::add);
         resultTypes.forEach(this::useType);
         showTypes(resultTypes);
+        walk(statement, lockedRelations);
+        if (showsAnyType && mayShadowBuiltIns) {
+            findings.bypass(Reason.UNKNOWN_READS, "What pg_typeof() says depends on the schemas before pg_catalog.");
+        }
+        if (findings.bypass() == null && hidesClock(statement, description.parameterTypes())) {
+            findings.bypass(
+                    Reason.TIME_DEPENDENT,
+                    "It may convert text to a date or a time, and text such as 'today' moves with the clock. to_date and to_timestamp do not read it.");
+        }
+    }
+
+    /** Finds the objects, short of judging what only matters to caching. */
+    void walk(Statement statement, List<Long> lockedRelations) {
+        locked.addAll(lockedRelations);
+        lockedRelations.forEach(relationOids::add);
         texts.add(new Text(statement.text(), true));
         do {
             texts.visit().forEach(this::read);
@@ -110,14 +124,6 @@ final class Dependencies {
         if (objects.size() > MAX_OBJECTS) {
             findings.bypass(Reason.UNKNOWN_READS, "It depends on more than " + MAX_OBJECTS + " catalog objects.");
         }
-        if (showsAnyType && mayShadowBuiltIns) {
-            findings.bypass(Reason.UNKNOWN_READS, "What pg_typeof() says depends on the schemas before pg_catalog.");
-        }
-        if (findings.bypass() == null && hidesClock(statement, description.parameterTypes())) {
-            findings.bypass(
-                    Reason.TIME_DEPENDENT,
-                    "It may convert text to a date or a time, and text such as 'today' moves with the clock. to_date and to_timestamp do not read it.");
-        }
     }
 
     Findings findings() {
@@ -126,6 +132,21 @@ final class Dependencies {
 
     List<CatalogObject> objects() {
         return objects.stream().limit(MAX_OBJECTS).toList();
+    }
+
+    /** Whether the walk came to its end, and found every relation that it was led to. */
+    boolean isWhole() {
+        return isComplete()
+                && objects.size() <= MAX_OBJECTS
+                && relations.keySet().containsAll(relationOids.found());
+    }
+
+    Collection<Relation> relations() {
+        return relations.values();
+    }
+
+    List<Routine> routines() {
+        return routines;
     }
 
     Set<TableName> tables() {
@@ -269,6 +290,7 @@ final class Dependencies {
     }
 
     private void enter(Routine routine) {
+        routines.add(routine);
         if (routine.oid() < BuiltIns.FIRST_USER_OID) {
             BuiltIns.judge(routine.name(), routine.volatility(), findings);
             showsAnyType |= routine.name().equals("pg_typeof");

@@ -85,6 +85,12 @@ public final class World {
         return new Query("shop", sql, new ArrayList<>(params), settings);
     }
 
+    /** A condition on the table with that number, which may have a subquery on the last table. */
+    public String filter(int table, boolean mayNest) {
+        Queries queries = new Queries(dice, List.of(Iterables.getLast(tables)), null, mayNest ? 1 : 0);
+        return new Predicates(dice, queries, List.of(tables.get(table)), List.of()).condition(2);
+    }
+
     public Map<String, String> settings() {
         return settings;
     }

@@ -49,6 +49,8 @@ final class Expressions {
                 scope.expand(star.qualifier()).forEach(slot -> usage.needs(slot.usage()));
             } else if (expression instanceof Subquery subquery) {
                 readSubquery(subquery, usage);
+            } else if (expression instanceof Expression.Obscure obscure) {
+                throw new NotFollowedException(obscure.what());
             } else if (expression instanceof Call call) {
                 readCall(call, usage);
             } else {

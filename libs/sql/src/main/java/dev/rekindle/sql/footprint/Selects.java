@@ -41,11 +41,19 @@ final class Selects {
         Expressions limits = new Expressions(environment.seeing(List.of()));
         select.limits().forEach(limits::read);
         Consumer<Condition> subqueries = limits.takeSubqueries();
+        boolean unlimited = select.limits().stream().allMatch(limit -> isZero(limit, environment.text()));
         return new Rowset(slots, List.of(), rows.facts(), needed -> {
             // Under a limit, a row that is later rejected still takes another's place.
-            rows.narrow(select.limits().isEmpty() ? needed : needed.forgetting(own));
+            rows.narrow(unlimited ? needed : needed.forgetting(own));
             subqueries.accept(Condition.always());
         });
+    }
+
+    /** OFFSET 0 keeps every row and LIMIT 0 none, so under either no row takes another's place. */
+    private static boolean isZero(Expression limit, Text text) {
+        return limit instanceof Expression.Literal literal
+                && literal.token().is("0")
+                && text.pin(literal).equals("0");
     }
 
     private static Rowset sorted(Select select, Environment environment) {

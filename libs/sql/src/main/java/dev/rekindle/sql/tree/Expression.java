@@ -122,6 +122,9 @@ public sealed interface Expression {
         }
     }
 
+    /** Accepted, but nothing is known of how it uses its operands: {@code (x).f} may be a call of any kind. */
+    record Obscure(String what, List<Expression> operands) implements Expression {}
+
     /** CASE, an array, a subscript or anything else of which only this is known: its operands decide its value. */
     record Other(List<Expression> operands) implements Expression {}
 }

@@ -24,7 +24,7 @@ final class ExpressionParser {
     private final Cursor in;
     private final SelectParser selects;
     private final PrimaryParser primaries;
-    private final BiConsumer<Expression, Parsed.Span> spans;
+    private final BiConsumer<Object, Parsed.Span> spans;
 
     /** PostgreSQL's, from the loosest. */
     enum Precedence {
@@ -45,7 +45,7 @@ final class ExpressionParser {
         CAST
     }
 
-    ExpressionParser(Cursor in, SelectParser selects, BiConsumer<Expression, Parsed.Span> spans) {
+    ExpressionParser(Cursor in, SelectParser selects, BiConsumer<Object, Parsed.Span> spans) {
         this.in = in;
         this.selects = selects;
         this.spans = spans;

@@ -1,15 +1,17 @@
 package dev.rekindle.sql.tree;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rekindle.sql.Token;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A tree, and where in the text each of its expressions stands. Parsing takes time linear in the text. */
+/** A tree, and where in the text each of its expressions and relations stands. Parsing takes time linear in the text. */
 public final class Parsed<T> {
     private final T tree;
-    private final IdentityHashMap<Expression, Span> spans = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Span> spans = new IdentityHashMap<>();
 
     /** Token positions, with the end left out. */
     public record Span(int start, int end) {}
@@ -36,5 +38,10 @@ public final class Parsed<T> {
     /** Null for an expression that is only implied, such as one half of a BETWEEN. */
     public @Nullable Span spanOf(Expression expression) {
         return spans.get(expression);
+    }
+
+    /** With its ONLY, and without its alias. */
+    public Span spanOf(From.Named relation) {
+        return requireNonNull(spans.get(relation));
     }
 }

@@ -6,6 +6,7 @@ import dev.rekindle.sql.Words;
 import dev.rekindle.sql.tree.Expression.Call;
 import dev.rekindle.sql.tree.Expression.Cast;
 import dev.rekindle.sql.tree.Expression.Literal;
+import dev.rekindle.sql.tree.Expression.Obscure;
 import dev.rekindle.sql.tree.Expression.Other;
 import dev.rekindle.sql.tree.Expression.Subquery;
 import java.util.ArrayList;
@@ -18,6 +19,8 @@ final class PrimaryParser {
     private static final Set<String> KEYWORDS = Words.of("""
             null true false current_date current_time current_timestamp localtime localtimestamp current_user
             current_role session_user user current_catalog current_schema""");
+    private static final Set<String> CLOCKS_WITH_PRECISION =
+            Words.of("current_time current_timestamp localtime localtimestamp");
     private static final Set<String> OWN_SYNTAX =
             Words.of("coalesce nullif greatest least grouping extract substring position overlay trim");
     private static final Set<String> ARGUMENT_SEPARATORS = Words.of(", from for in placing");
@@ -47,6 +50,9 @@ final class PrimaryParser {
         }
         if (!in.peek(1).is("(") && in.takeAny(KEYWORDS)) {
             return new Expression.Keyword(token.text());
+        }
+        if (in.takeAny(CLOCKS_WITH_PRECISION)) {
+            return new Obscure("a clock with a precision", expressions.bracketedList());
         }
         if (in.take("case")) {
             return caseExpression();
@@ -148,6 +154,9 @@ final class PrimaryParser {
     }
 
     private Expression argument() {
+        if (in.take("variadic")) {
+            return new Obscure("VARIADIC", List.of(expressions.expression()));
+        }
         if (in.peek(1).is("=>") || in.peek(1).is(":=")) {
             in.label();
             in.next();
@@ -196,15 +205,19 @@ final class PrimaryParser {
         return new Other(items);
     }
 
-    /** {@code (x).f} is left out, since it may be a call of any kind, and {@code (x).*} cannot be counted. */
     private Expression subscripted(Expression base) {
         if (!in.at("[") && !in.at(".")) {
             return base;
         }
         List<Expression> parts = new ArrayList<>(List.of(base));
+        boolean selectsField = false;
         while (in.at("[") || in.at(".")) {
             if (in.next().is(".")) {
-                throw new NotFollowedException("a field of a composite value");
+                selectsField = true;
+                if (!in.take("*")) {
+                    in.label();
+                }
+                continue;
             }
             while (!in.take("]")) {
                 if (!in.take(":")) {
@@ -212,6 +225,6 @@ final class PrimaryParser {
                 }
             }
         }
-        return new Other(parts);
+        return selectsField ? new Obscure("a field of a composite value", parts) : new Other(parts);
     }
 }

@@ -17,15 +17,18 @@ import org.jspecify.annotations.Nullable;
 /** The clauses of a query. */
 final class SelectParser {
     private static final Set<String> SET_OPERATORS = Words.of("union intersect except");
+    private static final Set<String> AFTER_OUTPUTS = Words.of("from where )");
     private static final Set<String> ROW_WORDS = Words.of("row rows");
     private static final Set<String> FRAME_UNITS = Words.of("rows range groups");
     private static final Set<String> FRAME_SIDES = Words.of("preceding following");
 
     private final Cursor in;
     private final ExpressionParser expressions;
+    private final BiConsumer<Object, Parsed.Span> spans;
 
-    SelectParser(Cursor in, BiConsumer<Expression, Parsed.Span> spans) {
+    SelectParser(Cursor in, BiConsumer<Object, Parsed.Span> spans) {
         this.in = in;
+        this.spans = spans;
         expressions = new ExpressionParser(in, this, spans);
     }
 
@@ -139,7 +142,16 @@ final class SelectParser {
     }
 
     private List<String> columnNames() {
-        return in.at("(") ? in.bracketed(() -> in.commaSeparated(in::name)) : List.of();
+        return in.at("(") ? in.bracketed(() -> in.commaSeparated(this::columnName)) : List.of();
+    }
+
+    /** A function's alias may give each column a type. */
+    private String columnName() {
+        String name = in.name();
+        if (!in.at(",") && !in.at(")")) {
+            TypeName.read(in);
+        }
+        return name;
     }
 
     private Select branch() {
@@ -164,7 +176,7 @@ final class SelectParser {
     private Block block() {
         List<Expression> distinctOn = in.take("distinct", "on") ? expressions.bracketedList() : List.of();
         boolean distinct = !in.take("all") && in.take("distinct");
-        List<Output> outputs = in.at("from") ? List.of() : in.commaSeparated(this::output);
+        List<Output> outputs = AFTER_OUTPUTS.contains(in.peek(0).text()) ? List.of() : in.commaSeparated(this::output);
         List<From> from = in.take("from") ? in.commaSeparated(this::joins) : List.of();
         Expression where = in.take("where") ? expression() : null;
         List<Expression> groupBy = new ArrayList<>();
@@ -276,6 +288,7 @@ final class SelectParser {
     }
 
     private From named() {
+        int start = in.position();
         boolean only = in.take("only");
         String schema = null;
         String name = in.name();
@@ -284,6 +297,8 @@ final class SelectParser {
             schema = name;
             name = in.label();
         }
-        return new From.Named(schema, name, only);
+        From named = new From.Named(schema, name, only);
+        spans.accept(named, new Parsed.Span(start, in.position()));
+        return named;
     }
 }

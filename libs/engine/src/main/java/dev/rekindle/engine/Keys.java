@@ -1,0 +1,148 @@
+package dev.rekindle.engine;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.access.Restrictions;
+import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Clearance;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ForkJoinPool;
+import java.util.function.Function;
+
+/** Turns one source's requests into what is run and the key that it is cached under, and remembers the outcome. */
+final class Keys {
+    /** Reading more SQL than this would hold up an event loop. */
+    private static final int INLINE_SQL = 16 * 1024;
+
+    private static final int ATTEMPTS = 3;
+    private static final long MEMORY = 32L << 20;
+
+    /** Every caller's rules are held by reference, and shared among its entries. */
+    private record Asked(Query query, Restrictions restrictions) {}
+
+    record Keyed(Query query, CacheKey key) {}
+
+    private final Cache<Asked, Keyed> keyed = Caffeine.newBuilder()
+            .maximumWeight(MEMORY)
+            .weigher((Asked asked, Keyed known) -> asked.query().weight()
+                    + (asked.restrictions().isScreened() ? known.query().weight() : 0))
+            .executor(Runnable::run)
+            .build();
+
+    /** Without parameters, on which screening does not depend. Refusals are not kept. */
+    private final Cache<Asked, Query> cleared = Caffeine.newBuilder()
+            .maximumWeight(MEMORY)
+            .weigher((Asked asked, Query known) -> asked.query().weight() + known.weight())
+            .executor(Runnable::run)
+            .build();
+
+    private final Map<Asked, CompletableFuture<Query>> screening = new ConcurrentHashMap<>();
+    private final TrackedSource source;
+
+    Keys(TrackedSource source) {
+        this.source = source;
+    }
+
+    /**
+     * Gives the work what to run. If that was screened and the work fails, the source's definitions may have changed since,
+     * so it is screened again, and the work is repeated if the outcome differs.
+     */
+    <T> CompletableFuture<T> use(Query query, Restrictions restrictions, Function<Keyed, CompletableFuture<T>> work) {
+        return resolve(query, restrictions).thenCompose(known -> attempt(query, restrictions, known, work, 1));
+    }
+
+    private <T> CompletableFuture<T> attempt(
+            Query query,
+            Restrictions restrictions,
+            Keyed known,
+            Function<Keyed, CompletableFuture<T>> work,
+            int attempt) {
+        CompletableFuture<T> outcome = work.apply(known);
+        if (!restrictions.isScreened() || (outcome.isDone() && !outcome.isCompletedExceptionally())) {
+            return outcome;
+        }
+        return outcome.exceptionallyCompose(failure -> {
+            if (!mayComeFromAChange(RekindleException.of(failure))) {
+                return outcome;
+            }
+            forget(query, restrictions, known);
+            return attempt == ATTEMPTS
+                    ? outcome
+                    : resolve(query, restrictions)
+                            .thenCompose(next -> next.key().equals(known.key())
+                                    ? outcome
+                                    : attempt(query, restrictions, next, work, attempt + 1));
+        });
+    }
+
+    private static boolean mayComeFromAChange(RekindleException failure) {
+        return failure.code() == ErrorCode.QUERY_REJECTED
+                || failure.code() == ErrorCode.ACCESS_DENIED
+                || failure.sqlState().equals(Clearance.OUTDATED);
+    }
+
+    private CompletableFuture<Keyed> resolve(Query query, Restrictions restrictions) {
+        Asked asked = new Asked(query, restrictions);
+        Keyed known = keyed.getIfPresent(asked);
+        if (known != null) {
+            return completedFuture(known);
+        }
+        CompletableFuture<Query> toRun = restrictions.isScreened()
+                ? clear(withoutParams(asked)).thenApply(screened -> screened.withParams(query.params()))
+                : completedFuture(query);
+        return toRun.thenCompose(run -> CompletableFuture.supplyAsync(
+                () -> {
+                    Keyed made = new Keyed(
+                            run,
+                            CacheKey.of(run, Statement.parse(run.sql()).normalForm())
+                                    .on(source.identity()));
+                    keyed.put(asked, made);
+                    return made;
+                },
+                run.sql().length() <= INLINE_SQL ? Runnable::run : ForkJoinPool.commonPool()));
+    }
+
+    /** The request will be screened again, unless that has happened since it came to this outcome. */
+    void forget(Query query, Restrictions restrictions, Keyed outcome) {
+        Asked asked = new Asked(query, restrictions);
+        cleared.asMap().remove(withoutParams(asked), outcome.query().withParams(List.of()));
+        keyed.asMap().remove(asked, outcome);
+    }
+
+    private CompletableFuture<Query> clear(Asked asked) {
+        Query known = cleared.getIfPresent(asked);
+        if (known != null) {
+            return completedFuture(known);
+        }
+        CompletableFuture<Query> own = new CompletableFuture<>();
+        CompletableFuture<Query> underWay = screening.putIfAbsent(asked, own);
+        if (underWay != null) {
+            return underWay;
+        }
+        source.source().screen(asked.query(), asked.restrictions()).whenComplete((screened, failure) -> {
+            if (failure == null) {
+                cleared.put(asked, screened);
+            }
+            screening.remove(asked);
+            if (failure == null) {
+                own.complete(screened);
+            } else {
+                own.completeExceptionally(failure);
+            }
+        });
+        return own;
+    }
+
+    private static Asked withoutParams(Asked asked) {
+        return new Asked(asked.query().withParams(List.of()), asked.restrictions());
+    }
+}
