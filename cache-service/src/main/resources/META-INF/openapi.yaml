@@ -374,6 +374,10 @@ components:
         problem:
           description: Why it is not cached, and the fix.
           type: [string, "null"]
+        warnings:
+          description: The entries of neverStore that name nothing in the database.
+          type: array
+          items: { type: string }
         oldRowsWanted:
           description: The ten tables where REPLICA IDENTITY FULL might have kept the most results since this node started.
           type: array

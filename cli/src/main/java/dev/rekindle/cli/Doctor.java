@@ -24,6 +24,7 @@ final class Doctor implements Callable<Integer> {
                     source.cached()
                             ? "%s: cached, and fresh to within %d ms.".formatted(source.name(), source.lagMs())
                             : "%s: not cached. %s".formatted(source.name(), source.problem()));
+            source.warnings().forEach(warning -> System.out.println("  " + warning));
             if (!source.oldRowsWanted().isEmpty()) {
                 System.out.println(
                         "  These would keep more results cached, at the cost of more WAL for updates and deletes:");

@@ -67,6 +67,7 @@ public final class RekindleClient {
             boolean cached,
             @Nullable Long lagMs,
             @Nullable String problem,
+            List<String> warnings,
             List<OldRowsWanted> oldRowsWanted) {}
 
     /** A table whose old rows might have kept this many results, and the statement that makes the source log them. */

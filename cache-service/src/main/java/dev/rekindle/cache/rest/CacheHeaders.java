@@ -71,7 +71,8 @@ final class CacheHeaders {
         Cacheability.Bypass bypass = served.bypass();
         response.putHeader("Cache-Status", status(served));
         response.putHeader("Rekindle-Staleness-Ms", Long.toString(served.stalenessMillis()));
-        response.putHeader("Cache-Control", "private, no-cache");
+        boolean neverStored = bypass != null && bypass.reason() == Cacheability.Reason.NEVER_STORED;
+        response.putHeader("Cache-Control", neverStored ? "no-store" : "private, no-cache");
         if (bypass != null) {
             String explanation = Ascii.truncate(bypass.explanation(), MAX_EXPLANATION, "...");
             response.putHeader("Rekindle-Explanation", PRINTABLE.negate().replaceFrom(explanation, '?'));

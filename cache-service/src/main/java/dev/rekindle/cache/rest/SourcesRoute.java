@@ -40,6 +40,7 @@ class SourcesRoute implements Routes {
         return inBrief(status)
                 .put("lagMs", status.lag() == null ? null : status.lag().toMillis())
                 .put("problem", status.problem())
+                .put("warnings", node.warnings(status.name()))
                 .put("oldRowsWanted", oldRowsWanted(status));
     }
 

@@ -76,6 +76,11 @@ public class QueryNode {
                 .toList();
     }
 
+    public List<String> warnings(String source) {
+        Running found = running.get(source);
+        return found == null ? List.of() : found.postgres().warnings();
+    }
+
     @Blocking
     @Incoming("invalidations")
     void follow(ConsumerRecords<byte[], byte[]> records) {

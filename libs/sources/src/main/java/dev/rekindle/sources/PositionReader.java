@@ -1,5 +1,6 @@
 package dev.rekindle.sources;
 
+import com.google.common.base.Stopwatch;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.query.Source;
@@ -8,6 +9,8 @@ import dev.rekindle.sources.wire.Address;
 import dev.rekindle.sources.wire.Command;
 import dev.rekindle.sources.wire.Row;
 import dev.rekindle.sources.wire.Session;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,10 @@ final class PositionReader implements AutoCloseable {
               (extract(epoch from clock_timestamp()) * 1000000)::int8
             """.formatted(Fingerprints.SERVER));
 
+    private static final Duration NAMES_INTERVAL = Duration.ofSeconds(10);
+
+    private final Stopwatch sinceNames = Stopwatch.createUnstarted();
+    private volatile List<String> unmatched = List.of();
     private volatile @Nullable Session session;
     private volatile boolean closed;
     private @Nullable Address connectedTo;
@@ -40,6 +47,11 @@ final class PositionReader implements AutoCloseable {
         if (closed) {
             current.abort();
         }
+        if (!settings.neverStore().isEmpty()
+                && (!sinceNames.isRunning() || sinceNames.elapsed().compareTo(NAMES_INTERVAL) > 0)) {
+            sinceNames.reset().start();
+            unmatched = UnmatchedNames.in(settings.neverStore(), current);
+        }
         Row row = current.one(POSITION);
         if (row.text(1).isEmpty()) {
             throw new RekindleException(ErrorCode.UNSUPPORTED, "It is a standby. Point its URL at the primary.");
@@ -48,6 +60,11 @@ final class PositionReader implements AutoCloseable {
         lastReload = Math.max(lastReload, row.number(3));
         return new Source.Position(
                 settings.server(row.text(0)), row.number(1), row.text(2) + lastReload, row.number(4));
+    }
+
+    /** As {@link UnmatchedNames} last found them, over this connection because no query can hold it up. */
+    List<String> unmatched() {
+        return unmatched;
     }
 
     @Override

@@ -16,6 +16,7 @@ import dev.rekindle.sources.analysis.Residue;
 import dev.rekindle.sources.analysis.Screening;
 import dev.rekindle.sources.wire.Session;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -140,6 +141,11 @@ public final class PostgresSource implements Source, AutoCloseable {
         settings = next;
         pool.adjust(next);
         admission.limit(next.pool());
+    }
+
+    /** What is wrong with its definition without stopping it from being cached. */
+    public List<String> warnings() {
+        return positions.unmatched();
     }
 
     public int running() {

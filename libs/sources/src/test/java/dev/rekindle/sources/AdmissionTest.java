@@ -49,6 +49,23 @@ class AdmissionTest {
         assertThat(admission.running()).isEqualTo(1);
     }
 
+    @Test
+    void aHigherLimitAdmitsThoseWaitingAndALowerOneLetsQueriesFinish() {
+        enter(READER);
+        enter(READER);
+        CompletableFuture<Void> third = enter(READER);
+        admission.limit(new SourceSettings.Pool(3, Duration.ofHours(1), Duration.ZERO, 10, 1));
+        assertThat(third).isCompleted();
+
+        admission.limit(new SourceSettings.Pool(1, Duration.ofHours(1), Duration.ZERO, 10, 1));
+        CompletableFuture<Void> fourth = enter(READER);
+        admission.leave(READER);
+        admission.leave(READER);
+        assertThat(fourth).isNotDone();
+        admission.leave(READER);
+        assertThat(fourth).isCompleted();
+    }
+
     private CompletableFuture<Void> enter(Source.Lane lane) {
         return admission.enter(lane, new Cancellation());
     }

@@ -36,6 +36,9 @@ class NeverStoreTest {
                 create table payments_rest partition of payments_new default;
                 create table notes (year int, body text) partition by list (year);
                 create table notes_old partition of notes for values in (1);
+                create table letters (id int, sent date);
+                alter table letters enable row level security, force row level security;
+                create policy known on letters using (id in (select id from people where ssn <> ''));
                 create view roster as select id, name, ssn as code from people;
                 create function code_of(int) returns text stable language sql as 'select ssn from people where id = $1';
                 create function name_of(people) returns text stable language sql as 'select $1.ssn'""");
@@ -66,6 +69,7 @@ class NeverStoreTest {
                 "select amount from claims where ssn in (select ssn from people where name = 'a')",
                 "select code from roster",
                 "select code_of(1)",
+                "select sent from letters",
                 "select ssn, random() from people",
                 "select ssn from staff",
                 "select count(*) from diary",

@@ -46,7 +46,8 @@ class PrivacyTest extends OnCluster {
             }
             query(as(SECOND).header("Cache-Control", "max-stale"), source.ask("TABLE patients"))
                     .body(containsString(marker))
-                    .header("Cache-Status", containsString("never-stored"));
+                    .header("Cache-Status", containsString("never-stored"))
+.header("Cache-Control", "no-store");
 
             String witness = "witness" + UUID.randomUUID();
             POSTGRES.execute("UPDATE patients SET code = code || '!', ward = '%s'".formatted(witness));
@@ -119,6 +120,20 @@ class PrivacyTest extends OnCluster {
     }
 
     @Test
+    void anEntryThatNamesNothingIsReported() {
+        POSTGRES.execute("CREATE TABLE \"Spelt\" (\"Code\" text)");
+        try (OwnSource source = new OwnSource(directory)) {
+            source.define("neverStore: [{table: public.spelt, columns: [code, cod]}, {table: mispelt}]");
+            FIRST.awaitHit(source.ask("SELECT 1"));
+
+            assertThat(as(FIRST).get("/v1/sources").jsonPath().<String>getList("sources.find { it.name == '%s' }.warnings".formatted(source.name)))
+                    .containsExactly(
+                            "neverStore lists cod, but public.spelt has no such column.",
+                            "neverStore lists mispelt, but there is no such table.");
+        }
+    }
+
+    @Test
     void aPurgeThatCannotFinishSaysSo() {
         purge("shop").statusCode(400);
         purge("nowhere", "sales").statusCode(404);
@@ -131,6 +146,13 @@ class PrivacyTest extends OnCluster {
         CLUSTER.loader().program().pause();
         purge("shop", "sales").statusCode(503).body(containsString("did not finish"));
         CLUSTER.loader().program().resume();
+
+        CLUSTER.broker().program().pause();
+        try {
+            purge("shop", "sales").statusCode(503).body(containsString("did not finish"), containsString("Kafka"));
+        } finally {
+            CLUSTER.broker().program().resume();
+        }
     }
 
     @Test

@@ -126,6 +126,22 @@ class TicketLifeTest {
     }
 
     @Test
+    void aPurgeRevokesOutdatedTicketsTooAndLeavesNothingToReplay() {
+        Ticket outdated = open(ticket(1));
+        checkCatalog(1);
+        Ticket onItsWay = ticket(1);
+        commit(UNSEEN);
+
+        matcher.purge(List.of("returns"));
+        assertThat(verdicts(outdated)).containsExactly(ADMITTED, OUTDATED);
+        assertThat(verdicts(open(onItsWay))).containsExactly(REVOKED);
+
+        matcher.purge(List.of("sales"));
+        assertThat(verdicts(outdated)).containsExactly(ADMITTED, OUTDATED, REVOKED);
+        assertThat(matcher.watchedColumns(SALES)).isNull();
+    }
+
+    @Test
     void aLostChangeEndsTheEpochWithNoFurtherHeartbeat() {
         captured++;
         assertThat(checkpoint()).isFalse();
