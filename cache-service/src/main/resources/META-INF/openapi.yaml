@@ -204,7 +204,144 @@ paths:
                     type: array
                     items: { $ref: "#/components/schemas/SourceStatus" }
         default: { $ref: "#/components/responses/Problem" }
+  /v1/apply:
+    post:
+      operationId: apply
+      summary: Create or update definitions, all together or not at all
+      parameters:
+        - { $ref: "#/components/parameters/DryRun" }
+      requestBody:
+        required: true
+        content:
+          application/yaml: { schema: { type: string } }
+          application/json:
+            schema: { type: array, items: { $ref: "#/components/schemas/Definition" } }
+          application/vnd.rekindle.files+json:
+            schema:
+              description: Each file's content, under its name.
+              type: object
+              additionalProperties: { type: string, contentEncoding: base64 }
+      responses:
+        "200":
+          description: Every node has the change, or has lost its lease.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  dryRun: { type: boolean }
+                  results: { type: array, items: { $ref: "#/components/schemas/Applied" } }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/catalog/{kind}:
+    get:
+      operationId: listDefinitions
+      summary: List the entities of a kind that the caller may read, by name
+      parameters:
+        - { $ref: "#/components/parameters/Kind" }
+        - { $ref: "#/components/parameters/Draft" }
+        - { name: after, in: query, description: The previous page's next., schema: { type: string } }
+        - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 5000, default: 500 } }
+      responses:
+        "200":
+          description: One page. A Link header leads to the next.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: { type: array, items: { $ref: "#/components/schemas/Definition" } }
+                  next: { type: string }
+            application/yaml: { schema: { type: string } }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/catalog/{kind}/{name}:
+    parameters:
+      - { $ref: "#/components/parameters/Kind" }
+      - { name: name, in: path, required: true, schema: { type: string } }
+    get:
+      operationId: getDefinition
+      summary: Get one entity
+      parameters:
+        - { $ref: "#/components/parameters/Draft" }
+        - { $ref: "#/components/parameters/IfNoneMatch" }
+      responses:
+        "200":
+          description: The ETag is its version.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Definition" } }
+            application/yaml: { schema: { $ref: "#/components/schemas/Definition" } }
+        "304": { description: It is at that version. }
+        default: { $ref: "#/components/responses/Problem" }
+    put:
+      operationId: putDefinition
+      summary: Create or replace one entity
+      parameters:
+        - { $ref: "#/components/parameters/DryRun" }
+        - { $ref: "#/components/parameters/IfMatch" }
+        - { $ref: "#/components/parameters/IfNoneMatch" }
+      requestBody:
+        required: true
+        content:
+          application/json: { schema: { $ref: "#/components/schemas/Definition" } }
+          application/yaml: { schema: { $ref: "#/components/schemas/Definition" } }
+      responses:
+        "200":
+          description: It was there already.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Applied" } }
+        "201":
+          description: It is new.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Applied" } }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: deleteDefinition
+      summary: Delete one entity, or its draft
+      parameters:
+        - { $ref: "#/components/parameters/DryRun" }
+        - { $ref: "#/components/parameters/Draft" }
+        - { $ref: "#/components/parameters/IfMatch" }
+      responses:
+        "204": { description: It is gone on every node. }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/purge-catalog:
+    post:
+      operationId: purgeCatalog
+      summary: Have every node read the whole repository again
+      responses:
+        "204": { description: "Every node has, or has lost its lease." }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/audit:
+    get:
+      operationId: audit
+      summary: List the audit log, newest first
+      parameters:
+        - { name: type, in: query, schema: { type: string, enum: [change, refusal, read] } }
+        - { name: principal, in: query, description: The real or the assumed one., schema: { type: string } }
+        - { name: action, in: query, schema: { type: string } }
+        - { name: target, in: query, description: As Kind/name., schema: { type: string } }
+        - { name: since, in: query, schema: { type: string, format: date-time } }
+        - { name: until, in: query, schema: { type: string, format: date-time } }
+        - { name: before, in: query, description: The previous page's next., schema: { type: integer } }
+        - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 100 } }
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  records: { type: array, items: { $ref: "#/components/schemas/AuditRecord" } }
+                  next: { type: [integer, "null"] }
+        default: { $ref: "#/components/responses/Problem" }
 components:
+  parameters:
+    Kind: { name: kind, in: path, required: true, schema: { type: string } }
+    DryRun: { name: dryRun, in: query, description: Only check., schema: { type: boolean, default: false } }
+    Draft: { name: draft, in: query, description: Drafts instead., schema: { type: boolean, default: false } }
+    IfMatch: { name: If-Match, in: header, description: The version's ETag., schema: { type: string } }
+    IfNoneMatch: { name: If-None-Match, in: header, description: "A version's ETag, or *.", schema: { type: string } }
   securitySchemes:
     token: { type: http, scheme: bearer }
     password: { type: http, scheme: basic }
@@ -230,7 +367,51 @@ components:
               detail: { type: string }
               code: { type: string }
               sqlstate: { type: string }
+              faults:
+                description: For invalid-definition.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    file: { type: string }
+                    line: { type: integer }
+                    entity: { type: string }
+                    field: { type: string }
+                    message: { type: string }
   schemas:
+    Definition:
+      description: The kind's own fields stand beside these.
+      type: object
+      properties:
+        kind: { type: string }
+        name: { type: string }
+        folder: { type: string }
+        description: { type: string }
+        properties: { type: object }
+        version: { type: integer }
+        draft: { type: boolean }
+    Applied:
+      type: object
+      required: [kind, name, action, version]
+      properties:
+        kind: { type: string }
+        name: { type: string }
+        action: { type: string, enum: [created, updated, unchanged] }
+        version: { type: integer }
+        draft: { type: boolean }
+        faults: { type: array, items: { type: string } }
+    AuditRecord:
+      type: object
+      properties:
+        id: { type: integer }
+        time: { type: string, format: date-time }
+        type: { type: string }
+        principal: { type: [string, "null"] }
+        assumed: { type: [string, "null"] }
+        action: { type: string }
+        target: { type: [string, "null"] }
+        detail: { type: [string, "null"] }
+        count: { type: integer }
     ApiToken:
       type: object
       required: [name, user, expiresAt]

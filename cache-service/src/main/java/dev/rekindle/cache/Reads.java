@@ -10,6 +10,7 @@ import dev.rekindle.access.Login;
 import dev.rekindle.access.Permit;
 import dev.rekindle.access.SavedReads;
 import dev.rekindle.catalog.Definitions;
+import dev.rekindle.catalog.kinds.Kinds;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.Labels;
@@ -44,6 +45,7 @@ public class Reads {
 
     private final QueryEngine engine;
     private final Definitions definitions;
+    private final Auditor auditor;
     private final MeterRegistry metrics;
     private final Map<Series, Timer> timers = new ConcurrentHashMap<>();
     private final Limiter limiter = new Limiter();
@@ -51,7 +53,8 @@ public class Reads {
 
     private record Series(String source, Served.Outcome outcome, Cacheability.@Nullable Reason reason) {}
 
-    Reads(QueryNode node, Definitions definitions, MeterRegistry metrics) {
+    Reads(QueryNode node, Definitions definitions, Auditor auditor, MeterRegistry metrics) {
+        this.auditor = auditor;
         this.definitions = definitions;
         this.engine = node.engine();
         this.metrics = metrics;
@@ -61,18 +64,32 @@ public class Reads {
 
     /** Runs free SQL under the login's present rights. A refusal may be thrown, or fail the result. */
     public CompletableFuture<Answer> read(Login login, Query query, Freshness freshness, Cancellation cancellation) {
-        return limited(Caller.of(login, definitions).allow(query, freshness), cancellation);
+        return Auditor.attempt(
+                Kinds.SOURCE.id(query.source()),
+                query.settings(),
+                query.sql(),
+                () -> limited(Caller.of(login, definitions).allow(query, freshness), cancellation));
     }
 
     /** Runs a saved query, likewise. */
     public CompletableFuture<Answer> readSaved(Login login, Invocation asked, Cancellation cancellation) {
-        return limited(SavedReads.query(Caller.of(login, definitions), asked), cancellation);
+        return Auditor.attempt(
+                Kinds.QUERY.id(asked.name()),
+                asked.settings(),
+                null,
+                () -> limited(SavedReads.query(Caller.of(login, definitions), asked), cancellation));
     }
 
     /** Runs one tile of a dashboard, likewise. */
     public CompletableFuture<Answer> readTile(Login login, Invocation asked, String tile, Cancellation cancellation) {
-        return limited(
-                SavedReads.dashboard(Caller.of(login, definitions), asked).permit(tile), cancellation);
+        return Auditor.attempt(
+                Kinds.DASHBOARD.id(asked.name()),
+                asked.settings(),
+                null,
+                () -> limited(
+                        SavedReads.dashboard(Caller.of(login, definitions), asked)
+                                .permit(tile),
+                        cancellation));
     }
 
     /**
@@ -129,7 +146,9 @@ public class Reads {
     private CompletableFuture<Answer> run(Permit permit, Cancellation cancellation) {
         long start = System.nanoTime();
         Query query = permit.request().query();
-        CompletableFuture<Answer> pending = engine.read(permit.request(), cancellation);
+        CompletableFuture<Answer> pending = permit.audited()
+                ? auditor.audited(permit, cancellation, () -> engine.read(permit.request(), cancellation))
+                : engine.read(permit.request(), cancellation);
         if (!pending.isDone()) {
             waiting.increment();
             pending.whenComplete((answer, failure) -> waiting.decrement());
@@ -143,9 +162,14 @@ public class Reads {
         });
     }
 
-    /** Counts a failed request, and returns what to tell its caller. */
     public RekindleException failed(Throwable failure) {
+        return failed(failure, new Origin("", null, null));
+    }
+
+    /** Counts a failed request, audits it if it was refused, and returns what to tell its caller. */
+    public RekindleException failed(Throwable failure, Origin origin) {
         RekindleException known = RekindleException.of(failure);
+        auditor.failed(known, origin);
         metrics.counter("rekindle.errors", "code", known.code().label()).increment();
         if (known.code() == ErrorCode.INTERNAL) {
             LOG.error("A request failed.", Redaction.withoutMessages(failure));

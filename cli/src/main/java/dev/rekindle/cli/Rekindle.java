@@ -21,6 +21,10 @@ import picocli.CommandLine.ScopeType;
             Explain.class,
             Invalidate.class,
             PurgeTables.class,
+            Apply.class,
+            Get.class,
+            Delete.class,
+            Audit.class,
             Doctor.class,
             Tokens.class,
             WhoAmI.class
@@ -42,7 +46,11 @@ public final class Rekindle {
     }
 
     private static int report(Exception failure, CommandLine command, CommandLine.ParseResult parsed) throws Exception {
-        if (failure instanceof ProblemException problem) {
+        if (failure instanceof ProblemException problem && problem.code().equals("invalid-definition")) {
+            String.valueOf(problem.getMessage())
+                    .lines()
+                    .forEach(fault -> command.getErr().println("error: " + fault));
+        } else if (failure instanceof ProblemException problem) {
             command.getErr().printf("error: %s (SQLSTATE %s)%n", problem.getMessage(), problem.sqlState());
         } else if (failure instanceof ConnectException) {
             command.getErr().println("error: Rekindle is not answering there. Check --url or REKINDLE_URL.");

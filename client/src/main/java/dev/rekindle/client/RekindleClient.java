@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls one Rekindle. It is thread-safe and blocking. A refusal is a {@link ProblemException}. */
 public final class RekindleClient {
-    private static final ObjectMapper JSON = new ObjectMapper()
+    static final ObjectMapper JSON = new ObjectMapper()
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .configure(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES, false);
@@ -137,6 +137,10 @@ public final class RekindleClient {
                 response.body());
     }
 
+    public CatalogClient catalog() {
+        return new CatalogClient(this);
+    }
+
     /** Says how the query is cached, without running it. */
     public Explanation explain(Request request) throws IOException, InterruptedException {
         try (InputStream body = send(post("/v1/explain", body(request))).body()) {
@@ -207,17 +211,17 @@ public final class RekindleClient {
                 "consistency", request.strict() ? "strict" : "bounded");
     }
 
-    private HttpRequest.Builder request(String path) {
+    HttpRequest.Builder request(String path) {
         return HttpRequest.newBuilder(URI.create(base + path)).header("Authorization", "Bearer " + token);
     }
 
-    private HttpRequest.Builder post(String path, Object body) throws IOException {
+    HttpRequest.Builder post(String path, Object body) throws IOException {
         return request(path)
                 .header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofByteArray(JSON.writeValueAsBytes(body)));
     }
 
-    private HttpResponse<InputStream> send(HttpRequest.Builder request) throws IOException, InterruptedException {
+    HttpResponse<InputStream> send(HttpRequest.Builder request) throws IOException, InterruptedException {
         HttpResponse<InputStream> response = http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
         if (response.statusCode() < 300) {
             return response;

@@ -127,6 +127,10 @@ class InvalidationService {
     private List<Event.Announcement> announcementsIn(ConsumerRecord<byte[], byte[]> record) {
         OutsideEvent event = OutsideEvent.read(record, watchers.keySet());
         Optional.ofNullable(event.fault()).ifPresent(fault -> inbox.deadLetter(record, fault));
+        if (event.reread()) {
+            // Losing it costs nothing but time: every node reconciles on its own schedule too.
+            events.send(new Event.RereadWanted());
+        }
         return event.announcements();
     }
 

@@ -51,6 +51,7 @@ CREATE TABLE rekindle_audit (
     occurrences bigint NOT NULL
 );
 CREATE INDEX rekindle_audit_happened ON rekindle_audit (happened);
+CREATE INDEX rekindle_audit_type ON rekindle_audit (type, id);
 
 INSERT INTO rekindle_repository VALUES (1, '${identifier}', 0);
 INSERT INTO rekindle_revisions VALUES (0, 0, TRUE);

@@ -2,6 +2,7 @@ package dev.rekindle.cache.grpc;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.rekindle.cache.Origin;
 import dev.rekindle.cache.Reads;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.RekindleException;
@@ -13,6 +14,7 @@ import io.vertx.core.Vertx;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The reply to one call. Create it in the call's handler; everything that it sends goes from that event loop. */
@@ -22,6 +24,7 @@ final class Call {
 
     private final ServerCallStreamObserver<QueryResponse> observer;
     private final Reads reads;
+    private final Supplier<Origin> origin = TokenInterceptor.origin();
     private final Executor eventLoop;
     private @Nullable Runnable onReady;
     private boolean failed;
@@ -68,7 +71,7 @@ final class Call {
     }
 
     private @Nullable Void fail(Throwable cause) {
-        RekindleException failure = reads.failed(cause);
+        RekindleException failure = reads.failed(cause, origin.get());
         cancellation.cancel();
         if (!observer.isCancelled() && !failed) {
             failed = true;

@@ -2,6 +2,7 @@ package dev.rekindle.cache.rest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableMap;
 import dev.rekindle.access.Caller;
 import dev.rekindle.catalog.Entity;
@@ -107,7 +108,7 @@ class CatalogListing implements Routes {
 
     private static Page page(CatalogRequest request, Stream<Item> items, String after, int limit) {
         List<Item> first = items.filter(item -> item.name().compareTo(after) > 0)
-                .collect(com.google.common.collect.Comparators.least(limit + 1, Comparator.comparing(Item::name)));
+                .collect(Comparators.least(limit + 1, Comparator.comparing(Item::name)));
         String next = first.size() > limit ? first.get(limit - 1).name() : null;
         List<?> documents =
                 first.stream().limit(limit).map(item -> item.document().get()).toList();

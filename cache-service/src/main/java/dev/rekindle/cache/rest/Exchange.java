@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rekindle.access.Caller;
 import dev.rekindle.access.Login;
+import dev.rekindle.cache.Origin;
 import dev.rekindle.cache.Reads;
 import dev.rekindle.cache.RequestBudget;
 import dev.rekindle.catalog.FaultsException;
@@ -71,6 +72,11 @@ final class Exchange {
     /** The rights as they stood when the request arrived. */
     Caller caller() {
         return requireNonNull(caller);
+    }
+
+    Origin origin() {
+        var peer = request.remoteAddress();
+        return new Origin(request.method() + " " + request.path(), peer == null ? null : peer.hostAddress(), login);
     }
 
     /** What stands in the path where the route has {@code {name}}. */
@@ -174,7 +180,7 @@ final class Exchange {
 
     /** Once the status has gone, breaking the connection is the only way to say that the body is not whole. */
     private void fail(Throwable cause) {
-        RekindleException failure = reads.failed(cause);
+        RekindleException failure = reads.failed(cause, origin());
         cancellation.cancel();
         if (response.closed() || response.ended()) {
             return;

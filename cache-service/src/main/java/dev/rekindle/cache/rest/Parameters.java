@@ -3,6 +3,7 @@ package dev.rekindle.cache.rest;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
+import io.vertx.core.MultiMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A request's query parameters. An unknown one is refused, since a misspelt {@code dryRun} would be a real run. */
 final class Parameters {
-    private final io.vertx.core.MultiMap given;
+    private final MultiMap given;
 
     Parameters(Exchange exchange, String... known) {
         this.given = exchange.routing.queryParams();

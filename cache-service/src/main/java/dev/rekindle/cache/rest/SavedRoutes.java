@@ -3,6 +3,7 @@ package dev.rekindle.cache.rest;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.rekindle.access.Invocation;
+import dev.rekindle.cache.Origin;
 import dev.rekindle.cache.Reads;
 import dev.rekindle.cache.format.Format;
 import dev.rekindle.engine.Answer;
@@ -51,11 +52,12 @@ class SavedRoutes implements Routes {
     }
 
     private void dashboard(Exchange exchange, boolean warming) {
+        Origin origin = exchange.origin();
         exchange.when(
                 invocation(exchange)
                         .thenCompose(
                                 asked -> reads.readDashboard(exchange.login(), asked, warming, exchange.cancellation))
-                        .thenCompose(tiles -> document(tiles, warming)),
+                        .thenCompose(tiles -> document(tiles, warming, origin)),
                 parts -> {
                     long length = parts.stream().mapToLong(Buffer::length).sum();
                     exchange.response
@@ -68,12 +70,12 @@ class SavedRoutes implements Routes {
 
     /** In parts, so that the results' bytes are sent as they are held. */
     private CompletableFuture<List<Buffer>> document(
-            Map<String, CompletableFuture<Answer.Whole>> tiles, boolean warming) {
+            Map<String, CompletableFuture<Answer.Whole>> tiles, boolean warming, Origin origin) {
         List<CompletableFuture<List<Buffer>>> entries = new ArrayList<>();
         tiles.forEach((name, pending) -> entries.add(pending.thenCompose(whole -> entry(name, whole, warming))
                 .exceptionally(failure -> List.of(new JsonObject()
                         .put("name", name)
-                        .put("error", Exchange.problemOf(reads.failed(failure)))
+                        .put("error", Exchange.problemOf(reads.failed(failure, origin)))
                         .toBuffer()))));
         return CompletableFuture.allOf(entries.toArray(CompletableFuture<?>[]::new))
                 .thenApply(all -> {

@@ -23,6 +23,8 @@ public interface RekindleConfig {
 
     Repository repository();
 
+    Audit audit();
+
     Results results();
 
     Warming warming();
@@ -76,6 +78,14 @@ public interface RekindleConfig {
 
         @WithDefault("15m")
         Duration reconcileEvery();
+    }
+
+    interface Audit {
+        @WithDefault("90d")
+        Duration retention();
+
+        @WithDefault("16M")
+        MemorySize queue();
     }
 
     /** Sizes that are not given are shares of the heap. */

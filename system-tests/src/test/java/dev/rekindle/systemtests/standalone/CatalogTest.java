@@ -32,7 +32,9 @@ class CatalogTest {
         JsonNode user = json(Shop.admin().get("/v1/catalog/User/{name}", "ana+bi@example.com"));
         assertThat(user.path("attributes").toString())
                 .isEqualTo("{\"country\":[\"no\"],\"switch\":[\"on\",\"1.10\",\"null\",\"007\"]}");
-        assertThat(json(Shop.admin().get("/v1/catalog/groups/{name}", "Sales / Nørth")).path("kind").asText())
+        assertThat(json(Shop.admin().get("/v1/catalog/groups/{name}", "Sales / Nørth"))
+                        .path("kind")
+                        .asText())
                 .isEqualTo("Group");
         for (String kind : List.of("User", "Group", "Token", "Source")) {
             for (String type : List.of("application/yaml", "application/json")) {
@@ -48,20 +50,38 @@ class CatalogTest {
     @Test
     void versionsGuardWrites() {
         String path = "/v1/catalog/Folder/versioned";
-        Response created = Shop.admin().header("If-None-Match", "*").body("description: one").put(path);
+        Response created = Shop.admin()
+                .header("If-None-Match", "*")
+                .body("description: one")
+                .put(path);
         assertThat(created.statusCode()).isEqualTo(201);
         String first = created.header("ETag");
         assertThat(Shop.admin().get(path).header("ETag")).isEqualTo(first);
-        assertThat(Shop.admin().header("If-None-Match", first).get(path).statusCode()).isEqualTo(304);
-        assertThat(Shop.admin().body("description: one").put(path).header("ETag")).isEqualTo(first);
-        assertConflict(Shop.admin().header("If-None-Match", "*").body("description: two").put(path));
+        assertThat(Shop.admin().header("If-None-Match", first).get(path).statusCode())
+                .isEqualTo(304);
+        assertThat(Shop.admin().body("description: one").put(path).header("ETag"))
+                .isEqualTo(first);
+        assertConflict(Shop.admin()
+                .header("If-None-Match", "*")
+                .body("description: two")
+                .put(path));
 
-        String second = Shop.admin().header("If-Match", first).body("description: two").put(path).header("ETag");
+        String second = Shop.admin()
+                .header("If-Match", first)
+                .body("description: two")
+                .put(path)
+                .header("ETag");
         assertThat(second).isNotNull().isNotEqualTo(first);
-        assertConflict(Shop.admin().header("If-Match", first).body("description: three").put(path));
-        assertConflict(Shop.admin().body("{description: three, version: " + first + "}").put(path));
+        assertConflict(Shop.admin()
+                .header("If-Match", first)
+                .body("description: three")
+                .put(path));
+        assertConflict(Shop.admin()
+                .body("{description: three, version: " + first + "}")
+                .put(path));
         assertConflict(Shop.admin().header("If-Match", first).delete(path));
-        assertThat(Shop.admin().header("If-Match", second).delete(path).statusCode()).isEqualTo(204);
+        assertThat(Shop.admin().header("If-Match", second).delete(path).statusCode())
+                .isEqualTo(204);
         Shop.assertProblem(Shop.admin().get(path), 404, "not-found", "Folder/versioned");
     }
 
@@ -80,7 +100,8 @@ class CatalogTest {
                 name: orphan
                 folder: nowhere
                 """, "");
-        Shop.assertProblem(refused, 422, "invalid-definition", "line 11: Folder/orphan: folder: There is no Folder/nowhere.");
+        Shop.assertProblem(
+                refused, 422, "invalid-definition", "line 11: Folder/orphan: folder: There is no Folder/nowhere.");
         JsonNode faults = Json.read(refused.asString()).path("faults");
         assertThat(faults.findValuesAsText("line")).containsExactly("6", "7", "11");
         assertThat(faults.findValuesAsText("field")).containsExactly("disabled", "grups", "folder");
@@ -91,7 +112,8 @@ class CatalogTest {
     @Test
     void dryRunChangesNothingEvenIfMisspelt() {
         String folder = "{kind: Folder, name: dry}";
-        assertThat(json(apply(folder, "?dryRun=true")).findValuesAsText("action")).containsExactly("created");
+        assertThat(json(apply(folder, "?dryRun=true")).findValuesAsText("action"))
+                .containsExactly("created");
         Shop.assertProblem(apply(folder, "?dry-run=true"), 400, "invalid-request", "dryRun");
         assertThat(Shop.admin().get("/v1/catalog/Folder/dry").statusCode()).isEqualTo(404);
     }
@@ -102,7 +124,9 @@ class CatalogTest {
         ADMIN.apply("{kind: Folder, name: drafted, description: new, folder: later, colour: red, draft: true}");
         String path = "/v1/catalog/Folder/drafted";
         assertThat(json(Shop.admin().get(path)).path("description").asText()).isEqualTo("old");
-        assertThat(json(Shop.admin().get("/v1/catalog/Folder?draft=true")).at("/items/0/faults/0").asText())
+        assertThat(json(Shop.admin().get("/v1/catalog/Folder?draft=true"))
+                        .at("/items/0/faults/0")
+                        .asText())
                 .startsWith("colour: There is no such field.");
 
         ADMIN.apply("{kind: Folder, name: drafted, description: new}");
@@ -126,14 +150,19 @@ class CatalogTest {
 
         JsonNode page = json(editor.get().get("/v1/catalog/Folder?limit=1"));
         assertThat(page.findValuesAsText("name")).containsExactly("team");
-        JsonNode last = json(editor.get().get("/v1/catalog/Folder?limit=1&after=" + page.path("next").asText()));
+        JsonNode last = json(editor.get()
+                .get("/v1/catalog/Folder?limit=1&after=" + page.path("next").asText()));
         assertThat(last.findValuesAsText("name")).containsExactly("team-a");
         assertThat(last.has("next")).isFalse();
         assertThat(json(editor.get().get("/v1/catalog/User")).path("items")).isEmpty();
         assertThat(editor.get().get("/v1/catalog/Folder/vault").statusCode()).isEqualTo(404);
         assertThat(editor.get().delete("/v1/catalog/Folder/vault").statusCode()).isEqualTo(404);
 
-        assertThat(editor.get().body("folder: team").put("/v1/catalog/Folder/team-b").statusCode()).isEqualTo(201);
+        assertThat(editor.get()
+                        .body("folder: team")
+                        .put("/v1/catalog/Folder/team-b")
+                        .statusCode())
+                .isEqualTo(201);
         for (String forbidden : List.of(
                 "{kind: Folder, name: vault, folder: team}",
                 "{kind: Folder, name: vault, folder: team, draft: true}",
@@ -156,7 +185,11 @@ class CatalogTest {
         String token = "Bearer " + ADMIN.as("leaver").token();
         ADMIN.delete("User", "leaver");
         ADMIN.apply("{kind: User, name: leaver}");
-        assertThat(Shop.anonymous().header("Authorization", token).get("/v1/catalog/Folder").statusCode()).isEqualTo(401);
+        assertThat(Shop.anonymous()
+                        .header("Authorization", token)
+                        .get("/v1/catalog/Folder")
+                        .statusCode())
+                .isEqualTo(401);
     }
 
     private static Response apply(String yaml, String parameters) {

@@ -15,6 +15,7 @@ import dev.rekindle.testkit.Repository;
 import dev.rekindle.testkit.Sql;
 import dev.rekindle.testkit.Standalone;
 import dev.rekindle.testkit.Unchecked;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.List;
@@ -57,6 +58,42 @@ class CommandLineTest {
         Run write = rekindle(Shop.ENDPOINT, "query", "shop", "drop table typed");
         assertThat(write.status()).isEqualTo(1);
         assertThat(write.output()).contains("SQLSTATE 25006");
+    }
+
+    @Test
+    void applyGetDeleteAndAudit(@TempDir Path files) throws Exception {
+        Path user = Files.writeString(files.resolve("a.yaml"), "kind: User\nname: typed\nfolder: typed\n");
+        assertThat(rekindle(Shop.ENDPOINT, "apply", "-f", files.toString()))
+                .isEqualTo(new Run(1, "error: " + user + ":3: User/typed: folder: There is no Folder/typed.\n"));
+
+        Files.writeString(
+                files.resolve("b.JSON"), "{\"kind\": \"Folder\", \"name\": \"typed\", \"description\": \"é\"}");
+        Files.writeString(files.resolve(".hidden.yaml"), "rubbish");
+        assertThat(rekindle(Shop.ENDPOINT, "apply", "--dry-run", "-f", files.toString())
+                        .output())
+                .isEqualTo("User/typed created (dry run)\nFolder/typed created (dry run)\n");
+        assertThat(rekindle(Shop.ENDPOINT, "apply", "-f", files.toString()))
+                .isEqualTo(new Run(0, "User/typed created\nFolder/typed created\n"));
+
+        Run piped = run(
+                List.of(
+                        "bash",
+                        "-c",
+                        "\"$0\" get folders | \"$0\" apply -f -",
+                        Repository.file("bin/rekindle").toString()),
+                Map.of(
+                        "REKINDLE_URL",
+                        Shop.ENDPOINT.url(),
+                        "REKINDLE_ADMIN_TOKEN",
+                        Shop.ENDPOINT.token(),
+                        "LC_ALL",
+                        "C"));
+        assertThat(piped.output()).contains("Folder/typed unchanged").doesNotContain("updated");
+
+        assertThat(rekindle(Shop.ENDPOINT, "delete", "user", "typed").status()).isZero();
+        assertThat(rekindle(Shop.ENDPOINT, "get", "user", "typed").output()).contains("There is no User/typed.");
+        assertThat(rekindle(Shop.ENDPOINT, "audit", "--target=User/typed").output())
+                .containsSubsequence("change\tadmin\t-\tdeleted", "change\tadmin\t-\tcreated");
     }
 
     @Test

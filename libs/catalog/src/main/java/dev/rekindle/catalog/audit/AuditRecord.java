@@ -26,4 +26,12 @@ public record AuditRecord(
         REFUSAL,
         READ
     }
+
+    AuditRecord at(Instant otherTime, long otherCount) {
+        return new AuditRecord(otherTime, type, principal, assumed, action, target, detail, otherCount);
+    }
+
+    AuditRecord withDetail(String other) {
+        return new AuditRecord(time, type, principal, assumed, action, target, other, count);
+    }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.argument.Argument;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
@@ -79,8 +80,15 @@ public final class AuditTable {
                 time(time));
     }
 
+    /** Deletes up to {@code limit} of the refusals that come before the newest {@code kept}. */
+    static int deleteRefusalsBeyond(Handle handle, int kept, int limit) {
+        return handle.execute("""
+                DELETE FROM rekindle_audit WHERE id IN (
+                    SELECT id FROM rekindle_audit WHERE type = 'REFUSAL' ORDER BY id DESC LIMIT %d OFFSET %d)""".formatted(limit, kept));
+    }
+
     /** Bound as it is, since a {@code Timestamp} passes through the JVM's time zone. */
-    private static org.jdbi.v3.core.argument.Argument time(Instant time) {
+    private static Argument time(Instant time) {
         return (position, statement, context) -> statement.setObject(position, time.atOffset(ZoneOffset.UTC));
     }
 

@@ -157,7 +157,7 @@ public final class Document {
                             found));
         } else if (node instanceof Node.Text scalar && scalar.text() != null) {
             boolean secret = slot == null
-                    ? Ascii.toLowerCase(path).matches(".*(pass|secret).*")
+                    ? Ascii.toLowerCase(path).matches(".*(pas+w|pass$|pwd|secret|token|credential).*")
                     : slot.type() == SecretRef.class;
             if (secret
                     ? !scalar.text().matches("(env|file):.*")

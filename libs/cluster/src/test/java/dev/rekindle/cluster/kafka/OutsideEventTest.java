@@ -34,6 +34,24 @@ class OutsideEventTest {
         assertThat(event.fault() != null).isEqualTo(deadLettered);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {}                                  | ''           | false
+            {"source": "shop", "tables": ["a"]} | shop[a]      | false
+            {"kind": "Grant"}                   | crm[] shop[] | true
+            """)
+    void aCatalogEventAsksForARereadAndDropsOnlyWhatItNames(String data, String drops, boolean deadLettered) {
+        ConsumerRecord<byte[], byte[]> structured = record("", """
+                {"specversion": "1.0", "id": "1", "source": "hr", "type": "dev.rekindle.catalog-changed", "data": %s}""".formatted(data));
+        structured.headers().add("content-type", "application/cloudevents+json".getBytes(UTF_8));
+
+        OutsideEvent event = OutsideEvent.read(structured, SOURCES);
+
+        assertThat(event.reread()).isTrue();
+        assertThat(describe(event)).isEqualTo(drops);
+        assertThat(event.fault() != null).isEqualTo(deadLettered);
+    }
+
     @Test
     void rubbishDropsTheSourceThatItsKeyNames() {
         OutsideEvent event = OutsideEvent.read(record("crm", "private rubbish"), SOURCES);

@@ -1,0 +1,106 @@
+package dev.rekindle.cli;
+
+import dev.rekindle.client.CatalogClient;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Applies definitions from files. */
+@Command(name = "apply", description = "Create or update the definitions in some files, all together or not at all.")
+final class Apply implements Callable<Integer> {
+    private static final Pattern EXTENSION = Pattern.compile("(?i).*\\.(ya?ml|json)");
+    /** What fits in a request once it is in base 64. */
+    private static final int MAX_BYTES = 3 << 20;
+
+    @Mixin
+    Connection connection = new Connection();
+
+    @Option(
+            names = {"-f", "--file"},
+            required = true,
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "YAML or JSON; a directory of .yaml, .yml and .json files; or - for standard input.")
+    List<Path> paths = new ArrayList<>();
+
+    @Option(names = "--dry-run", description = "Check them and say what would change, but change nothing.")
+    boolean dryRun;
+
+    private final Map<String, byte[]> files = new LinkedHashMap<>();
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        for (Path path : new LinkedHashSet<>(paths)) {
+            if (path.toString().equals("-")) {
+                add("stdin", System.in);
+                continue;
+            }
+            for (Path file : filesIn(path.normalize())) {
+                try (InputStream in = Files.newInputStream(file)) {
+                    add(file.toString(), in);
+                }
+            }
+        }
+        for (CatalogClient.Applied result : connection.client().catalog().apply(files, dryRun)) {
+            System.out.printf(
+                    "%s/%s %s%s%s%n",
+                    result.kind(),
+                    result.name(),
+                    result.draft() ? "draft " : "",
+                    result.action(),
+                    dryRun ? " (dry run)" : "");
+            Optional.ofNullable(result.faults()).orElse(List.of()).forEach(fault -> System.out.println("  " + fault));
+        }
+        return 0;
+    }
+
+    private void add(String name, InputStream in) throws IOException {
+        files.put(name, in.readNBytes(MAX_BYTES + 1));
+        if (files.values().stream().mapToLong(content -> content.length).sum() > MAX_BYTES) {
+            throw new IllegalArgumentException("One apply may have at most 3 MiB. Apply the files in several parts.");
+        }
+    }
+
+    private static List<Path> filesIn(Path path) throws IOException {
+        if (!Files.isReadable(path)) {
+            throw new IOException(path + (Files.exists(path) ? " cannot be read." : " does not exist."));
+        }
+        if (!Files.isDirectory(path)) {
+            return List.of(path);
+        }
+        try (Stream<Path> tree = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
+            List<Path> found = tree.filter(file -> Files.isRegularFile(file)
+                            && EXTENSION.matcher(file.toString()).matches()
+                            && !isHidden(path.relativize(file)))
+                    .sorted()
+                    .toList();
+            if (found.isEmpty()) {
+                throw new IOException(path.toAbsolutePath() + " has no .yaml, .yml or .json file.");
+            }
+            return found;
+        } catch (UncheckedIOException e) {
+            throw new IOException("Cannot list " + e.getCause().getMessage() + ".", e);
+        }
+    }
+
+    private static boolean isHidden(Path relative) {
+        return IntStream.range(0, relative.getNameCount())
+                .anyMatch(part -> relative.getName(part).toString().startsWith("."));
+    }
+}

@@ -1,0 +1,83 @@
+package dev.rekindle.cli;
+
+import dev.rekindle.client.CatalogClient;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Prints the audit log. */
+@Command(name = "audit", sortOptions = false, description = "Print changes, refusals and audited reads, newest first.")
+final class Audit implements Callable<Integer> {
+    /** Callers choose some of the text, and must not be able to forge a line or to drive the terminal. */
+    private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+
+    @Mixin
+    Connection connection = new Connection();
+
+    @Option(names = "--type", paramLabel = "TYPE", description = "change, refusal or read.")
+    @Nullable
+    String type;
+
+    @Option(names = "--principal", paramLabel = "NAME", description = "Who logged in, or whom they acted as.")
+    @Nullable
+    String principal;
+
+    @Option(names = "--action", paramLabel = "ACTION", description = "Such as deleted, access-denied or hit.")
+    @Nullable
+    String action;
+
+    @Option(names = "--target", paramLabel = "KIND/NAME", description = "Such as Source/shop.")
+    @Nullable
+    String target;
+
+    @Option(names = "--since", paramLabel = "TIME", description = "Such as 2030-01-31T12:00:00Z.")
+    @Nullable
+    String since;
+
+    @Option(names = "--until", paramLabel = "TIME")
+    @Nullable
+    String until;
+
+    @Option(names = "--limit", paramLabel = "N", description = "How many records at most. Default: 100.")
+    int limit = 100;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        if (limit < 1) {
+            throw new IllegalArgumentException("--limit must be positive.");
+        }
+        Map<String, String> filters = new HashMap<>();
+        BiConsumer<String, @Nullable String> filter =
+                (name, value) -> Optional.ofNullable(value).ifPresent(given -> filters.put(name, given));
+        filter.accept("type", type);
+        filter.accept("principal", principal);
+        filter.accept("action", action);
+        filter.accept("target", target);
+        filter.accept("since", since);
+        filter.accept("until", until);
+        for (CatalogClient.AuditRecord record : connection.client().catalog().audit(filters, limit)) {
+            System.out.println(Stream.of(
+                            record.time(),
+                            record.type(),
+                            record.principal(),
+                            record.assumed(),
+                            record.action(),
+                            record.target(),
+                            Long.toString(record.count()),
+                            record.detail())
+                    .map(cell -> cell == null ? "-" : INVISIBLE.matcher(cell).replaceAll(" "))
+                    .collect(Collectors.joining("\t")));
+        }
+        return 0;
+    }
+}
