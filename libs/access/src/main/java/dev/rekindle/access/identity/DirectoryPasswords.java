@@ -4,9 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import com.github.benmanes.caffeine.cache.AsyncCache;
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.Expiry;
 import com.github.benmanes.caffeine.cache.Ticker;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
@@ -27,9 +26,11 @@ import java.io.IOException;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,10 +52,10 @@ final class DirectoryPasswords {
     /** The directory may take more spellings as one name than {@link People#folded} does. */
     private final Attempts byEntry;
 
-    /** Requests that come together share one bind. A refusal is a value, as the cache would log a failure. */
-    private final AsyncCache<HashCode, Verdict> verdicts;
+    private final Cache<HashCode, Login> remembered;
 
-    private record Verdict(@Nullable Login login, @Nullable RekindleException refusal) {}
+    /** Requests that come together share one bind. */
+    private final Map<HashCode, CompletableFuture<Login>> pending = new ConcurrentHashMap<>();
 
     DirectoryPasswords(Entity<Provider> provider, Definitions definitions, Clock clock) {
         this.provider = provider;
@@ -64,13 +65,11 @@ final class DirectoryPasswords {
         Ticker ticker = () -> TimeUnit.MILLISECONDS.toNanos(clock.millis());
         this.byName = new Attempts(ticker);
         this.byEntry = new Attempts(ticker);
-        Duration remembered = requireNonNullElse(ldap.rememberFor(), USUALLY_REMEMBERED);
-        this.verdicts = Caffeine.newBuilder()
+        this.remembered = Caffeine.newBuilder()
                 .ticker(ticker)
                 .maximumSize(100_000)
-                .expireAfter(Expiry.<HashCode, Verdict>writing(
-                        (key, verdict) -> verdict.login() == null ? Duration.ZERO : remembered))
-                .buildAsync();
+                .expireAfterWrite(requireNonNullElse(ldap.rememberFor(), USUALLY_REMEMBERED))
+                .build();
     }
 
     CompletableFuture<Login> login(String user, String password) {
@@ -93,24 +92,35 @@ final class DirectoryPasswords {
                 .putUnencodedChars(user)
                 .putUnencodedChars(password)
                 .hash();
-        return verdicts.get(key, (unused, executor) -> attempt(account, user.substring(prefix.length()), password))
-                .thenApply(verdict -> {
-                    if (verdict.login() == null) {
-                        throw requireNonNull(verdict.refusal());
-                    }
-                    return verdict.login();
-                });
+        Login known = remembered.getIfPresent(key);
+        if (known != null) {
+            return completedFuture(known);
+        }
+        CompletableFuture<Login> shared = pending.compute(
+                key,
+                (unused, running) -> running != null && !running.isDone()
+                        ? running
+                        : attempt(key, account, user.substring(prefix.length()), password));
+        shared.whenComplete((login, failure) -> pending.remove(key, shared));
+        return shared.copy();
     }
 
-    private CompletableFuture<Verdict> attempt(String account, String name, String password) {
+    private CompletableFuture<Login> attempt(HashCode key, String account, String name, String password) {
+        Login justAccepted = remembered.getIfPresent(key);
+        if (justAccepted != null) {
+            return completedFuture(justAccepted);
+        }
         Runnable giveBack = byName.take(account);
-        return workers.run(() -> bind(name, password)).thenCompose(this::sync).handle((login, failure) -> {
-            RekindleException refusal = failure == null ? null : RekindleException.of(failure);
-            if (refusal == null || refusal.code() != ErrorCode.UNAUTHENTICATED) {
-                giveBack.run();
-            }
-            return new Verdict(login, refusal);
-        });
+        return workers.run(() -> sync(bind(name, password)))
+                .thenCompose(Function.identity())
+                .whenComplete((login, failure) -> {
+                    if (failure == null) {
+                        remembered.put(key, login);
+                    }
+                    if (failure == null || RekindleException.of(failure).code() != ErrorCode.UNAUTHENTICATED) {
+                        giveBack.run();
+                    }
+                });
     }
 
     private People.Person bind(String name, String password) {
