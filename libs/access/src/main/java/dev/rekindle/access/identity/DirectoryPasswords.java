@@ -160,12 +160,15 @@ final class DirectoryPasswords {
         Providers.Version version = Providers.Version.of(provider);
         return catalog -> {
             version.require(catalog);
-            catalog.find(Kinds.USER, name)
+            boolean samePerson = catalog.find(Kinds.USER, name)
                     .map(Entity::spec)
                     .filter(user -> version.name().equals(user.provider()))
                     .map(User::directory)
                     .filter(entry -> entry.id().equals(id))
-                    .orElseThrow(Refusals::noUser);
+                    .isPresent();
+            if (!samePerson) {
+                throw Refusals.noUser();
+            }
             return Users.require(catalog, name);
         };
     }

@@ -116,7 +116,7 @@ public final class Scalars {
         return number;
     }
 
-    /** @throws IllegalArgumentException unless it is written as {@code 30s} or {@code 90d} are */
+    /** Reads {@code 30s} or {@code 90d}, and throws {@link IllegalArgumentException} for any other form. */
     public static Duration duration(String text) {
         Matcher parts = DURATION.matcher(text.equals("0") ? "0s" : text);
         Preconditions.checkArgument(parts.matches());

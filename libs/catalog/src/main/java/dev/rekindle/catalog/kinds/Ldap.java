@@ -47,7 +47,7 @@ public record Ldap(
                     Filter.create(filter);
                 }
             } catch (LDAPException e) {
-                throw new InvalidFieldException(field + ".filter", e.getMessage());
+                throw new InvalidFieldException(field + ".filter", String.valueOf(e.getMessage()));
             }
         }
     }
