@@ -27,6 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
@@ -38,6 +39,7 @@ class InvalidationService {
     private static final Executor RETRY = CompletableFuture.delayedExecutor(500, MILLISECONDS);
 
     private final Map<String, SourceWatcher> watchers = new ConcurrentSkipListMap<>();
+    private final AtomicBoolean rereadDue = new AtomicBoolean();
     private final Inbox inbox;
     private final KafkaEvents events;
     private long nextChange = -1;
@@ -127,9 +129,12 @@ class InvalidationService {
     private List<Event.Announcement> announcementsIn(ConsumerRecord<byte[], byte[]> record) {
         OutsideEvent event = OutsideEvent.read(record, watchers.keySet());
         Optional.ofNullable(event.fault()).ifPresent(fault -> inbox.deadLetter(record, fault));
-        if (event.reread()) {
-            // Losing it costs nothing but time: every node reconciles on its own schedule too.
-            events.send(new Event.RereadWanted());
+        if (event.reread() && !rereadDue.getAndSet(true)) {
+            // A burst becomes one event. Losing it costs only time, since every node reconciles on a schedule too.
+            RETRY.execute(() -> {
+                rereadDue.set(false);
+                events.send(new Event.RereadWanted());
+            });
         }
         return event.announcements();
     }

@@ -8,6 +8,7 @@ import dev.rekindle.catalog.repository.Database;
 import dev.rekindle.catalog.repository.StoredDefinitions;
 import dev.rekindle.cluster.kafka.KafkaEvents;
 import dev.rekindle.sources.wire.Address;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.Startup;
@@ -75,12 +76,16 @@ class CatalogBeans {
         }
         List<Entity<?>> sources = new ArrayList<>();
         settings.sources().keySet().forEach(name -> sources.add(Entity.of(Kinds.SOURCE, name, new SourceSpec(null))));
+        long start = System.nanoTime();
         StoredDefinitions definitions = new StoredDefinitions(
                 database, sources, new StoredDefinitions.Timing(lease, reconcileEvery), events, ticker);
         metrics.gauge("rekindle.catalog.revision", definitions, of ->
                 (double) of.current().revision());
         metrics.gauge("rekindle.catalog.confirmed", definitions, of -> of.isConfirmed() ? 1 : 0);
-        return definitions.warmed();
+        definitions.warmed();
+        double seconds = (System.nanoTime() - start) / 1e9;
+        Gauge.builder("rekindle.catalog.warming.seconds", () -> seconds).register(metrics);
+        return definitions;
     }
 
     /** Before any bean is disposed of, so that the database is still open when the lease is given up. */

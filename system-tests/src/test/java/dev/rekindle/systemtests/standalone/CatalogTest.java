@@ -122,6 +122,7 @@ class CatalogTest {
     void draftLeavesTheEntityInForceUntilItIsPublished() {
         ADMIN.apply("{kind: Folder, name: drafted, description: old}");
         ADMIN.apply("{kind: Folder, name: drafted, description: new, folder: later, colour: red, draft: true}");
+        ADMIN.apply("{kind: Folder, name: drafted, description: old}");
         String path = "/v1/catalog/Folder/drafted";
         assertThat(json(Shop.admin().get(path)).path("description").asText()).isEqualTo("old");
         assertThat(json(Shop.admin().get("/v1/catalog/Folder?draft=true"))

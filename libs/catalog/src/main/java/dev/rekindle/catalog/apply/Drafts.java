@@ -1,5 +1,6 @@
 package dev.rekindle.catalog.apply;
 
+import dev.rekindle.catalog.Entity;
 import dev.rekindle.catalog.Fault;
 import dev.rekindle.catalog.document.Document;
 import dev.rekindle.catalog.document.Documents;
@@ -20,6 +21,13 @@ public final class Drafts {
 
     public static Map<String, @Nullable Object> shown(Draft draft) {
         return Documents.storedWithFaults(draft.document());
+    }
+
+    static boolean says(Draft draft, Entity<?> entity) {
+        return Documents.stored(draft.document())
+                .entity(entity.kind(), entity.name(), 0, new ArrayList<>())
+                .filter(entity::saysTheSameAs)
+                .isPresent();
     }
 
     static Draft of(Submission.Item item, List<Fault> faults) {

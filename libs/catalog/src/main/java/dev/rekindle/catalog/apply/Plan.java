@@ -105,11 +105,13 @@ final class Plan {
         }
         precondition.require(given.id(), old == null ? null : old.version());
         Entity<?> entity = old == null ? given : given.withSpec(given.spec().keeping(old.spec()));
+        boolean unchanged = old != null && entity.saysTheSameAs(old);
         Draft draft = latest.drafts().get(entity.id());
-        if (draft != null && author.mayDraft(Drafts.head(draft), before)) {
+        // Applying what is in force again, as a pipeline does, must not discard someone's draft.
+        if (draft != null && author.mayDraft(Drafts.head(draft), before) && (!unchanged || Drafts.says(draft, given))) {
             published.add(entity.id());
         }
-        if (old != null && entity.saysTheSameAs(old)) {
+        if (old != null && unchanged) {
             results.add(new Applied(entity.id(), Applied.Action.UNCHANGED, old.version(), false, List.of()));
             return false;
         }
