@@ -40,6 +40,8 @@ class SecretRefTest {
     @ParameterizedTest
     @ValueSource(strings = {"hunter2", "file:hunter2", "env:hunter2!", "vault:hunter2"})
     void anythingElseIsRefusedWithoutBeingQuoted(String text) {
-        assertThatThrownBy(() -> new SecretRef(text)).hasMessageContaining("env:NAME").hasMessageNotContaining("hunter2");
+        assertThatThrownBy(() -> new SecretRef(text))
+                .hasMessageContaining("env:NAME")
+                .hasMessageNotContaining("hunter2");
     }
 }

@@ -31,14 +31,18 @@ final class UnmatchedNames {
         Set<String> names = new HashSet<>();
         for (NeverStore.Entry entry : listed.entries()) {
             // Any dot may be part of the table's own name.
-            List<String> parts = Splitter.on('.').splitToList(TableName.plain(entry.table().strip()));
+            List<String> parts =
+                    Splitter.on('.').splitToList(TableName.plain(entry.table().strip()));
             IntStream.range(0, parts.size()).forEach(i -> names.add(String.join(".", parts.subList(i, parts.size()))));
         }
         SetMultimap<TableName, String> columns = HashMultimap.create();
         session.all(Command.of(COLUMNS, names))
                 .forEach(row -> columns.put(new TableName(row.text(0), row.text(1)), TableName.plain(row.text(2))));
         return listed.entries().stream()
-                .flatMap(entry -> faults(entry, Multimaps.filterKeys(columns, TableName.calledAnyOf(List.of(entry.table()))::test).values()))
+                .flatMap(entry -> faults(
+                        entry,
+                        Multimaps.filterKeys(columns, TableName.calledAnyOf(List.of(entry.table()))::test)
+                                .values()))
                 .sorted()
                 .toList();
     }

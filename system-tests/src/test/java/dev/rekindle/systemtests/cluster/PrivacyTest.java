@@ -47,7 +47,7 @@ class PrivacyTest extends OnCluster {
             query(as(SECOND).header("Cache-Control", "max-stale"), source.ask("TABLE patients"))
                     .body(containsString(marker))
                     .header("Cache-Status", containsString("never-stored"))
-.header("Cache-Control", "no-store");
+                    .header("Cache-Control", "no-store");
 
             String witness = "witness" + UUID.randomUUID();
             POSTGRES.execute("UPDATE patients SET code = code || '!', ward = '%s'".formatted(witness));
@@ -126,7 +126,10 @@ class PrivacyTest extends OnCluster {
             source.define("neverStore: [{table: public.spelt, columns: [code, cod]}, {table: mispelt}]");
             FIRST.awaitHit(source.ask("SELECT 1"));
 
-            assertThat(as(FIRST).get("/v1/sources").jsonPath().<String>getList("sources.find { it.name == '%s' }.warnings".formatted(source.name)))
+            assertThat(as(FIRST)
+                            .get("/v1/sources")
+                            .jsonPath()
+                            .<String>getList("sources.find { it.name == '%s' }.warnings".formatted(source.name)))
                     .containsExactly(
                             "neverStore lists cod, but public.spelt has no such column.",
                             "neverStore lists mispelt, but there is no such table.");

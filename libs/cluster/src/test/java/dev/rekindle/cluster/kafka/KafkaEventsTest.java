@@ -31,7 +31,8 @@ class KafkaEventsTest {
             CompletableFuture<Void> release = new CompletableFuture<>();
             holdUpSender(events, release);
 
-            List<CompletableFuture<Void>> sent = Stream.generate(() -> events.send(large)).limit(40).toList();
+            List<CompletableFuture<Void>> sent =
+                    Stream.generate(() -> events.send(large)).limit(40).toList();
 
             assertThat(sent.get(0)).isNotDone();
             assertThatThrownBy(sent.get(39)::join).hasMessageContaining("Too much is waiting");
