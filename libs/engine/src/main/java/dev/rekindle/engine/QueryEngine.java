@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Answers queries from the cache or the source. No method blocks, and failures are {@link RekindleException}s. */
@@ -94,19 +95,12 @@ public final class QueryEngine implements AutoCloseable {
     /** Cancel when the caller leaves. The source's query stops once no caller is waiting for it. */
     public CompletableFuture<Answer> read(Request request, Cancellation cancellation) {
         long arrival = ticker.read();
-        return withKey(request.query(), request.restrictions(), (cache, keyed) -> {
+        return withKey(request.query(), request.restrictions(), QueryEngine::passedNeverStore, (cache, keyed) -> {
             Read read = new Read(cache, keyed.query(), keyed.key(), request.freshness(), cancellation, arrival);
             read.start();
             return read.answer.thenApply(answer -> {
                 if (request.warm()) {
                     read.edition.log.record(keyed.query(), answer.served());
-                }
-                Cacheability.Bypass bypass = answer.served().bypass();
-                if (bypass != null
-                        && (bypass.reason() == Cacheability.Reason.NEVER_STORED
-                                || (bypass.reason() == Cacheability.Reason.SWITCHED_OFF
-                                        && !request.restrictions().isScreened()))) {
-                    read.edition.keys.forget(request.query(), request.restrictions(), keyed);
                 }
                 return answer;
             });
@@ -189,13 +183,41 @@ public final class QueryEngine implements AutoCloseable {
                         name, null, cache.whyNotTracking(), cache.knownProblem().isPresent(), wanted);
     }
 
-    /** Looks the source up once, so that a key is never used on a source that has since taken its name. */
     private <T> CompletableFuture<T> withKey(
             Query query, Restrictions restrictions, BiFunction<SourceCache, Keys.Keyed, CompletableFuture<T>> next) {
+        return withKey(query, restrictions, outcome -> false, next);
+    }
+
+    /**
+     * Looks the source up once, so that a key is never used on a source that has since taken its name.
+     *
+     * @param harmless whether the outcome proves that the query reads nothing that is never stored. Where its source lists
+     *     anything, only then is it remembered, since its literals may be such values.
+     */
+    private <T> CompletableFuture<T> withKey(
+            Query query,
+            Restrictions restrictions,
+            Predicate<T> harmless,
+            BiFunction<SourceCache, Keys.Keyed, CompletableFuture<T>> next) {
         return completedFuture(query.source()).thenCompose(name -> {
             SourceCache cache = source(name);
-            return cache.edition().keys.use(query, restrictions, keyed -> next.apply(cache, keyed));
+            Keys keys = cache.edition().keys;
+            return keys.use(query, restrictions, keyed -> {
+                CompletableFuture<T> work = next.apply(cache, keyed);
+                return !cache.tracked.limitsStorage()
+                        ? work
+                        : work.whenComplete((outcome, failure) -> {
+                            if (failure != null || !harmless.test(outcome)) {
+                                keys.forget(query, restrictions, keyed);
+                            }
+                        });
+            });
         });
+    }
+
+    private static boolean passedNeverStore(Answer answer) {
+        Cacheability.Bypass bypass = answer.served().bypass();
+        return bypass == null || (bypass.reason() == Cacheability.Reason.NOT_TRACKING && !bypass.equals(SourceCache.UNCONFIRMED));
     }
 
     @Override

@@ -11,9 +11,10 @@ import java.util.function.BooleanSupplier;
  *
  * @param identity differs whenever the name stands for another database or user, or for other limits on what is stored.
  *     It is part of every key, so nodes that disagree about a source share nothing.
+ * @param limitsStorage it lists something as never stored
  * @param confirmed whether that identity is known to be the source's latest. Nothing is cached while it is not.
  */
-public record TrackedSource(String name, String identity, Source source, Ledger ledger, BooleanSupplier confirmed) {
+public record TrackedSource(String name, String identity, boolean limitsStorage, Source source, Ledger ledger, BooleanSupplier confirmed) {
     public Duration stalenessBound() {
         return ledger.bound();
     }

@@ -131,7 +131,7 @@ public class QueryNode {
             PostgresSource postgres = new PostgresSource(source.settings());
             Ledger ledger = new Ledger(name, source.settings().stalenessBound(), ticker, events);
             TrackedSource tracked =
-                    new TrackedSource(name, source.identity(), postgres, ledger, () -> sources.isConfirmed(source));
+                    new TrackedSource(name, source.identity(), !source.settings().neverStore().isEmpty(), postgres, ledger, () -> sources.isConfirmed(source));
             engine.add(tracked, source.edition());
             retire(name);
             running.put(name, new Running(tracked, postgres, meters(name, postgres, ledger)));

@@ -117,7 +117,9 @@ final class PostgresExecution implements Source.Execution {
                 ? cacheable.footprint()
                 : analysis().footprint();
         Optional<Cacheability.Bypass> forbidden = NeverStoreCheck.of(reads, settings.neverStore(), session);
-        forbidden.ifPresent(bypass -> analyses.forget(statement, query));
+        if (!settings.neverStore().isEmpty() && forbidden.isEmpty() && narrowed instanceof Cacheability.Cacheable) {
+            analyses.remember(statement, query, analysis());
+        }
         return forbidden.isPresent() ? forbidden.get() : narrowed;
     }
 
@@ -208,7 +210,12 @@ final class PostgresExecution implements Source.Execution {
     }
 
     private Analysis analyse() {
-        return analyses.analyse(session, statement, query, transactionSettings(query, settings));
+        Analysis analysis = analyses.analyse(session, statement, query, transactionSettings(query, settings));
+        // Otherwise its literals may be values that are never stored, until it is found to read none of those.
+        if (settings.neverStore().isEmpty()) {
+            analyses.remember(statement, query, analysis);
+        }
+        return analysis;
     }
 
     private <T> T redacting(Supplier<T> step) {

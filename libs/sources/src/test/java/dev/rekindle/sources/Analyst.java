@@ -9,6 +9,7 @@ import dev.rekindle.core.source.NeverStore;
 import dev.rekindle.sources.analysis.Analyses;
 import dev.rekindle.sources.wire.Address;
 import dev.rekindle.sources.wire.Session;
+import dev.rekindle.sql.Statement;
 import dev.rekindle.testkit.Postgres;
 import java.time.Duration;
 
@@ -50,6 +51,10 @@ final class Analyst implements AutoCloseable {
         } finally {
             execution.cleanUp();
         }
+    }
+
+    boolean remembers(Query query) {
+        return analyses.known(Statement.parse(query.sql()), query).isPresent();
     }
 
     Footprint footprint(Query query) {

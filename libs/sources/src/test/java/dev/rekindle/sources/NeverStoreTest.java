@@ -83,6 +83,7 @@ class NeverStoreTest {
                 .isInstanceOfSatisfying(
                         Cacheability.Bypass.class,
                         bypass -> assertThat(bypass.reason()).isEqualTo(Cacheability.Reason.NEVER_STORED));
+        assertThat(analyst.remembers(new Query("shop", sql))).isFalse();
     }
 
     @ParameterizedTest
@@ -99,5 +100,6 @@ class NeverStoreTest {
             })
     void isCached(String sql) {
         assertThat(analyst.cacheability(new Query("shop", sql))).isInstanceOf(Cacheability.Cacheable.class);
+        assertThat(analyst.remembers(new Query("shop", sql))).isTrue();
     }
 }

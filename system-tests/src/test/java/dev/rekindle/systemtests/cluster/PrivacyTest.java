@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.containsString;
 
+import dev.rekindle.testkit.Answer;
 import dev.rekindle.testkit.Endpoint;
 import dev.rekindle.testkit.Log;
+import dev.rekindle.testkit.Outcome;
 import dev.rekindle.testkit.Patience;
 import dev.rekindle.testkit.Question;
 import io.restassured.response.ValidatableResponse;
@@ -63,6 +65,30 @@ class PrivacyTest extends OnCluster {
                     () -> topicsHolding(witness).containsAll(List.of("changes", "tickets", "queries")));
             assertThat(topicsHolding(marker)).isEmpty();
             Log.all().forEach(log -> assertThat(log.text()).doesNotContain(marker));
+        }
+    }
+
+    @Test
+    void aViewerUnderRulesIsCachedUnlessTheQueryOrARuleReadsAListedColumn() {
+        POSTGRES.execute("CREATE TABLE members AS SELECT 'north' AS region, '%s' AS card".formatted(marker));
+        try (OwnSource source = new OwnSource(directory)) {
+            source.define("neverStore: [{table: members, columns: card}]");
+            FIRST.apply("""
+                    {kind: User, name: %1$s}
+                    ---
+                    {kind: Grant, name: %1$s, on: Source/%1$s, to: {users: %1$s}, access: read-only}
+                    ---
+                    {kind: Rule, name: %1$s, source: %1$s, table: public.members, to: {users: %1$s},
+                     filter: "region = 'north'", masks: {card: "left(card, 3)"}}
+                    """.formatted(source.name));
+            Endpoint viewer = SECOND.as(source.name);
+
+            assertThat(viewer.awaitHit(source.ask("SELECT count(region) FROM members")).outcome()).isEqualTo(Counter.rows(1));
+            Answer masked = viewer.ask(source.ask("SELECT card FROM members WHERE card <> '%s'".formatted(marker)));
+            assertThat(masked.outcome()).isEqualTo(new Outcome.Rows("[[\"mar\"]]"));
+            assertThat(masked.cacheStatus()).contains("detail=never-stored");
+            assertThat(topicsHolding(marker)).isEmpty();
+            List.of("Rule", "Grant").forEach(kind -> FIRST.delete(kind, source.name));
         }
     }
 

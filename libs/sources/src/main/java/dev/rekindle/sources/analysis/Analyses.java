@@ -56,9 +56,9 @@ public final class Analyses {
         return Optional.ofNullable(byStatement.getIfPresent(new Subject(statement.normalForm(), query)));
     }
 
-    /** Keeps what it shares with statements that have other literals. */
-    public void forget(Statement statement, Query query) {
-        byStatement.invalidate(new Subject(statement.normalForm(), query));
+    /** Keeps the statement with its literals. What {@link #analyse} keeps has none. */
+    public void remember(Statement statement, Query query, Analysis analysis) {
+        byStatement.put(new Subject(statement.normalForm(), query), analysis);
     }
 
     /** The session defaults that these analyses were made under have changed, and others have taken their place. */
@@ -115,7 +115,6 @@ public final class Analyses {
             byOutline.put(outline, analysis);
         }
         session.all(Command.of("rollback"));
-        byStatement.put(new Subject(statement.normalForm(), query), analysis);
         return analysis;
     }
 }
