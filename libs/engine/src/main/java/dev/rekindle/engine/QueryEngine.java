@@ -217,7 +217,8 @@ public final class QueryEngine implements AutoCloseable {
 
     private static boolean passedNeverStore(Answer answer) {
         Cacheability.Bypass bypass = answer.served().bypass();
-        return bypass == null || (bypass.reason() == Cacheability.Reason.NOT_TRACKING && !bypass.equals(SourceCache.UNCONFIRMED));
+        return bypass == null
+                || (bypass.reason() == Cacheability.Reason.NOT_TRACKING && !bypass.equals(SourceCache.UNCONFIRMED));
     }
 
     @Override

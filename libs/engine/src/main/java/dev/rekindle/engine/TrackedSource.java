@@ -14,7 +14,8 @@ import java.util.function.BooleanSupplier;
  * @param limitsStorage it lists something as never stored
  * @param confirmed whether that identity is known to be the source's latest. Nothing is cached while it is not.
  */
-public record TrackedSource(String name, String identity, boolean limitsStorage, Source source, Ledger ledger, BooleanSupplier confirmed) {
+public record TrackedSource(
+        String name, String identity, boolean limitsStorage, Source source, Ledger ledger, BooleanSupplier confirmed) {
     public Duration stalenessBound() {
         return ledger.bound();
     }

@@ -130,8 +130,13 @@ public class QueryNode {
             String name = source.name();
             PostgresSource postgres = new PostgresSource(source.settings());
             Ledger ledger = new Ledger(name, source.settings().stalenessBound(), ticker, events);
-            TrackedSource tracked =
-                    new TrackedSource(name, source.identity(), !source.settings().neverStore().isEmpty(), postgres, ledger, () -> sources.isConfirmed(source));
+            TrackedSource tracked = new TrackedSource(
+                    name,
+                    source.identity(),
+                    !source.settings().neverStore().isEmpty(),
+                    postgres,
+                    ledger,
+                    () -> sources.isConfirmed(source));
             engine.add(tracked, source.edition());
             retire(name);
             running.put(name, new Running(tracked, postgres, meters(name, postgres, ledger)));

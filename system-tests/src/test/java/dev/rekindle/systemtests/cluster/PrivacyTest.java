@@ -83,7 +83,9 @@ class PrivacyTest extends OnCluster {
                     """.formatted(source.name));
             Endpoint viewer = SECOND.as(source.name);
 
-            assertThat(viewer.awaitHit(source.ask("SELECT count(region) FROM members")).outcome()).isEqualTo(Counter.rows(1));
+            assertThat(viewer.awaitHit(source.ask("SELECT count(region) FROM members"))
+                            .outcome())
+                    .isEqualTo(Counter.rows(1));
             Answer masked = viewer.ask(source.ask("SELECT card FROM members WHERE card <> '%s'".formatted(marker)));
             assertThat(masked.outcome()).isEqualTo(new Outcome.Rows("[[\"mar\"]]"));
             assertThat(masked.cacheStatus()).contains("detail=never-stored");
