@@ -8,6 +8,9 @@ create type plain as (n int);
 create table t (n int, note text, code varchar(9), notes text[], doc jsonb, on_day date, at timestamp, tz timestamptz,
   clock time, span interval, days date[], date date);
 create view parsed as select note::date as d from t;
+create view stamped as select note::timestamp as at from t;
+create function through_view() returns bigint stable language sql set timezone = 'Asia/Tokyo' as
+  'select count(d) from public.parsed';
 create view rounded as select at::date as d, n::text as s from t;
 create view pieced as select (n || '-01-01')::date as d from t;
 create view filled as select d from t, jsonb_to_record(doc) r(d date);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.Resources;
+import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.testkit.Postgres;
@@ -16,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Text that may become {@code now} or {@code today} while a query runs rules out caching it. Other casts do not. */
+/** Text that may become {@code now} or {@code today} while a query runs reads the clock. Other casts do not. */
 class HiddenClockTest {
     private static Postgres postgres;
     private static Analyst analyst;
@@ -37,12 +38,33 @@ class HiddenClockTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "note::date from t",
                 "t.code::timestamp(0) with time zone from t",
                 "cast(note as time) from t",
                 "note::pg_catalog.timetz from t",
-                "date(note), at::date from t",
                 "pg_catalog.timestamptz(note) from t",
+                "'[to\"day\",)'::daterange",
+                "casting(note) from t",
+                "reading()",
+                "returned()",
+                "assigned(note) from t",
+                "selected()",
+                "note::date, note::timestamp from t",
+                "notes::timestamptz[] from t",
+                "note::tsrange from t",
+                "('n' || 'ow')::time",
+                "d from t, jsonb_to_record(doc) as r(d timestamp)",
+                "at from stamped",
+                "through_view()"
+            })
+    void isNotCached(String rest) {
+        assertMoves(rest);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "note::date from t",
+                "date(note), at::date from t",
                 "day(note) from t",
                 "treat(note as date) from t",
                 "(note).date from t",
@@ -72,7 +94,6 @@ class HiddenClockTest {
                 "char(3) 'nowhere'::date",
                 "short 'nowhere'::date",
                 "($1 || 'ay')::date",
-                "'[to\"day\",)'::daterange",
                 "current_setting('app.default_day')::date",
                 "note::date, ctid from t",
                 "d from t, jsonb_to_record(doc) as r(d date)",
@@ -81,14 +102,12 @@ class HiddenClockTest {
                 "d from parsed",
                 "d from filled",
                 "1 from by_text",
-                "casting(note) from t",
-                "reading()",
-                "returned()",
-                "assigned(note) from t",
-                "selected()"
+                "note::date::timestamp from t"
             })
-    void isNotCached(String rest) {
-        assertMoves(rest);
+    void isCachedUntilMidnight(String rest) {
+        String midnight = "select (extract(epoch from (current_date + 1)::timestamptz) * 1000000)::int8";
+        long before = postgres.number(midnight);
+        assertThat(expiry(rest)).as(rest).isIn(before, postgres.number(midnight));
     }
 
     @ParameterizedTest
@@ -111,14 +130,13 @@ class HiddenClockTest {
                 "cast(concat(extract(year from at), '-', lpad(n::text, 2, '0'), '-01') as date) from t",
                 "to_date(note, 'YYYY-MM-DD'), to_timestamp(note, 'YYYY')::date, note::interval, note::int from t",
                 "at::date, ctid from t",
-                "current_date::timestamp, now()::date",
                 "r.n from t, jsonb_to_record(doc) r(n int), jsonb_populate_record(null::plain, doc) p",
                 "current_setting('app.since')::date",
                 "* from rounded, pieced, shown, by_setting",
                 "rounding(at), latest() from t"
             })
     void isCached(String rest) {
-        assertThat(cacheability(rest)).as(rest).isInstanceOf(Cacheability.Cacheable.class);
+        assertThat(expiry(rest)).as(rest).isEqualTo(Footprint.NEVER_EXPIRES);
     }
 
     @Test
@@ -127,6 +145,12 @@ class HiddenClockTest {
         assertMoves("('to' || 'day')::timestamp");
         isCached("current_setting('app.since')::timestamp");
         assertMoves("current_setting('app.default_day')::timestamp");
+    }
+
+    private static long expiry(String rest) {
+        Cacheability cacheability = cacheability(rest);
+        assertThat(cacheability).as(rest).isInstanceOf(Cacheability.Cacheable.class);
+        return ((Cacheability.Cacheable) cacheability).footprint().expiresAt();
     }
 
     private static void assertMoves(String rest) {

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -90,10 +91,8 @@ final class Dependencies {
         if (showsAnyType && mayShadowBuiltIns) {
             findings.bypass(Reason.UNKNOWN_READS, "What pg_typeof() says depends on the schemas before pg_catalog.");
         }
-        if (findings.bypass() == null && hidesClock(statement, description.parameterTypes())) {
-            findings.bypass(
-                    Reason.TIME_DEPENDENT,
-                    "It may convert text to a date or a time, and text such as 'today' moves with the clock. to_date and to_timestamp do not read it.");
+        if (findings.bypass() == null) {
+            findHiddenClock(statement, description.parameterTypes());
         }
     }
 
@@ -162,12 +161,27 @@ final class Dependencies {
         return read.stream().map(Relation::name).collect(Collectors.toSet());
     }
 
-    private boolean hidesClock(Statement statement, List<Integer> parameterTypes) {
-        HiddenClock clock = new HiddenClock(session, resolvedNames, types.found(), relations.values(), usersRoutines);
-        return clock.isInStatement(statement.text(), parameterTypes, searchPath)
-                || clock.isInViewsOrPolicies(this::hasPoliciesInForce)
-                || usersRoutines.stream().anyMatch(clock::isIn)
-                || domainChecks.stream().anyMatch(clock::isInCheck);
+    /** A function may have a time zone of its own, so midnight says nothing of what runs within one. */
+    private void findHiddenClock(Statement statement, List<Integer> parameterTypes) {
+        Predicate<HiddenClock> inStatement = clock -> clock.isInStatement(statement.text(), parameterTypes, searchPath);
+        Predicate<HiddenClock> inDefinitions = clock -> clock.isInViewsOrPolicies(this::hasPoliciesInForce);
+        HiddenClock any = hiddenClock(HiddenClock.Targets.DATES_AND_TIMES);
+        boolean moves = usersRoutines.stream().anyMatch(any::isIn)
+                || domainChecks.stream().anyMatch(any::isInCheck)
+                || (!namedByFunctions.isEmpty() && inDefinitions.test(any));
+        if (!moves && inStatement.or(inDefinitions).test(any)) {
+            findings.noteToday();
+            moves = inStatement.or(inDefinitions).test(hiddenClock(HiddenClock.Targets.TIMES));
+        }
+        if (moves) {
+            findings.bypass(
+                    Reason.TIME_DEPENDENT,
+                    "It may convert text to a time, and text such as 'now' moves with the clock. to_date and to_timestamp do not read it.");
+        }
+    }
+
+    private HiddenClock hiddenClock(HiddenClock.Targets targets) {
+        return new HiddenClock(session, resolvedNames, types.found(), relations.values(), usersRoutines, targets);
     }
 
     private boolean hasPoliciesInForce(Relation relation) {

@@ -10,6 +10,7 @@ final class Findings {
     private boolean guardsAccess;
     private Residue residue = Residue.NOTHING;
     private boolean readsClock;
+    private boolean mayReadToday;
 
     /** The first reason is the one reported. */
     void bypass(Cacheability.Reason reason, String explanation) {
@@ -37,6 +38,15 @@ final class Findings {
 
     boolean readsClock() {
         return readsClock;
+    }
+
+    /** Text is made into a date, and may turn out to be {@code today}. */
+    void noteToday() {
+        mayReadToday = true;
+    }
+
+    boolean mayReadToday() {
+        return mayReadToday;
     }
 
     void note(Residue left) {

@@ -39,7 +39,8 @@ final class HiddenClock {
                 from part join pg_type t on t.oid = part.id)
             select w.oid, w.typname, w.typtype = 'c' from pg_type w
             where w.oid = any (array(select whole from part join pg_type t on t.oid = part.id
-                                     where t.typcategory = 'D' or t.typname like 'any%'))""";
+                                     where (t.typcategory = 'D' and t.typtype = 'b' and ($2::bool or t.typname <> 'date'))
+                                       or t.typname like 'any%'))""";
     /** Such a cast needs no mention, and reads the text of a label. */
     private static final String SILENT_CASTS = """
             select exists (select from pg_cast k join pg_type t on t.oid = k.casttarget
@@ -78,13 +79,20 @@ final class HiddenClock {
     private final Set<Long> timeTypes = new HashSet<>();
     private final TimeCasts.Types types;
 
+    /** The types to look for. A date that is made from the clock holds until midnight. */
+    enum Targets {
+        DATES_AND_TIMES,
+        TIMES
+    }
+
     /** @param named whatever the names in any of the texts resolve to */
     HiddenClock(
             Session session,
             Collection<Named> named,
             Set<Long> reachedTypes,
             Collection<Relation> relations,
-            Collection<Routine> routines) {
+            Collection<Routine> routines,
+            Targets targets) {
         this.session = session;
         this.reachedTypes = reachedTypes;
         this.relations = relations;
@@ -93,7 +101,7 @@ final class HiddenClock {
         routines.forEach(routine -> asked.addAll(routine.types()));
         Set<String> times = new HashSet<>();
         Set<String> rows = new HashSet<>();
-        for (Row type : session.all(Command.of(HOLDING_TIME, asked))) {
+        for (Row type : session.all(Command.of(HOLDING_TIME, asked, targets == Targets.DATES_AND_TIMES))) {
             timeTypes.add(type.number(0));
             (type.flag(2) ? rows : times).add(type.text(1));
         }

@@ -28,19 +28,20 @@ import org.slf4j.LoggerFactory;
  *
  * @param shape null if the statement is not followed
  * @param readByFunctions these are read whole, whatever else reads them
+ * @param mayReadToday its results last no longer than the caller's day
  */
-public record Narrowing(@Nullable Shape shape, Set<TableName> readByFunctions) {
+public record Narrowing(@Nullable Shape shape, Set<TableName> readByFunctions, boolean mayReadToday) {
     private static final Logger LOG = LoggerFactory.getLogger(Narrowing.class);
-    private static final Narrowing NONE = new Narrowing(null, Set.of());
 
     /** Runs in the analysis's transaction. Settles whether the statement's use of the clock rules out caching it. */
     static Narrowing of(List<Token> statement, Dependencies dependencies, Session session, List<String> path) {
         Findings findings = dependencies.findings();
-        Narrowing narrowing = NONE;
+        Narrowing narrowing = new Narrowing(null, Set.of(), findings.mayReadToday());
         try {
             if (findings.bypass() == null) {
                 Set<TableName> readByFunctions = dependencies.readByFunctions();
-                narrowing = new Narrowing(Shape.of(statement, new ShapeCatalog(session, path)), readByFunctions);
+                narrowing = new Narrowing(
+                        Shape.of(statement, new ShapeCatalog(session, path)), readByFunctions, findings.mayReadToday());
             }
         } catch (NotFollowedException obstacle) {
             LOG.debug("A query depends on its whole tables, because of {}", obstacle.getMessage());
@@ -63,8 +64,13 @@ public record Narrowing(@Nullable Shape shape, Set<TableName> readByFunctions) {
 
     /** Empty if the query reads the clock and the source cannot say for how long that reading holds. */
     public Optional<Footprint> narrow(Footprint tables, Statement statement, Evaluator evaluator) {
+        OptionalLong midnight = mayReadToday ? Shape.endOfToday(evaluator) : OptionalLong.of(Footprint.NEVER_EXPIRES);
+        if (midnight.isEmpty()) {
+            return Optional.empty();
+        }
         if (shape == null) {
-            return Optional.of(tables);
+            return Optional.of(
+                    new Footprint(tables.reads(), tables.definitions(), tables.guardsAccess(), midnight.getAsLong()));
         }
         List<Token> tokens = Lexer.tokens(statement.text());
         OptionalLong expiry = shape.expiry(tokens, evaluator);
@@ -75,6 +81,10 @@ public record Narrowing(@Nullable Shape shape, Set<TableName> readByFunctions) {
         reads.removeIf(read -> readByFunctions.contains(read.table()));
         Set<TableName> accounted = reads.stream().map(TableRead::table).collect(Collectors.toSet());
         Sets.difference(tables.tables(), accounted).forEach(table -> reads.add(TableRead.whole(table)));
-        return Optional.of(new Footprint(reads, tables.definitions(), tables.guardsAccess(), expiry.getAsLong()));
+        return Optional.of(new Footprint(
+                reads,
+                tables.definitions(),
+                tables.guardsAccess(),
+                Math.min(expiry.getAsLong(), midnight.getAsLong())));
     }
 }

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param clockType the type in which it reads the clock
  */
 record ClockReading(Fragment before, String clockType, Fragment after) {
+    private static final Fragment NOTHING = new Fragment(List.of(), 0, 0);
+    static final ClockReading TODAY = new ClockReading(NOTHING, "date", NOTHING);
+
     private static final Map<String, String> KEYWORDS =
             Map.of("current_date", "date", "current_timestamp", "timestamptz", "localtimestamp", "timestamp");
     private static final Set<String> TIMES_OF_DAY = Words.of("current_time localtime");

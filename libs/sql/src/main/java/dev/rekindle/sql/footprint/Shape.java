@@ -114,9 +114,17 @@ public final class Shape {
 
     /** As {@link Footprint#expiresAt}, or empty if the source cannot tell. */
     public OptionalLong expiry(List<Token> statement, Evaluator evaluator) {
-        Set<String> selects = clockReadings.stream()
-                .map(reading -> reading.nextChange(statement))
-                .collect(Collectors.toSet());
+        return expiry(clockReadings, statement, evaluator);
+    }
+
+    /** The {@link #expiry} of {@code current_date}. */
+    public static OptionalLong endOfToday(Evaluator evaluator) {
+        return expiry(List.of(ClockReading.TODAY), List.of(), evaluator);
+    }
+
+    private static OptionalLong expiry(List<ClockReading> readings, List<Token> statement, Evaluator evaluator) {
+        Set<String> selects =
+                readings.stream().map(reading -> reading.nextChange(statement)).collect(Collectors.toSet());
         if (selects.isEmpty()) {
             return OptionalLong.of(Footprint.NEVER_EXPIRES);
         }
