@@ -49,6 +49,69 @@ paths:
             Cache-Status: { $ref: "#/components/headers/CacheStatus" }
             Rekindle-Staleness-Ms: { $ref: "#/components/headers/Staleness" }
         default: { $ref: "#/components/responses/Problem" }
+  /v1/queries/{name}:
+    post:
+      operationId: runSavedQuery
+      summary: Run a saved query, with the headers and formats of /v1/query
+      parameters:
+        - { name: name, in: path, required: true, schema: { type: string } }
+      requestBody:
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Invocation" }
+      responses:
+        "200": { $ref: "#/paths/~1v1~1query/post/responses/200" }
+        "304": { $ref: "#/paths/~1v1~1query/post/responses/304" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/dashboards/{name}:
+    post:
+      operationId: fetchDashboard
+      summary: Run all of a dashboard's tiles
+      parameters:
+        - { name: name, in: path, required: true, schema: { type: string } }
+      requestBody:
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Invocation" }
+      responses:
+        "200":
+          description: Each tile's outcome, in the dashboard's order.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Tiles" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/dashboards/{name}/warm:
+    post:
+      operationId: warmDashboard
+      summary: Bring a dashboard's tiles up to date, without returning their rows
+      parameters:
+        - { name: name, in: path, required: true, schema: { type: string } }
+      requestBody:
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Invocation" }
+      responses:
+        "200":
+          description: Each tile's outcome, in the dashboard's order.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Tiles" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/dashboards/{name}/tiles/{tile}:
+    post:
+      operationId: runTile
+      summary: Run one tile, with the headers and formats of /v1/query
+      parameters:
+        - { name: name, in: path, required: true, schema: { type: string } }
+        - { name: tile, in: path, required: true, schema: { type: string } }
+      requestBody:
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Invocation" }
+      responses:
+        "200": { $ref: "#/paths/~1v1~1query/post/responses/200" }
+        "304": { $ref: "#/paths/~1v1~1query/post/responses/304" }
+        default: { $ref: "#/components/responses/Problem" }
   /v1/explain:
     post:
       operationId: explain
@@ -434,6 +497,36 @@ components:
       description: Session settings, such as role, TimeZone, search_path or app.store.
       type: object
       additionalProperties: { type: string }
+    Invocation:
+      type: object
+      additionalProperties: false
+      properties:
+        params:
+          description: By name, a string, a number, a boolean, or for a list an array of those.
+          type: object
+        settings: { $ref: "#/components/schemas/Settings" }
+        consistency: { enum: [bounded, strict] }
+    Tiles:
+      type: object
+      required: [tiles]
+      properties:
+        tiles:
+          type: array
+          items:
+            type: object
+            required: [name]
+            properties:
+              name: { type: string }
+              cacheStatus: { type: string }
+              stalenessMs: { type: integer }
+              result: { $ref: "#/components/schemas/Result" }
+              error:
+                type: object
+                properties:
+                  status: { type: integer }
+                  code: { type: string }
+                  sqlstate: { type: string }
+                  detail: { type: string }
     QueryRequest:
       type: object
       required: [source, sql]

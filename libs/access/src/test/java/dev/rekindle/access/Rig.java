@@ -1,0 +1,71 @@
+import dev.rekindle.catalog.document.Documents;
+import dev.rekindle.catalog.document.Document;
+import dev.rekindle.catalog.Checks;
+import dev.rekindle.catalog.Fault;
+import dev.rekindle.core.query.Request;
+/** A catalog with the sources {@code shop} and {@code other}, written as one definition on each line. */
+final class Rig {
+    static final String OPEN = "{kind: Grant, name: open, on: Source/shop, to: {groups: everyone}, access: read-only}\n";
+
+    private Catalog catalog = Catalog.EMPTY;
+
+    Rig(String lines) {
+        String sources = """
+                {kind: Source, name: shop, url: "postgresql://app@localhost/shop"}
+                {kind: Source, name: other, url: "postgresql://app@localhost/other"}
+                """;
+        catalog = catalog.with(1, new Change(entities(sources), List.of()));
+        apply(lines);
+    }
+
+    static List<Entity<?>> entities(String lines) {
+        List<Fault> faults = new ArrayList<>();
+        List<Entity<?>> entities = new ArrayList<>();
+        for (Document document :
+                Documents.read("", lines.strip().replace("\n{", "\n---\n{").getBytes(UTF_8), faults)) {
+            document.head(faults)
+                    .flatMap(head -> document.entity(head.kind(), head.name(), 1, faults))
+                    .ifPresent(entities::add);
+        }
+        assertThat(faults).isEmpty();
+        return entities;
+    }
+
+    void apply(String lines) {
+        assertThat(faults(lines)).isEmpty();
+        catalog = catalog.with(catalog.revision() + 1, new Change(entities(lines), List.of()));
+    }
+
+    List<Fault> faults(String lines) {
+        Change change = new Change(entities(lines), List.of());
+        return Checks.of(catalog, change, catalog.with(catalog.revision() + 1, change), any -> true, Set.of());
+    }
+
+    Caller admin() {
+        return Caller.of(Login.ADMIN, catalog);
+    }
+
+    Caller as(String user) {
+        return Caller.of(current -> Users.find(current, user).orElseThrow(), catalog);
+    }
+
+    /** One whom the catalog does not hold. */
+    Caller visitor(List<String> groups, Map<String, List<String>> attributes) {
+        return Caller.of(current -> new Principal("visitor", false, groups, attributes), catalog);
+    }
+
+    Entity<?> entity(String kind, String name) {
+        return catalog.find(new EntityId(kind, name)).orElseThrow();
+    }
+
+    static Request request(Caller caller, Map<String, String> settings) {
+        return caller.permit(new Query("shop", "select 1", List.of(), settings), Freshness.BOUNDED);
+    }
+
+    static void assertRefused(ErrorCode code, String message, Runnable attempt) {
+        assertThatThrownBy(attempt::run).isInstanceOfSatisfying(RekindleException.class, refusal -> {
+            assertThat(refusal.code()).isEqualTo(code);
+            assertThat(refusal.getMessage()).contains(message);
+        });
+    }
+}

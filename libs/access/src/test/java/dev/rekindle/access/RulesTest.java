@@ -1,0 +1,112 @@
+import static dev.rekindle.access.Rig.assertRefused;
+class RulesTest {
+    private static final TableName SALES = new TableName("public", "sales");
+
+    private final Rig rig = new Rig(Rig.OPEN + """
+            {kind: Rule, name: a, source: shop, table: Sales, to: {groups: sales}, filter: "region in (:region)"}
+            {kind: Rule, name: b, source: shop, table: public.sales, to: {groups: clerks}, filter: "clerk = :user"}
+            {kind: Rule, name: c, source: shop, table: sales, to: {groups: chiefs}, filter: "TRUE"}
+            {kind: Rule, name: d, source: shop, table: sales, to: {groups: temps}, except: {groups: chiefs},
+             filter: "store = :store", restrictive: true}
+            {kind: Rule, name: e, source: shop, table: sales, to: {groups: masked}, masks: {Card: "right(card, :n)", cost: "0"}}
+            {kind: Rule, name: f, source: shop, table: sales, to: {groups: blind}, masks: {card: "'x'"}, hide: [cost, '"Odd"']}
+            {kind: Rule, name: g, source: shop, table: sales, to: {groups: graded}, when: {grade: [low]}, filter: cheap, hide: cost}
+            """);
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            nobody             |                      | false
+            sales              | region=south,north   | region in ( 'north', 'south' )
+            sales              | region=o'hare        | region in ( 'o''hare' )
+            sales              |                      | false
+            sales              | region=              | false
+            sales              | region=north,        | false
+            sales clerks       |                      | clerk = 'visitor'
+            clerks sales       | region=north         | (clerk = 'visitor') or (region in ( 'north' ))
+            sales chiefs temps | region=north         |
+            temps              | store=1              | false
+            clerks temps       | store=1              | (clerk = 'visitor') and (store = '1')
+            clerks temps       | store=1,2            | false
+            clerks temps       |                      | false
+            graded             | grade=low            | cheap
+            graded             | grade=high           | false
+            graded             |                      | false
+            """)
+    void filtersCombineAsPoliciesDo(String groups, @Nullable String attribute, @Nullable String filter) {
+        assertThat(rule(groups, attribute).filter()).isEqualTo(filter);
+    }
+
+    @Test
+    void masksAndHidingAddUpOnTheSafeSide() {
+        assertThat(rule("masked", "n=4").masks()).isEqualTo(Map.of("card", "right ( card , '4' )", "cost", "0"));
+        assertThat(rule("masked", null).masks()).containsEntry("card", "null");
+        assertThat(rule("masked blind chiefs", "n=4"))
+                .isEqualTo(new TableRule(null, Map.of("card", "null"), Set.of("cost", "Odd")));
+        assertThat(rule("graded", "grade=high").hidden()).isEmpty();
+        assertThat(rule("graded", null).hidden()).containsExactly("cost");
+    }
+
+    @Test
+    void equalEntitlementsShareOneObjectUntilARuleChanges() {
+        Restrictions first = restrictions(caller("sales", "region=north,south"));
+        assertThat(restrictions(caller("others sales", "region=south,north,south")))
+                .isSameAs(first);
+        rig.apply("{kind: Grant, name: more, on: Source/other, to: {users: a}, access: read-only}");
+        assertThat(restrictions(caller("sales", "region=north,south"))).isSameAs(first);
+        rig.apply("{kind: Rule, name: h, source: shop, table: sales, to: {groups: everyone}, hide: card}");
+        assertThat(restrictions(caller("sales", "region=north,south"))).isNotEqualTo(first);
+        assertThat(restrictions(caller("chiefs", null)).isScreened()).isTrue();
+        assertThat(restrictions(rig.admin()).isScreened()).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
+            true  ; region in ('north', 'store-12') and id > 20270101 or not gone and a is null
+            true  ; tenant = '3f2a1c9e-1111-2222-3333-444455556666' and id = any('{\\"1\\",\\"2\\"}')
+            true  ; '**' || right(card, 4) = 'x'
+            false ; day >= '2027-01-02'
+            false ; day = '01/02/2027'
+            false ; day in ('a', '270102')
+            false ; day = 'today'
+            false ; day = current_date
+            false ; valid_from <= sold_at
+            false ; sold_at::date = day
+            false ; sold_at || '' like 'x'
+            false ; extract(hour from sold_at) < 12
+            false ; store in (select store from current_assignments)
+            """)
+    void aZoneMayBeSetOnlyWhereItCannotChangeAFilter(boolean allowed, String filter) {
+        rig.apply("{kind: Rule, name: z, source: shop, table: t, to: {groups: z}, filter: \"%s\"}".formatted(filter));
+        Caller caller = caller("z", null);
+        Map<String, String> defaults = Map.of("datestyle", "ISO", "extra_float_digits", "3", "application_name", "x");
+        assertThat(caller.checkSettings("shop", defaults)).isEqualTo(defaults);
+        for (Map<String, String> settings : List.of(Map.of("timezone", "Asia/Tokyo"), Map.of("datestyle", "ISO, DMY"))) {
+            if (allowed) {
+                assertThat(Rig.request(caller, settings).query().settings()).isEqualTo(settings);
+            } else {
+                assertRefused(ErrorCode.ACCESS_DENIED, "could change", () -> Rig.request(caller, settings));
+            }
+        }
+        rig.apply("{kind: Mapping, name: z, source: shop, to: {groups: z}, maySet: {settings: TimeZone}}");
+        assertThat(caller("z", null).checkSettings("shop", Map.of("timezone", "UTC")))
+                .hasSize(1);
+    }
+
+    private TableRule rule(String groups, @Nullable String attribute) {
+        return restrictions(caller(groups, attribute))
+                .tables()
+                .getOrDefault(SALES, new TableRule(null, Map.of(), Set.of()));
+    }
+
+    private Caller caller(String groups, @Nullable String attribute) {
+        Map<String, List<String>> attributes = attribute == null
+                ? Map.of()
+                : Maps.transformValues(
+                        Splitter.on(' ').withKeyValueSeparator('=').split(attribute), Splitter.on(',')::splitToList);
+        return rig.visitor(Splitter.on(' ').splitToList(groups), attributes);
+    }
+
+    private static Restrictions restrictions(Caller caller) {
+        return Rig.request(caller, Map.of()).restrictions();
+    }
+}
