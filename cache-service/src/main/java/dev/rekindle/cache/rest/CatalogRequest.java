@@ -14,6 +14,7 @@ import dev.rekindle.catalog.document.YamlText;
 import dev.rekindle.catalog.kinds.Kinds;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.query.Freshness;
 import io.vertx.core.buffer.Buffer;
 import java.util.List;
 import java.util.Set;
@@ -43,7 +44,7 @@ final class CatalogRequest {
     }
 
     static Author author(Caller caller) {
-        return new Author(caller.principal().administrator(), caller::mayRead, caller::mayWrite);
+        return new Author(caller.principal().administrator(), caller::mayRead, caller::mayWrite, caller::mayQuery, query -> caller.permit(query, Freshness.BOUNDED));
     }
 
     Kind<?> kind() {

@@ -1,3 +1,18 @@
+package dev.rekindle.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.rekindle.catalog.Fault;
+import dev.rekindle.core.query.Freshness;
+import dev.rekindle.core.query.Query;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class GrantsTest {
     private final Rig rig = new Rig("""
             {kind: Group, name: north, groups: sales}

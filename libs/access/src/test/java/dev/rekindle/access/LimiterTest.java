@@ -1,5 +1,11 @@
+package dev.rekindle.access;
+
 import static dev.rekindle.access.Rig.assertRefused;
 import static dev.rekindle.core.ErrorCode.RATE_LIMITED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
 class LimiterTest {
     private final Limiter limiter = new Limiter();
     private final Rig rig = new Rig("""

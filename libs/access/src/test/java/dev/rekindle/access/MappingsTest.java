@@ -1,5 +1,17 @@
+package dev.rekindle.access;
+
 import static dev.rekindle.access.Rig.assertRefused;
 import static dev.rekindle.core.ErrorCode.ACCESS_DENIED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rekindle.core.query.Freshness;
+import dev.rekindle.core.query.Query;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class MappingsTest {
     private final Rig rig = new Rig(Rig.OPEN + """
             {kind: User, name: tenant, groups: tenants, attributes: {tenant: acme, stores: [2, 1]}}
@@ -37,7 +49,8 @@ class MappingsTest {
         assertRefused(ACCESS_DENIED, "disagree about role", () -> settings("torn", Map.of()));
         assertRefused(ACCESS_DENIED, "No mapping", () -> settings("unmapped", Map.of()));
         assertRefused(ACCESS_DENIED, "Set role to one of: one, two", () -> settings("chooser", Map.of()));
-        assertThat(rig.as("chooser").checkSettings("shop", Map.of("app.x", "1"))).hasSize(1);
+        assertThat(rig.as("chooser").checkSettings("shop", Map.of("app.x", "1")))
+                .hasSize(1);
         assertThat(settings("chooser", Map.of("role", "two", "app.x", "1"))).hasSize(2);
         assertThat(settings("boss", Map.of())).isEmpty();
     }
@@ -53,7 +66,15 @@ class MappingsTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"role", "search_path", "row_security", "work_mem", "app.y", "transform_null_equals", "array_nulls"})
+            strings = {
+                "role",
+                "search_path",
+                "row_security",
+                "work_mem",
+                "app.y",
+                "transform_null_equals",
+                "array_nulls"
+            })
     void otherSettingsAreRefused(String name) {
         assertRefused(ACCESS_DENIED, name, () -> rig.as("chooser").checkSettings("shop", Map.of(name, "none")));
     }

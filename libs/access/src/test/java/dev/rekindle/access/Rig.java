@@ -1,11 +1,32 @@
-import dev.rekindle.catalog.document.Documents;
-import dev.rekindle.catalog.document.Document;
+package dev.rekindle.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.rekindle.access.identity.Users;
+import dev.rekindle.catalog.Catalog;
+import dev.rekindle.catalog.Change;
 import dev.rekindle.catalog.Checks;
+import dev.rekindle.catalog.Entity;
+import dev.rekindle.catalog.EntityId;
 import dev.rekindle.catalog.Fault;
+import dev.rekindle.catalog.document.Document;
+import dev.rekindle.catalog.document.Documents;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.query.Freshness;
+import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Request;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
 /** A catalog with the sources {@code shop} and {@code other}, written as one definition on each line. */
 final class Rig {
-    static final String OPEN = "{kind: Grant, name: open, on: Source/shop, to: {groups: everyone}, access: read-only}\n";
+    static final String OPEN =
+            "{kind: Grant, name: open, on: Source/shop, to: {groups: everyone}, access: read-only}\n";
 
     private Catalog catalog = Catalog.EMPTY;
 

@@ -1,4 +1,22 @@
+package dev.rekindle.access;
+
 import static dev.rekindle.access.Rig.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.access.Restrictions;
+import dev.rekindle.core.access.TableRule;
+import dev.rekindle.core.footprint.TableName;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class RulesTest {
     private static final TableName SALES = new TableName("public", "sales");
 
@@ -80,7 +98,8 @@ class RulesTest {
         Caller caller = caller("z", null);
         Map<String, String> defaults = Map.of("datestyle", "ISO", "extra_float_digits", "3", "application_name", "x");
         assertThat(caller.checkSettings("shop", defaults)).isEqualTo(defaults);
-        for (Map<String, String> settings : List.of(Map.of("timezone", "Asia/Tokyo"), Map.of("datestyle", "ISO, DMY"))) {
+        for (Map<String, String> settings :
+                List.of(Map.of("timezone", "Asia/Tokyo"), Map.of("datestyle", "ISO, DMY"))) {
             if (allowed) {
                 assertThat(Rig.request(caller, settings).query().settings()).isEqualTo(settings);
             } else {

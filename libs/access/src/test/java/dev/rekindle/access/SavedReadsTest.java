@@ -1,5 +1,16 @@
+package dev.rekindle.access;
+
 import static dev.rekindle.access.Rig.assertRefused;
 import static dev.rekindle.core.ErrorCode.INVALID_REQUEST;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.query.Freshness;
+import dev.rekindle.core.query.Query;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
 class SavedReadsTest {
     private final Rig rig = new Rig("""
             {kind: Source, name: shop, url: "postgresql://app@localhost/shop", properties: {maxStale: 1m, warm: false}}

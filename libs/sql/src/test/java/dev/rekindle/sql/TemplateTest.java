@@ -1,5 +1,17 @@
+package dev.rekindle.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+
 class TemplateTest {
     private static final Map<String, List<String>> VALUES =
             Map.of("one", List.of("a"), "Two", List.of("a", "b"), "odd", List.of("o'\"\\"));
@@ -47,7 +59,8 @@ class TemplateTest {
                     .mapToObj(pieces::get)
                     .collect(Collectors.joining());
             String constant = "'" + value.replace("'", "''") + "'";
-            assertThat(Lexer.tokens(template.withConstants(name -> List.of(value)).orElseThrow()))
+            assertThat(Lexer.tokens(
+                            template.withConstants(name -> List.of(value)).orElseThrow()))
                     .map(Token::text)
                     .containsExactly("e", "=", constant, "and", "'x'", "=", constant);
         }

@@ -67,7 +67,7 @@ final class Plan {
         Change change = new Change(puts, List.of());
         Catalog after = before.with(before.revision() + 1, change);
         List<Fault> faults = new ArrayList<>(submission.faults());
-        for (Fault fault : Checks.of(before, change, after, author.mayRead(), unread)) {
+        for (Fault fault : Checks.of(before, change, after, author::mayName, unread)) {
             faults.add(requireNonNull(changed.get(fault.entity())).located(fault));
         }
         FaultsException.throwIfAny(faults);
@@ -159,7 +159,7 @@ final class Plan {
             return List.of(Fault.in(entity.id(), "", "You may not publish it as it is."));
         }
         Catalog proposed = after.with(after.revision(), Change.put(entity));
-        List<Fault> faults = Checks.of(after, Change.put(entity), proposed, author.mayRead(), Set.of());
+        List<Fault> faults = Checks.of(after, Change.put(entity), proposed, author::mayName, Set.of());
         if (faults.isEmpty()) {
             candidates.add(new Candidate(item, entity, proposed));
         }

@@ -1,5 +1,6 @@
 package dev.rekindle.catalog.document;
 
+import dev.rekindle.catalog.FieldName;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.Constructor;
@@ -21,7 +22,10 @@ record RecordType(Constructor<?> constructor, Map<String, Component> components)
             for (RecordComponent component : type.getRecordComponents()) {
                 Method accessor = component.getAccessor();
                 accessor.setAccessible(true);
-                components.put(component.getName(), new Component(accessor, Slot.of(component.getAnnotatedType())));
+                FieldName spelt = component.getAnnotation(FieldName.class);
+                components.put(
+                        spelt == null ? component.getName() : spelt.value(),
+                        new Component(accessor, Slot.of(component.getAnnotatedType())));
             }
             try {
                 Constructor<?> constructor = type.getDeclaredConstructor(components.values().stream()
