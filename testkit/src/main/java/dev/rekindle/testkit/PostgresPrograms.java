@@ -11,15 +11,21 @@ import java.util.stream.Stream;
 
 /** Finds PostgreSQL's server programs and runs them in one directory, as another user where they refuse root. */
 final class PostgresPrograms {
+    static final String UNPRIVILEGED_USER = "nobody";
+    static final boolean ROOT = "root".equals(System.getProperty("user.name"));
+
     private static final Path DEBIAN_VERSIONS = Path.of("/usr/lib/postgresql");
-    private static final String UNPRIVILEGED_USER = "nobody";
-    private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
 
     private final Path bin = locate();
     private final Path directory;
 
     PostgresPrograms(Path directory) {
         this.directory = directory;
+        handOver(directory);
+    }
+
+    /** Gives the directory to the user that the servers run as. */
+    static void handOver(Path directory) {
         if (ROOT) {
             Commands.run(directory, List.of("chown", "-R", UNPRIVILEGED_USER, "."));
         }

@@ -106,6 +106,13 @@ public final class Template {
         return join(parts);
     }
 
+    /** With NULL for every placeholder, which fits any type. */
+    public String withNulls() {
+        List<String> parts = texts();
+        placeholders.forEach(placeholder -> replace(parts, placeholder, "null"));
+        return join(parts);
+    }
+
     /** Whether it is the only item of its {@code in (…)}. */
     public boolean isWholeList(Placeholder placeholder) {
         return placeholder.use() == Use.LIST

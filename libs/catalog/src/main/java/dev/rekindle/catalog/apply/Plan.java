@@ -85,6 +85,10 @@ final class Plan {
         return new Commit(new Change(puts, List.of()), drafts, published, false);
     }
 
+    Author author() {
+        return author;
+    }
+
     List<Candidate> candidates() {
         return candidates;
     }

@@ -17,6 +17,7 @@ public interface SourceCheck {
      * failure refuses the apply as it is, except that a draft is saved with it as a fault.
      *
      * @param proposed the catalog as it would be afterward
+     * @param author who will see the fault, and so must learn nothing from it that their rights would hide
      */
-    CompletableFuture<?> check(Entity<?> entity, Catalog proposed);
+    CompletableFuture<?> check(Entity<?> entity, Catalog proposed, Author author);
 }

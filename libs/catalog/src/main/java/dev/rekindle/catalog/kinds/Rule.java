@@ -15,6 +15,7 @@ import dev.rekindle.sql.Token;
 import dev.rekindle.sql.tree.NotFollowedException;
 import dev.rekindle.sql.tree.Parsed;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -66,6 +67,23 @@ public record Rule(
         return hide.stream().map(column -> columnName("hide", column)).collect(Collectors.toUnmodifiableSet());
     }
 
+    /** By field, a query that the source accepts only if that field is sound. Placeholders are NULL in them. */
+    public Map<String, String> probes() {
+        String from = " from " + quoted(tableName().schema()) + "." + quoted(tableName().name());
+        Map<String, String> probes = new LinkedHashMap<>();
+        probes.put("table", "select" + from);
+        if (filter != null) {
+            probes.put("filter", "select" + from + " where " + Template.of(filter).withNulls());
+        }
+        masks.forEach((column, mask) -> probes.put(
+                "masks." + column,
+                "select %s, (%s)%s".formatted(qualified(columnName("masks", column)), Template.of(mask).withNulls(), from)));
+        if (!hide.isEmpty()) {
+            probes.put("hide", hiddenColumns().stream().map(this::qualified).collect(Collectors.joining(", ", "select ", from)));
+        }
+        return probes;
+    }
+
     @Override
     public List<Reference> references() {
         return List.of(new Reference("source", Kinds.SOURCE.id(source)));
@@ -84,6 +102,14 @@ public record Rule(
             checkExpression("filter", filter);
         }
         masks.forEach((column, mask) -> checkExpression("masks." + column, mask));
+    }
+
+    private String qualified(String column) {
+        return quoted(tableName().name()) + "." + quoted(column);
+    }
+
+    private static String quoted(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
     }
 
     private static void checkExpression(String field, String sql) {
