@@ -97,6 +97,7 @@ final class Copy implements AutoCloseable {
     }
 
     private void follow() {
+        long start = ticker.read();
         boolean failing = false;
         try {
             while (!closed) {
@@ -104,6 +105,8 @@ final class Copy implements AutoCloseable {
                     renew();
                     if (failing) {
                         LOG.info("The catalog is current again.");
+                    } else if (attempted.getCount() > 0) {
+                        LOG.info("The catalog was read in {} ms.", Duration.ofNanos(ticker.read() - start).toMillis());
                     }
                     failing = false;
                 } catch (RuntimeException e) {

@@ -1,0 +1,95 @@
+package dev.rekindle.bench;
+
+import dev.rekindle.testkit.Endpoint;
+import dev.rekindle.testkit.Postgres;
+import dev.rekindle.testkit.Program;
+import dev.rekindle.testkit.Standalone;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A restricted user's hits beside the administrator's, under a large catalog, and how long that catalog takes to read. */
+final class AccessBenchmark implements Benchmark {
+    private static final Pattern WARMED = Pattern.compile("The catalog was read in (\\d+) ms");
+    private static final Duration SLICE = Duration.ofMillis(250);
+    private static final int CROWD = 10_000;
+
+    @Override
+    public List<Figure> run(boolean quick) throws IOException {
+        List<Figure> figures = new ArrayList<>();
+        try (Postgres postgres = Postgres.start("fsync = on")) {
+            AccessWorkload.createTables(postgres);
+            try (Standalone rekindle = Standalone.startAsShipped(postgres.url())) {
+                Endpoint admin = rekindle.endpoint();
+                long start = System.nanoTime();
+                AccessWorkload.files().forEach(admin::apply);
+                List<Endpoint> crowd = admin.as(
+                        IntStream.range(0, CROWD).mapToObj(AccessWorkload::user).toList());
+                figures.add(Figure.of("applying all definitions", secondsSince(start), "s"));
+
+                rekindle.program().stop();
+                start = System.nanoTime();
+                rekindle.program().start();
+                crowd.get(0).awaitHit(AccessWorkload.QUESTION);
+                figures.add(Figure.of("restart, until a restricted user's first hit", secondsSince(start), "s"));
+                figures.add(Figure.of("restart, reading the catalog", lastWarming(rekindle.program()), "s")
+                        .atMost(5));
+
+                admin.awaitHit(AccessWorkload.QUESTION);
+                crowd.forEach(user -> user.awaitHit(AccessWorkload.QUESTION));
+                figures.addAll(compare(admin, crowd, quick ? 20 : 60));
+            }
+        }
+        return figures;
+    }
+
+    /** Short slices in rotation, so that a change in the machine's speed falls on all alike. */
+    private static List<Figure> compare(Endpoint admin, List<Endpoint> crowd, int rounds) throws IOException {
+        List<List<byte[]>> loads = Stream.of(List.of(admin), crowd.subList(0, 1), crowd)
+                .map(callers -> callers.stream()
+                        .map(caller -> HitLoad.request(caller, AccessWorkload.QUESTION))
+                        .toList())
+                .toList();
+        List<Samples> rates = Stream.generate(Samples::new).limit(3).toList();
+        Samples one = new Samples();
+        Samples many = new Samples();
+        try (HitLoad load = new HitLoad(admin.port())) {
+            for (int round = -rounds; round < rounds; round++) {
+                double[] rate = new double[loads.size()];
+                for (int turn = 0; turn < rate.length; turn++) {
+                    int which = Math.floorMod(round + turn, rate.length);
+                    rate[which] = load.run(loads.get(which), SLICE);
+                    if (round >= 0) {
+                        rates.get(which).add(rate[which]);
+                    }
+                }
+                if (round >= 0) {
+                    one.add(100 * rate[1] / rate[0]);
+                    many.add(100 * rate[2] / rate[0]);
+                }
+            }
+        }
+        return List.of(
+                Figure.of("baseline: the administrator's hits", rates.get(0).percentile(50), "/s"),
+                Figure.of("one restricted user's hits", rates.get(1).percentile(50), "/s"),
+                Figure.of("  beside the administrator's", one.percentile(50), "%").atLeast(90),
+                Figure.of("hits of 10,000 restricted users in turn", rates.get(2).percentile(50), "/s"),
+                Figure.of("  beside the administrator's", many.percentile(50), "%"));
+    }
+
+    private static double lastWarming(Program program) {
+        return WARMED.matcher(program.log().text())
+                .results()
+                .mapToDouble(match -> Long.parseLong(match.group(1)) / 1e3)
+                .reduce((earlier, later) -> later)
+                .orElseThrow();
+    }
+
+    private static double secondsSince(long start) {
+        return (System.nanoTime() - start) / 1e9;
+    }
+}
