@@ -93,7 +93,8 @@ class SqlCheck implements SourceCheck {
                 if (mapping.role() != null || !mapping.choices().roles().isEmpty()) {
                     states.add("42501");
                 }
-                for (String setting : Iterables.concat(mapping.settings().keySet(), mapping.choices().settings())) {
+                for (String setting : Iterables.concat(
+                        mapping.settings().keySet(), mapping.choices().settings())) {
                     states.addAll(
                             Ascii.equalsIgnoreCase(setting, "search_path")
                                     ? List.of("42P01", "42883", "42704")

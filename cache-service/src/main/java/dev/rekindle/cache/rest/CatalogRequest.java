@@ -44,7 +44,12 @@ final class CatalogRequest {
     }
 
     static Author author(Caller caller) {
-        return new Author(caller.principal().administrator(), caller::mayRead, caller::mayWrite, caller::mayQuery, query -> caller.permit(query, Freshness.BOUNDED));
+        return new Author(
+                caller.principal().administrator(),
+                caller::mayRead,
+                caller::mayWrite,
+                caller::mayQuery,
+                query -> caller.permit(query, Freshness.BOUNDED));
     }
 
     Kind<?> kind() {

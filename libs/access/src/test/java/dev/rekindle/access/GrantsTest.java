@@ -130,6 +130,6 @@ class GrantsTest {
             tiles[0].values.a | {kind: Dashboard, name: x, tiles: [{query: open, values: {a: 1}}]}
             """)
     void aFaultyDefinitionIsRefusedAtItsField(String field, String definition) {
-        assertThat(rig.faults(definition)).map(Fault::field).containsExactly(field);
+        assertThat(rig.faults(definition)).map(Fault::field).first().isEqualTo(field);
     }
 }

@@ -17,7 +17,8 @@ class EntitlementsTest extends OnCluster {
     @Test
     void aThousandUsersWithTenEntitlementsCostTenQueries() {
         POSTGRES.execute("create table entitled as select n % 10 as store, n as amount from generate_series(0, 99) n");
-        List<String> names = IntStream.range(0, 1_000).mapToObj(n -> "entitled-" + n).toList();
+        List<String> names =
+                IntStream.range(0, 1_000).mapToObj(n -> "entitled-" + n).toList();
         StringBuilder yaml = new StringBuilder("""
                 {kind: Grant, name: entitled, on: Source/lenient, to: {groups: entitled}, access: read-only}
                 ---
@@ -53,7 +54,9 @@ class EntitlementsTest extends OnCluster {
         return IntStream.range(0, users.size())
                 .parallel()
                 .mapToObj(n -> {
-                    Answer answer = new Endpoint(NODES.get(n / 10 % 2).port(), users.get(n).token()).ask(question);
+                    Answer answer = new Endpoint(
+                                    NODES.get(n / 10 % 2).port(), users.get(n).token())
+                            .ask(question);
                     assertThat(answer.outcome()).isEqualTo(Counter.rows(450 + 10 * (n % 10)));
                     return answer;
                 })

@@ -1,6 +1,5 @@
 package dev.rekindle.systemtests.cluster;
 
-import static dev.rekindle.systemtests.rights.Office.as;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
@@ -79,7 +78,8 @@ class RevocationTest extends OnCluster {
         long revokedAt;
         try {
             // Writes keep results going stale and fills being shared. The colleague keeps asking for the old rows.
-            open.push(Loop.start(Duration.ofMillis(40), () -> POSTGRES.execute("update " + name + " set tick = tick + 1")));
+            open.push(Loop.start(
+                    Duration.ofMillis(40), () -> POSTGRES.execute("update " + name + " set tick = tick + 1")));
             Endpoint colleague = FIRST.as(name + "_colleague");
             open.push(Loop.start(Duration.ofMillis(5), () -> colleague.ask(question)));
             for (Endpoint node : NODES) {
@@ -87,23 +87,27 @@ class RevocationTest extends OnCluster {
                         .forEach((way, ask) -> readers.add(new Reader(way + " on " + node.url(), ask)));
             }
             readers.forEach(reader -> open.push(reader.loop));
-            Patience.until("all see the rows", () -> readers.stream().allMatch(reader -> reader.sawOldRows.size() >= 3));
+            Patience.until(
+                    "all see the rows", () -> readers.stream().allMatch(reader -> reader.sawOldRows.size() >= 3));
 
             revoke(revocation, user);
             long returnedAt = System.nanoTime();
             revokedAt = returnedAt;
-            Patience.until("all have asked again", () -> readers.stream()
-                    .allMatch(reader -> Stream.concat(reader.sawNone.stream(), reader.sawOldRows.stream())
-                                    .filter(sentAt -> sentAt - returnedAt > 0)
-                                    .count()
-                            >= READS_AFTERWARD));
+            Patience.until(
+                    "all have asked again",
+                    () -> readers.stream()
+                            .allMatch(reader -> Stream.concat(reader.sawNone.stream(), reader.sawOldRows.stream())
+                                            .filter(sentAt -> sentAt - returnedAt > 0)
+                                            .count()
+                                    >= READS_AFTERWARD));
             assertThat(colleague.ask(question).outcome().toString()).contains(SECRET);
         } finally {
             for (AutoCloseable resource : open) {
                 resource.close();
             }
         }
-        readers.forEach(reader -> assertThat(reader.sawOldRows).as(reader.way).allMatch(sentAt -> sentAt - revokedAt < 0));
+        readers.forEach(
+                reader -> assertThat(reader.sawOldRows).as(reader.way).allMatch(sentAt -> sentAt - revokedAt < 0));
     }
 
     @Test
@@ -126,7 +130,8 @@ class RevocationTest extends OnCluster {
             awaitBlocked(2);
         }
         assertThat(earlier.join().outcome().toString()).contains(SECRET);
-        assertThat(later).allSatisfy(answer -> assertThat(answer.join().outcome()).isEqualTo(new Outcome.Rows("[]")));
+        assertThat(later)
+                .allSatisfy(answer -> assertThat(answer.join().outcome()).isEqualTo(new Outcome.Rows("[]")));
     }
 
     @Test
@@ -141,7 +146,10 @@ class RevocationTest extends OnCluster {
             link.freeze();
             revoke(Revocation.GRANT, user);
             assertThat(there.ask(question).outcome().toString()).contains("503", "rights-unconfirmed");
-            assertThat(node.endpoint().ask(question.with("rekindle.user", name)).outcome().toString())
+            assertThat(node.endpoint()
+                            .ask(question.with("rekindle.user", name))
+                            .outcome()
+                            .toString())
                     .contains("503", "rights-unconfirmed");
 
             link.thaw();
@@ -154,7 +162,8 @@ class RevocationTest extends OnCluster {
     }
 
     private Endpoint define() {
-        POSTGRES.execute("create table %s as select '%s'::text as secret, 1 as level, 0 as tick".formatted(name, SECRET));
+        POSTGRES.execute(
+                "create table %s as select '%s'::text as secret, 1 as level, 0 as tick".formatted(name, SECRET));
         FIRST.apply("""
                 {kind: User, name: NAME, groups: NAME_team, attributes: {level: 1}}
                 ---
@@ -176,12 +185,15 @@ class RevocationTest extends OnCluster {
         Consumer<String> apply = yaml -> FIRST.apply(yaml.replace("NAME", name));
         switch (revocation) {
             case GRANT -> FIRST.delete("Grant", name);
-            case DENIAL -> apply.accept("{kind: Grant, name: NAME_no, on: Source/shop, to: {users: NAME}, access: deny}");
+            case DENIAL ->
+                apply.accept("{kind: Grant, name: NAME_no, on: Source/shop, to: {users: NAME}, access: deny}");
             case RULE ->
-                apply.accept("{kind: Rule, name: NAME_no, source: shop, table: NAME, to: {users: NAME}, masks: {secret: \"'*'\"}}");
+                apply.accept(
+                        "{kind: Rule, name: NAME_no, source: shop, table: NAME, to: {users: NAME}, masks: {secret: \"'*'\"}}");
             case MEMBERSHIP -> apply.accept("{kind: User, name: NAME, attributes: {level: 1}}");
             case NESTED_GROUP -> apply.accept("{kind: Group, name: NAME_team}");
-            case TOKEN -> FIRST.delete("Token", Splitter.on('_').splitToList(user.token()).get(1));
+            case TOKEN ->
+                FIRST.delete("Token", Splitter.on('_').splitToList(user.token()).get(1));
         }
     }
 
@@ -196,14 +208,18 @@ class RevocationTest extends OnCluster {
         return Map.of(
                 "REST", () -> user.ask(question).outcome().toString().contains(SECRET),
                 "ETag", () -> post(user, "If-None-Match", etag).statusCode() == 304,
-                "max-stale", () -> post(user, "Cache-Control", "max-stale").asString().contains(SECRET),
-                "gRPC", () -> {
-                    try {
-                        return grpc.stub().query(request).toString().contains(SECRET);
-                    } catch (StatusRuntimeException refused) {
-                        return false;
-                    }
-                });
+                "max-stale",
+                        () -> post(user, "Cache-Control", "max-stale")
+                                .asString()
+                                .contains(SECRET),
+                "gRPC",
+                        () -> {
+                            try {
+                                return grpc.stub().query(request).toString().contains(SECRET);
+                            } catch (StatusRuntimeException refused) {
+                                return false;
+                            }
+                        });
     }
 
     private Response post(Endpoint user, String header, String value) {

@@ -68,9 +68,17 @@ class SavedQueriesTest {
         String body = "{\"params\": {\"regions\": [\"north\", \"south\", \"x') or true --\"]}}";
         Response hit = awaitHit(viewer, "takings", body);
         assertThat(rows(hit)).isEqualTo(NORTH);
-        assertThat(as(viewer).header("If-None-Match", hit.header("ETag")).body(body).post("/v1/queries/takings").statusCode())
+        assertThat(as(viewer)
+                        .header("If-None-Match", hit.header("ETag"))
+                        .body(body)
+                        .post("/v1/queries/takings")
+                        .statusCode())
                 .isEqualTo(304);
-        assertThat(as(viewer).accept("text/csv").body(body).post("/v1/queries/takings").asString())
+        assertThat(as(viewer)
+                        .accept("text/csv")
+                        .body(body)
+                        .post("/v1/queries/takings")
+                        .asString())
                 .contains("north,3");
         assertThat(rows(run(ADMIN, "takings", body))).isEqualTo("[[\"north\",3],[\"south\",40]]");
 
@@ -94,8 +102,9 @@ class SavedQueriesTest {
                   k: {type: uuid, list: true, default: 00000000-0000-0000-0000-00000000000A}}}
                 """);
         assertThat(rows(run(ADMIN, "types", "{\"settings\": {\"DateStyle\": \"ISO, DMY\"}}")))
-                .isEqualTo("[[\"\\\"a,\",true,1,2,1.50,\"2026-01-02\",\"13:00:00\",\"2026-01-02T03:04:00\","
-                        + "\"2026-01-02T02:00:00+00:00\",\"1 mon -2 days\",[\"00000000-0000-0000-0000-00000000000a\"]]]");
+                .isEqualTo(
+                        "[[\"\\\"a,\",true,1,2,1.50,\"2026-01-02\",\"13:00:00\",\"2026-01-02T03:04:00\","
+                                + "\"2026-01-02T02:00:00+00:00\",\"1 mon -2 days\",[\"00000000-0000-0000-0000-00000000000a\"]]]");
     }
 
     @Test
@@ -106,7 +115,11 @@ class SavedQueriesTest {
                 .putParams("regions", Argument.newBuilder().addValues("north").build())
                 .build();
         try (Grpc grpc = new Grpc(viewer)) {
-            assertThat(grpc.stub().runSavedQuery(request).getRows(0).getValues(1).getText())
+            assertThat(grpc.stub()
+                            .runSavedQuery(request)
+                            .getRows(0)
+                            .getValues(1)
+                            .getText())
                     .isEqualTo("3");
             assertThat(grpc.stub().streamSavedQuery(request))
                     .toIterable()
@@ -125,10 +138,14 @@ class SavedQueriesTest {
         String body = "{\"params\": {\"regions\": [\"south\", \"north\"]}}";
         Patience.until(
                 "warming finds three tiles cached",
-                () -> as(watcher).body(body).post("/v1/dashboards/overview/warm").asString(),
+                () -> as(watcher)
+                        .body(body)
+                        .post("/v1/dashboards/overview/warm")
+                        .asString(),
                 warmed -> !warmed.contains("\"rows\"") && warmed.split("; hit;", -1).length == 4);
 
-        JsonNode tiles = Json.read(as(watcher).body(body).post("/v1/dashboards/overview").asString())
+        JsonNode tiles = Json.read(
+                        as(watcher).body(body).post("/v1/dashboards/overview").asString())
                 .path("tiles");
         assertThat(tiles.findValuesAsText("cacheStatus")).hasSize(3).allMatch(status -> status.contains("; hit;"));
         assertThat(tiles.at("/0/result/rows")).hasToString(NORTH);
@@ -136,7 +153,11 @@ class SavedQueriesTest {
         assertThat(tiles.at("/2/error/sqlstate").asText()).isEqualTo("22012");
         assertThat(tiles.at("/3/result/rows").size()).isEqualTo(700);
         assertThat(tiles.at("/4/error/code").asText()).isEqualTo("result-too-large");
-        assertThat(Json.read(as(watcher).post("/v1/dashboards/overview/tiles/huge").asString()).path("rows").size())
+        assertThat(Json.read(as(watcher)
+                                .post("/v1/dashboards/overview/tiles/huge")
+                                .asString())
+                        .path("rows")
+                        .size())
                 .isEqualTo(20_000);
 
         assertProblem(run(watcher, "takings", ""), 404, "There is no Query");
@@ -149,7 +170,8 @@ class SavedQueriesTest {
     @Test
     void anEditTakesEffectAtOnceAndLeavesOtherResultsCached() {
         Endpoint author = ADMIN.as("author");
-        String edited = "{kind: Query, name: edited, folder: reports, source: shop, sql: select %d, properties: {cache: %b}}";
+        String edited =
+                "{kind: Query, name: edited, folder: reports, source: shop, sql: select %d, properties: {cache: %b}}";
         assertProblem(tryApply(author, edited.formatted(1, true)), 200, "created");
         awaitHit(author, "edited", "");
         awaitHit(author, "takings", "");
@@ -180,7 +202,9 @@ class SavedQueriesTest {
     @Test
     void theCheckDoesNotTellAnAuthorOfHiddenColumns() {
         assertProblem(
-                tryApply(ADMIN.as("author"), "{kind: Query, name: spy, folder: reports, source: shop, sql: select cost from takings}"),
+                tryApply(
+                        ADMIN.as("author"),
+                        "{kind: Query, name: spy, folder: reports, source: shop, sql: select cost from takings}"),
                 422,
                 "does not exist");
     }

@@ -23,8 +23,9 @@ import org.junit.jupiter.api.Test;
 
 /** Tenants that PostgreSQL's own policies keep apart, with all their transactions on one pooled session. */
 class TenantsTest {
-    private static final Question INVOICES =
-            Question.of("select tenant, sum(total) from invoices group by 1 order by 1").to("pooled");
+    private static final Question INVOICES = Question.of(
+                    "select tenant, sum(total) from invoices group by 1 order by 1")
+            .to("pooled");
     private static final Map<String, Outcome> EXPECTED = Map.of(
             "by-role-a", rows("[[\"a\",1]]"),
             "by-role-b", rows("[[\"b\",20]]"),
@@ -34,7 +35,8 @@ class TenantsTest {
 
     @BeforeAll
     static void define() {
-        POSTGRES.executeAsSuperuser("create role tenant_a role app; create role tenant_b role app; create role lodger role app");
+        POSTGRES.executeAsSuperuser(
+                "create role tenant_a role app; create role tenant_b role app; create role lodger role app");
         POSTGRES.execute("""
                 create table invoices(tenant text, total int, touched int);
                 insert into invoices values ('a', 1, 0), ('b', 20, 0), ('c', 300, 0), ('d', 4000, 0);
@@ -66,7 +68,8 @@ class TenantsTest {
         List<Loop> loops = new ArrayList<>();
         loops.add(Loop.start(
                 Duration.ofMillis(20),
-                () -> POSTGRES.execute("with gone as (delete from invoices returning *) insert into invoices table gone")));
+                () -> POSTGRES.execute(
+                        "with gone as (delete from invoices returning *) insert into invoices table gone")));
         tenants.forEach((name, tenant) -> loops.add(Loop.start(Duration.ZERO, () -> {
             for (Answer answer : List.of(tenant.ask(INVOICES), portal.ask(INVOICES.with("rekindle.user", name)))) {
                 assertThat(answer.outcome()).as(name).isEqualTo(EXPECTED.get(name));
@@ -74,7 +77,8 @@ class TenantsTest {
             }
         })));
         try {
-            Patience.until("each has missed often", () -> misses.values().stream().allMatch(count -> count.get() >= 20));
+            Patience.until(
+                    "each has missed often", () -> misses.values().stream().allMatch(count -> count.get() >= 20));
         } finally {
             loops.forEach(Loop::close);
         }
@@ -102,6 +106,7 @@ class TenantsTest {
         assertThat(ADMIN.as("no-mapping").ask(INVOICES).outcome()).isEqualTo(denied);
         assertThat(ADMIN.as("no-attribute").ask(INVOICES).outcome()).isEqualTo(denied);
         assertThat(ADMIN.as("portal").ask(INVOICES).outcome()).isEqualTo(new Outcome.Refusal("3D000"));
-        assertThat(Office.as(lodger).get("/v1/sources").asString()).matches("\\{\"sources\":\\[\\{\"name\":\"pooled\",\"cached\":\\w+}]}");
+        assertThat(Office.as(lodger).get("/v1/sources").asString())
+                .matches("\\{\"sources\":\\[\\{\"name\":\"pooled\",\"cached\":\\w+}]}");
     }
 }

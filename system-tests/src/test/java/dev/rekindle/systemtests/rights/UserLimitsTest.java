@@ -71,7 +71,8 @@ class UserLimitsTest {
                 Sql.execute(lock, "lock table locked");
                 try (Context.CancellableContext call = Context.current().withCancellation()) {
                     call.run(() -> grpc.stub().streamQuery(request("select * from locked")));
-                    Patience.until("it waits", () -> POSTGRES.number("select count(*) from pg_locks where not granted") > 0);
+                    Patience.until(
+                            "it waits", () -> POSTGRES.number("select count(*) from pg_locks where not granted") > 0);
                     assertThat(serial.ask(ONE).outcome()).isEqualTo(LIMITED);
                 }
                 awaitFree(serial);

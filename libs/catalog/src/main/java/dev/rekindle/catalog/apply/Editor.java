@@ -104,7 +104,8 @@ public final class Editor {
             for (SourceCheck check : checks) {
                 if (check.covers(candidate.entity().kind())) {
                     lanes.add(lanes.remove(0)
-                            .thenComposeAsync(free -> check.check(candidate.entity(), candidate.proposed(), plan.author()))
+                            .thenComposeAsync(
+                                    free -> check.check(candidate.entity(), candidate.proposed(), plan.author()))
                             .exceptionally(failure -> {
                                 found.accept(faultOf(candidate, failure));
                                 return null;

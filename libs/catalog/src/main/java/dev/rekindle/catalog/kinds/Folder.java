@@ -16,8 +16,10 @@ public record Folder() implements Spec {
         Set<String> chain = new HashSet<>();
         String folder = name;
         while (folder != null && chain.add(folder)) {
-            InvalidFieldException.require(chain.size() <= MAX_DEPTH, "folder", "Folders may be " + MAX_DEPTH + " deep.");
+            InvalidFieldException.require(
+                    chain.size() <= MAX_DEPTH, "folder", "Folders may be " + MAX_DEPTH + " deep.");
             folder = catalog.find(Kinds.FOLDER, folder).map(Entity::folder).orElse(null);
         }
+        InvalidFieldException.require(!name.equals(folder), "folder", "A folder cannot be inside itself.");
     }
 }

@@ -69,17 +69,25 @@ public record Rule(
 
     /** By field, a query that the source accepts only if that field is sound. Placeholders are NULL in them. */
     public Map<String, String> probes() {
-        String from = " from " + quoted(tableName().schema()) + "." + quoted(tableName().name());
+        String from = " from " + quoted(tableName().schema()) + "."
+                + quoted(tableName().name());
         Map<String, String> probes = new LinkedHashMap<>();
         probes.put("table", "select" + from);
         if (filter != null) {
-            probes.put("filter", "select" + from + " where " + Template.of(filter).withNulls());
+            probes.put(
+                    "filter", "select" + from + " where " + Template.of(filter).withNulls());
         }
         masks.forEach((column, mask) -> probes.put(
                 "masks." + column,
-                "select %s, (%s)%s".formatted(qualified(columnName("masks", column)), Template.of(mask).withNulls(), from)));
+                "select %s, (%s)%s"
+                        .formatted(
+                                qualified(columnName("masks", column)),
+                                Template.of(mask).withNulls(),
+                                from)));
         if (!hide.isEmpty()) {
-            probes.put("hide", hiddenColumns().stream().map(this::qualified).collect(Collectors.joining(", ", "select ", from)));
+            probes.put(
+                    "hide",
+                    hiddenColumns().stream().map(this::qualified).collect(Collectors.joining(", ", "select ", from)));
         }
         return probes;
     }

@@ -44,7 +44,7 @@ public record User(
     @Override
     public void check(String name, Catalog catalog) {
         InvalidFieldException.require(
-                !name.equals("admin"), "name", "The name \"admin\" is reserved for the configured token.");
+                !name.equalsIgnoreCase("admin"), "name", "The name \"admin\" is reserved for the configured token.");
     }
 
     /**

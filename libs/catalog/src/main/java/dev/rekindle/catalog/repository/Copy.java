@@ -106,7 +106,9 @@ final class Copy implements AutoCloseable {
                     if (failing) {
                         LOG.info("The catalog is current again.");
                     } else if (attempted.getCount() > 0) {
-                        LOG.info("The catalog was read in {} ms.", Duration.ofNanos(ticker.read() - start).toMillis());
+                        LOG.info(
+                                "The catalog was read in {} ms.",
+                                Duration.ofNanos(ticker.read() - start).toMillis());
                     }
                     failing = false;
                 } catch (RuntimeException e) {
