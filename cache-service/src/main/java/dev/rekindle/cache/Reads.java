@@ -15,9 +15,11 @@ import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.Labels;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.access.Restrictions;
 import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Freshness;
 import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Request;
 import dev.rekindle.engine.Answer;
 import dev.rekindle.engine.QueryEngine;
 import dev.rekindle.engine.Served;
@@ -69,6 +71,11 @@ public class Reads {
                 query.settings(),
                 query.sql(),
                 () -> limited(Caller.of(login, definitions).allow(query, freshness), cancellation));
+    }
+
+    /** Runs one of Rekindle's own statements, whose text no caller has had a hand in. It counts as nobody's read. */
+    public CompletableFuture<Answer> own(Query query) {
+        return engine.read(new Request(query, Restrictions.UNSCREENED, Freshness.BOUNDED, false), new Cancellation());
     }
 
     /** Runs a saved query, likewise. */

@@ -47,6 +47,10 @@ final class Serve implements Callable<Integer> {
     @Nullable
     Path tlsKey;
 
+    @Option(names = "--pg-port", paramLabel = "N", description = "The port for PostgreSQL clients. Default: none.")
+    @Nullable
+    Integer pgPort;
+
     @Option(names = "--kafka", paramLabel = "HOST:PORT", description = "Use this broker, and start none.")
     @Nullable
     String kafka;
@@ -77,6 +81,8 @@ final class Serve implements Callable<Integer> {
         set("quarkus.http.port", httpPort);
         set("rekindle.tls.cert", tlsCert);
         set("rekindle.tls.key", tlsKey);
+
+        set("rekindle.postgres.port", pgPort);
         set("kafka.bootstrap.servers", kafka);
         set("standalone.kafka-port", kafkaPort);
         settings.forEach(Serve::set);

@@ -1,10 +1,13 @@
 package dev.rekindle.testkit;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -20,6 +23,7 @@ public final class Cluster implements AutoCloseable {
     public static final Duration BOUND = Duration.ofSeconds(2);
     public static final String LENIENT_SOURCE = "lenient";
 
+    private final Map<Endpoint, Integer> pgPorts = new ConcurrentHashMap<>();
     private final String token = UUID.randomUUID().toString();
     private final String secret = UUID.randomUUID().toString();
     private final List<Integer> peerPorts =
@@ -66,6 +70,11 @@ public final class Cluster implements AutoCloseable {
 
     public List<Endpoint> endpoints() {
         return cacheNodes.stream().map(Service::endpoint).toList();
+    }
+
+    /** Where a cache node listens for PostgreSQL clients. */
+    public int pgPort(Service node) {
+        return requireNonNull(pgPorts.get(node.endpoint()));
     }
 
     public Service invalidation() {
@@ -117,6 +126,9 @@ public final class Cluster implements AutoCloseable {
     private Service service(String module, int peerPort, List<String> javaOptions) {
         Endpoint endpoint = new Endpoint(Ports.free(), token);
         List<String> arguments = new ArrayList<>(List.of("-Drekindle.repository.url=" + repository.url()));
+        if (module.equals("cache-service")) {
+            arguments.add("-Drekindle.postgres.port=" + pgPorts.computeIfAbsent(endpoint, node -> Ports.free()));
+        }
         arguments.addAll(javaOptions);
         arguments.addAll(List.of(
                 "-Dquarkus.http.host=127.0.0.1",

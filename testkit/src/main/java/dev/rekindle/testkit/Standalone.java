@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** {@code bin/rekindle serve}, with a data directory of its own and one source, {@code shop}. */
 public final class Standalone implements AutoCloseable {
     private final Endpoint endpoint;
+    private final int pgPort = Ports.free();
     private final Scratch scratch = Scratch.create("standalone");
     private final Cleanup cleanup = Cleanup.register(scratch::close);
     private final Program program;
@@ -25,6 +26,7 @@ public final class Standalone implements AutoCloseable {
             command.addAll(List.of("--source", "shop=" + sourceUrl));
         }
         command.addAll(List.of("--http-port", Integer.toString(endpoint.port())));
+        command.addAll(List.of("--pg-port", Integer.toString(pgPort)));
         command.addAll(List.of(arguments));
         Map<String, String> variables = new HashMap<>(Map.of("REKINDLE_ADMIN_TOKEN", endpoint.token()));
         variables.putAll(environment);
@@ -57,6 +59,10 @@ public final class Standalone implements AutoCloseable {
 
     public Endpoint endpoint() {
         return endpoint;
+    }
+
+    public int pgPort() {
+        return pgPort;
     }
 
     public Program program() {

@@ -56,7 +56,7 @@ public final class HeldResult {
         return token;
     }
 
-    Result result() {
+    public Result result() {
         return result;
     }
 

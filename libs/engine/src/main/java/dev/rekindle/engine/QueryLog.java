@@ -6,6 +6,7 @@ import dev.rekindle.core.Threads;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.event.EventSink;
 import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Form;
 import dev.rekindle.core.query.Query;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -38,7 +39,7 @@ final class QueryLog implements AutoCloseable {
     }
 
     void record(Query query, Served served) {
-        if (served.outcome() == Served.Outcome.BYPASS) {
+        if (served.outcome() == Served.Outcome.BYPASS || query.form().kind() != Form.Kind.ROWS) {
             return;
         }
         Tally tally = tallies.get(served.key());

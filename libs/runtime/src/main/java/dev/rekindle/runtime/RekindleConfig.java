@@ -31,6 +31,8 @@ public interface RekindleConfig {
 
     Tls tls();
 
+    Postgres postgres();
+
     interface Source {
         String url();
 
@@ -124,5 +126,16 @@ public interface RekindleConfig {
 
         @WithDefault("1h")
         Duration window();
+    }
+
+    /** The listener for PostgreSQL clients, which is off without a port. */
+    interface Postgres {
+        OptionalInt port();
+
+        @WithDefault("${quarkus.http.host}")
+        String host();
+
+        @WithDefault("10000")
+        int maxConnections();
     }
 }

@@ -8,6 +8,7 @@ import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Clearance;
 import dev.rekindle.core.query.Column;
+import dev.rekindle.core.query.Form;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Rows;
 import dev.rekindle.core.query.Source;
@@ -125,7 +126,7 @@ final class PostgresExecution implements Source.Execution {
 
     private Cacheability narrowed() {
         Cacheability coarse = requireNonNull(prepared).cacheability();
-        if (!(coarse instanceof Cacheability.Cacheable cacheable)) {
+        if (!(coarse instanceof Cacheability.Cacheable cacheable) || query.form().equals(Form.DESCRIPTION)) {
             return coarse;
         }
         Evaluator evaluator = new SessionEvaluator(session, analysis().parameterTypes(), query.params());
@@ -152,7 +153,7 @@ final class PostgresExecution implements Source.Execution {
                     || shape.fields()
                             .equals(session.describe(statement.text(), query.paramTypes())
                                     .fields())) {
-                if (shape.isReturnedAs(session.start(shape.sqlToRun(statement), query.paramTypes(), query.params()))) {
+                if (shape.isReturnedAs(session.start(shape.sqlToRun(statement), query.paramTypes(), query.params(), shape.formToRun(query.form())))) {
                     return shape.columns();
                 }
                 discardRows();
@@ -205,7 +206,7 @@ final class PostgresExecution implements Source.Execution {
         }
     }
 
-    private Analysis analysis() {
+    Analysis analysis() {
         return requireNonNull(prepared).analysis();
     }
 
@@ -230,6 +231,9 @@ final class PostgresExecution implements Source.Execution {
         List<Command> commands = new ArrayList<>();
         commands.add(Command.of(TIMEOUTS, settings.queryTimeout().plusSeconds(1).toMillis()));
         commands.addAll(CallerSettings.commands(query.settings()));
+        if (query.form().kind() == Form.Kind.BINARY_PARAMETERS) {
+            commands.addAll(List.of(Command.set("datestyle", "ISO"), Command.set("extra_float_digits", "3")));
+        }
         return commands;
     }
 

@@ -9,6 +9,7 @@ import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.Threads;
 import dev.rekindle.core.access.Restrictions;
+import dev.rekindle.core.query.Form;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Source;
 import dev.rekindle.sources.analysis.Analyses;
@@ -74,7 +75,7 @@ public final class PostgresSource implements Source, AutoCloseable {
                     execution::prepare,
                     () -> {
                         executions.increment();
-                        work.accept(execution);
+                        work.accept(query.form().equals(Form.DESCRIPTION) ? new Describing(execution) : execution);
                     },
                     execution::cleanUp);
         });

@@ -6,6 +6,7 @@ import dev.rekindle.core.RekindleException;
 import dev.rekindle.sql.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Splits SQL where PostgreSQL does with {@code standard_conforming_strings} on, dropping comments and layout. Two texts
@@ -17,15 +18,21 @@ public final class Lexer {
     private static final String LETS_AN_OPERATOR_END_IN_A_SIGN = "~!@#%^&|`?";
 
     private final String sql;
+    private final Consumer<String> onComment;
     private int at;
     private int signsEnd;
 
-    private Lexer(String sql) {
+    private Lexer(String sql, Consumer<String> onComment) {
         this.sql = sql;
+        this.onComment = onComment;
     }
 
     public static List<Token> tokens(String sql) {
-        Lexer lexer = new Lexer(sql);
+        return scan(sql, comment -> {});
+    }
+
+    static List<Token> scan(String sql, Consumer<String> onComment) {
+        Lexer lexer = new Lexer(sql, onComment);
         List<Token> tokens = new ArrayList<>();
         while (lexer.skipLayout()) {
             if (tokens.size() == MAX_TOKENS) {
@@ -43,12 +50,15 @@ public final class Lexer {
 
     private boolean skipLayout() {
         while (at < sql.length()) {
+            int start = at;
             if (isSpace(peek(0))) {
                 at++;
             } else if (sql.startsWith("--", at)) {
                 at = endOfLine(at);
+                onComment.accept(sql.substring(start, at));
             } else if (sql.startsWith("/*", at)) {
                 skipBlockComment();
+                onComment.accept(sql.substring(start, at));
             } else {
                 return true;
             }

@@ -24,7 +24,8 @@ public record Query(
         List<@Nullable String> params,
         Map<String, String> settings,
         List<Integer> paramTypes,
-        @Nullable Clearance clearance) {
+        @Nullable Clearance clearance,
+        Form form) {
     private static final int MAX_PARAMS = 65_535;
     private static final int MAX_SETTINGS = 64;
 
@@ -48,6 +49,16 @@ public record Query(
         paramTypes = List.copyOf(paramTypes);
     }
 
+    public Query(
+            String source,
+            String sql,
+            List<@Nullable String> params,
+            Map<String, String> settings,
+            List<Integer> paramTypes,
+            @Nullable Clearance clearance) {
+        this(source, sql, params, settings, paramTypes, clearance, Form.TEXT);
+    }
+
     public Query(String source, String sql, List<@Nullable String> params, Map<String, String> settings) {
         this(source, sql, params, settings, List.of(), null);
     }
@@ -57,11 +68,11 @@ public record Query(
     }
 
     public Query withSettings(Map<String, String> others) {
-        return new Query(source, sql, params, others, paramTypes, clearance);
+        return new Query(source, sql, params, others, paramTypes, clearance, form);
     }
 
     public Query withParams(List<@Nullable String> others) {
-        return new Query(source, sql, others, settings, paramTypes, clearance);
+        return new Query(source, sql, others, settings, paramTypes, clearance, form);
     }
 
     /** Roughly how many bytes it takes up, in memory or in an event. */

@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /** A whole answer from the source. */
 public record Result(List<Column> columns, Rows rows) {
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
 
     public Result {
         columns = List.copyOf(columns);
@@ -26,6 +26,10 @@ public record Result(List<Column> columns, Rows rows) {
             out.writeUTF(column.type());
             out.writeUTF(column.jsonForm().name());
             out.writeShort(column.jsonCell());
+            out.writeInt(column.layout().table());
+            out.writeShort(column.layout().attribute());
+            out.writeShort(column.layout().size());
+            out.writeInt(column.layout().modifier());
         }
         out.writeInt(rows.size());
         out.write(rows.data());
@@ -41,7 +45,7 @@ public record Result(List<Column> columns, Rows rows) {
         List<Column> columns = new ArrayList<>();
         for (int left = in.readShort(); left > 0; left--) {
             columns.add(new Column(
-                    in.readUTF(), in.readInt(), in.readUTF(), Column.JsonForm.valueOf(in.readUTF()), in.readShort()));
+                    in.readUTF(), in.readInt(), in.readUTF(), Column.JsonForm.valueOf(in.readUTF()), in.readShort(), new Column.Layout(in.readInt(), in.readShort(), in.readShort(), in.readInt())));
         }
         byte[] data = new byte[in.readInt()];
         in.readFully(data);

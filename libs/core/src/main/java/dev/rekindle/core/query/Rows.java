@@ -2,6 +2,8 @@ package dev.rekindle.core.query;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.io.ByteArrayDataOutput;
+import com.google.common.io.ByteStreams;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,18 @@ public final class Rows {
     /** Takes ownership of the array. */
     public Rows(byte[] data) {
         this.data = data;
+    }
+
+    /** One row. */
+    public static Rows of(List<String> cells) {
+        ByteArrayDataOutput out = ByteStreams.newDataOutput();
+        out.writeShort(cells.size());
+        for (String cell : cells) {
+            byte[] bytes = cell.getBytes(UTF_8);
+            out.writeInt(bytes.length);
+            out.write(bytes);
+        }
+        return new Rows(out.toByteArray());
     }
 
     public static Rows concat(List<Rows> parts) {

@@ -3,6 +3,7 @@ package dev.rekindle.sources.analysis;
 import com.google.common.collect.Lists;
 import dev.rekindle.core.query.Column;
 import dev.rekindle.core.query.Column.JsonForm;
+import dev.rekindle.core.query.Form;
 import dev.rekindle.sources.wire.Command;
 import dev.rekindle.sources.wire.Field;
 import dev.rekindle.sources.wire.Row;
@@ -44,7 +45,8 @@ public record ResultShape(List<Field> fields, List<Column> columns) {
                     field.typeOid(),
                     results.get(2).get(i).text(0),
                     bySource ? JsonForm.JSON : formOf(field.typeOid()),
-                    bySource ? extra++ : i));
+                    bySource ? extra++ : i,
+ field.layout()));
         }
         return new ResultShape(fields, List.copyOf(columns));
     }
@@ -70,6 +72,16 @@ public record ResultShape(List<Field> fields, List<Column> columns) {
         }
         return "select r.*%s from (select * from (\n%s\n) q offset 0) r(%s)"
                 .formatted(extras, statement.text(), String.join(", ", names));
+    }
+
+    /** Adds a format for each extra cell, all of which are text. */
+    public Form formToRun(Form asked) {
+        if (asked.binaryColumns().isEmpty()) {
+            return asked;
+        }
+        List<Boolean> binary = new ArrayList<>(asked.binaryColumns());
+        columns.stream().filter(this::isRenderedBySource).forEach(extra -> binary.add(false));
+        return Form.binary(binary);
     }
 
     /** Whether {@link #sqlToRun} still returns these columns. */

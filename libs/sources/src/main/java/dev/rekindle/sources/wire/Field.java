@@ -1,18 +1,22 @@
 package dev.rekindle.sources.wire;
 
+import dev.rekindle.core.query.Column;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A result column as the server describes it. */
-public record Field(String name, int typeOid) {
+public record Field(String name, int typeOid, Column.Layout layout) {
     static List<Field> read(ByteBuffer rowDescription) {
         List<Field> fields = new ArrayList<>();
         for (int left = rowDescription.getShort(); left > 0; left--) {
             String name = Wire.string(rowDescription);
-            int afterName = rowDescription.position();
-            fields.add(new Field(name, rowDescription.getInt(afterName + 6)));
-            rowDescription.position(afterName + 18);
+            int table = rowDescription.getInt();
+            int attribute = rowDescription.getShort();
+            int type = rowDescription.getInt();
+            fields.add(new Field(
+                    name, type, new Column.Layout(table, attribute, rowDescription.getShort(), rowDescription.getInt())));
+            rowDescription.getShort(); // Its format, which the caller chose.
         }
         return fields;
     }

@@ -5,6 +5,7 @@ import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -35,7 +36,8 @@ final class ServerErrors {
                     "The source ended the connection: " + message,
                     null);
         }
-        return new RekindleException(codeOf(sqlState), sqlState, message, null);
+        fields.keySet().removeAll(List.of('S', 'V', 'C'));
+        return new RekindleException(codeOf(sqlState), sqlState, message, null).withReport(fields);
     }
 
     private static ErrorCode codeOf(String sqlState) {

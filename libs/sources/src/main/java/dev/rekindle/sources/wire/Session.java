@@ -1,6 +1,7 @@
 package dev.rekindle.sources.wire;
 
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.query.Form;
 import dev.rekindle.core.query.Rows;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,7 +18,7 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connection that runs statements by the extended protocol, with every value as text. After a failure it is either
+ * A connection that runs statements by the extended protocol, with values as text unless asked otherwise. After a failure it is either
  * closed or ready for the next statement. For one thread, except {@link #cancel} and {@link #abort}.
  */
 public final class Session implements AutoCloseable {
@@ -73,7 +75,7 @@ public final class Session implements AutoCloseable {
     /** Runs the commands in one round trip, and returns each one's rows. */
     public List<List<Row>> run(List<Command> commands) {
         for (Command command : commands) {
-            bind(prepare(command), command.params());
+            bind(prepare(command), command.params(), Form.TEXT);
             wire.send(new Message('E').string(UNNAMED).int32(0));
         }
         wire.send(new Message('S'));
@@ -104,9 +106,9 @@ public final class Session implements AutoCloseable {
      * Starts a caller's statement. Follow it with {@link #nextRows} until that returns null. The server is given no row
      * limit, since one would rule out a parallel plan; a slow reader holds it back through TCP.
      */
-    public List<Field> start(String sql, List<Integer> paramTypes, List<@Nullable String> params) {
+    public List<Field> start(String sql, List<Integer> paramTypes, List<@Nullable String> params, Form form) {
         parse(UNNAMED, sql, paramTypes, () -> {});
-        bind(UNNAMED, params);
+        bind(UNNAMED, params, form);
         wire.send(new Message('D').int8('P').string(UNNAMED));
         wire.send(new Message('E').string(UNNAMED).int32(0));
         wire.send(new Message('S'));
@@ -175,11 +177,20 @@ public final class Session implements AutoCloseable {
         onParsed.add(whenParsed);
     }
 
-    private void bind(String statement, List<@Nullable String> params) {
-        Message bind =
-                new Message('B').string(UNNAMED).string(statement).int16(0).int16(params.size());
-        params.forEach(bind::value);
-        wire.send(bind.int16(0));
+    private void bind(String statement, List<@Nullable String> params, Form form) {
+        boolean binary = form.kind() == Form.Kind.BINARY_PARAMETERS;
+        Message bind = new Message('B').string(UNNAMED).string(statement);
+        bind.int16(1).int16(binary ? 1 : 0).int16(params.size());
+        for (String param : params) {
+            if (binary && param != null) {
+                bind.int32(param.length() / 2).bytes(HexFormat.of().parseHex(param));
+            } else {
+                bind.value(param);
+            }
+        }
+        bind.int16(form.binaryColumns().size());
+        form.binaryColumns().forEach(column -> bind.int16(column ? 1 : 0));
+        wire.send(bind);
     }
 
     private List<Integer> readParameterTypes() {

@@ -1,0 +1,68 @@
+package dev.rekindle.cache.postgres;
+
+import java.security.SecureRandom;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** This node's connections: how many, what they hold, and their ids. For any thread. */
+final class Backends {
+    /** Above any process id of Linux's, so that none is ever taken for one of the source's. */
+    private static final int FIRST_ID = 1 << 23;
+
+    private final SecureRandom random = new SecureRandom();
+    private final Map<Integer, Backend> byId = new ConcurrentHashMap<>();
+    private final AtomicInteger connections = new AtomicInteger();
+    private final AtomicLong freeMemory = new AtomicLong(Runtime.getRuntime().maxMemory() / 8);
+    private final int maxConnections;
+
+    /** A session, as others may signal it. Neither action blocks. */
+    record Backend(int id, int secret, String user, Runnable cancel, Runnable terminate) {}
+
+    Backends(int maxConnections) {
+        this.maxConnections = maxConnections;
+    }
+
+    /** Counts a new connection, and returns whether there is room for it. It must {@link #leave} either way. */
+    boolean enter() {
+        return connections.incrementAndGet() <= maxConnections;
+    }
+
+    void leave() {
+        connections.decrementAndGet();
+    }
+
+    int connections() {
+        return connections.get();
+    }
+
+    /** Ids are random, so that a signal that reaches the wrong node, or comes late, finds nobody. */
+    Backend register(String user, Runnable cancel, Runnable terminate) {
+        while (true) {
+            Backend backend =
+                    new Backend(random.nextInt(FIRST_ID, Integer.MAX_VALUE), random.nextInt(), user, cancel, terminate);
+            if (byId.putIfAbsent(backend.id(), backend) == null) {
+                return backend;
+            }
+        }
+    }
+
+    void remove(Backend backend) {
+        byId.remove(backend.id());
+    }
+
+    Optional<Backend> find(int id) {
+        return Optional.ofNullable(byId.get(id));
+    }
+
+    /** Takes memory for statements and portals, or gives it back if negative. Returns false if there is too little. */
+    boolean reserve(long bytes) {
+        if (freeMemory.addAndGet(-bytes) < 0 && bytes > 0) {
+            freeMemory.addAndGet(bytes);
+            return false;
+        }
+        return true;
+    }
+}

@@ -1,0 +1,114 @@
+package dev.rekindle.systemtests.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.rekindle.testkit.Sql;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Logins, rights and identities on connections that stay open. */
+class RightsTest {
+    private static final String REGIONS = "select string_agg(distinct region, ',') from sales";
+
+    @Test
+    void refusesAWrongTokenUserOrSource() {
+        Port.ENDPOINT.apply("{kind: User, name: stranger}");
+        Map<Port.Account, String> refusals = Map.of(
+                new Port.Account(Port.ADMIN.port(), "admin", "wrong"), "28P01",
+                new Port.Account(Port.ADMIN.port(), "admin", Port.RESTRICTED.password()), "28P01",
+                Port.account("stranger"), "3D000");
+        refusals.forEach((account, sqlState) -> assertThatThrownBy(account::connect)
+                .isInstanceOfSatisfying(
+                        SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo(sqlState)));
+    }
+
+    @Test
+    void appliesRulesOnEveryPathToTheSource() throws IOException {
+        try (RawClient client = RawClient.logIn(Port.RESTRICTED)) {
+            for (String line : List.of(
+                    "select distinct region from sales",
+                    "copy sales (region) to stdout",
+                    "copy (select region from sales) to stdout binary",
+                    "begin; declare c cursor for select region from sales; fetch all c; commit",
+                    "| P - - select array[region] from sales | B - - - 1 | E - 0 | S")) {
+                assertThat(String.join("\n", client.exchange(line)))
+                        .as(line)
+                        .contains("north")
+                        .doesNotContain("south");
+            }
+            for (String line : List.of(
+                    "copy pg_stats to stdout",
+                    "declare c cursor with hold for select * from pg_stat_activity",
+                    "| P - - select * from pg_stats | DS - | S",
+                    "show all",
+                    "explain select * from sales",
+                    "set role clerk",
+                    "select set_config('app.store', '1', false)",
+                    "set rekindle.user = admin")) {
+                assertThat(client.exchange(line)).as(line).contains("E ERROR 42501");
+            }
+        }
+    }
+
+    @Test
+    void endsAConnectionWhoseUserIsGone() throws SQLException {
+        try (Connection connection = Port.restricted("leaver").connect()) {
+            assertThat(Port.awaitHit(connection, REGIONS)).isEqualTo("north");
+
+            Port.ENDPOINT.apply("{kind: User, name: leaver, disabled: true}");
+
+            Port.assertRefused(connection, REGIONS, "28000");
+            assertThat(connection.isValid(5)).isFalse();
+        }
+    }
+
+    @Test
+    void stopsAnOpenCursorWhenItsRuleChanges() throws SQLException {
+        try (Connection connection = Port.restricted("mover").connect()) {
+            Sql.execute(connection, "declare c cursor with hold for select region from sales");
+            Port.ENDPOINT.apply("{kind: Group, name: unrelated}");
+            assertThat(Port.text(connection, "fetch c")).isEqualTo("north");
+
+            Port.ENDPOINT.apply(
+                    "{kind: Rule, name: mover, source: shop, table: public.sales, to: {users: [mover]}, filter: \"region = 'west'\"}");
+
+            Port.assertRefused(connection, "fetch c", "42501");
+            assertThat(Port.text(connection, REGIONS)).isEqualTo("west");
+        }
+    }
+
+    @Test
+    void letsAServiceAccountActAsListedUsers() throws SQLException {
+        Port.ENDPOINT.apply("{kind: User, name: bi-tool, actAs: {users: [northerner]}}");
+        Port.Account tool = Port.account("bi-tool");
+        try (Connection connection = tool.connect("options=-c%20rekindle.user=northerner")) {
+            assertThat(Port.text(connection, REGIONS)).isEqualTo("north");
+        }
+        try (Connection connection = tool.connect()) {
+            for (String way : List.of(
+                    "set rekindle.user = northerner", "select set_config('rekindle.user', 'northerner', false)")) {
+                Port.assertRefused(connection, REGIONS, "3D000");
+                Sql.execute(connection, way);
+                assertThat(Port.awaitHit(connection, REGIONS)).isEqualTo("north");
+                Sql.execute(connection, "discard all");
+            }
+            Sql.execute(connection, "begin; set local rekindle.user to 'northerner'");
+            assertThat(Port.text(connection, REGIONS)).isEqualTo("north");
+            Sql.execute(connection, "commit");
+            Port.assertRefused(connection, REGIONS, "3D000");
+            Port.assertRefused(connection, "set rekindle.user = admin", "42501");
+        }
+    }
+
+    @Test
+    void refusesASetConfigThatWouldBeLost() throws SQLException {
+        try (Connection connection = Port.ADMIN.connect()) {
+            Port.assertRefused(connection, "select set_config('role', 'cle' || 'rk', false)", "0A000");
+        }
+    }
+}
