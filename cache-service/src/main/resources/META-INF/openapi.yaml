@@ -18,6 +18,10 @@ paths:
             `max-stale=N` accepts a result that has been out of date for up to N seconds, and `max-stale` one of any
             age. `no-cache` asks for a strict read.
           schema: { type: string }
+        - name: Accept-Encoding
+          in: header
+          description: A body of 1 KiB or more is sent as zstd or gzip, if the caller takes either.
+          schema: { type: string }
         - name: If-None-Match
           in: header
           description: The ETag of an answer that the caller already has.
@@ -43,6 +47,7 @@ paths:
               schema: { $ref: "#/components/schemas/Result" }
             text/csv:
               schema: { type: string }
+            application/vnd.apache.arrow.stream: {}
         "304":
           description: The answer is the one that If-None-Match names.
           headers:
@@ -127,6 +132,52 @@ paths:
           content:
             application/json:
               schema: { $ref: "#/components/schemas/Explanation" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/batch:
+    post:
+      operationId: batch
+      summary: Answer many queries in one round trip
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [queries]
+              properties:
+                queries: { type: array, minItems: 1, maxItems: 100, items: { $ref: "#/components/schemas/Read" } }
+      responses:
+        "200":
+          description: Each query's outcome, in the order of the queries.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [results]
+                properties:
+                  results: { type: array, items: { $ref: "#/components/schemas/ReadOutcome" } }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/watch:
+    post:
+      operationId: watch
+      summary: Send a query's result, and another whenever it changes
+      parameters:
+        - name: Last-Event-ID
+          in: header
+          description: The id of the last result that the caller received.
+          schema: { type: string }
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Read" }
+      responses:
+        "200":
+          description: Events named `result`, each with a Result as its data and an ETag as its id. An `error` ends them.
+          content:
+            text/event-stream:
+              schema: { type: string }
         default: { $ref: "#/components/responses/Problem" }
   /v1/invalidate:
     post:
@@ -541,6 +592,36 @@ components:
           type: string
           enum: [bounded, strict]
           default: bounded
+    Read:
+      description: Free SQL, or a saved query.
+      type: object
+      additionalProperties: false
+      oneOf: [{ required: [source, sql] }, { required: [query] }]
+      properties:
+        source: { type: string }
+        sql: { type: string }
+        query: { type: string, description: A saved query's name. }
+        params: { type: [array, object], description: "By position for SQL, and by name for a saved query." }
+        settings: { $ref: "#/components/schemas/Settings" }
+        consistency: { enum: [bounded, strict] }
+        etag: { type: string, description: Of the result that the caller already has. }
+    ReadOutcome:
+      description: It has one of result, notModified and error.
+      type: object
+      properties:
+        cacheStatus: { type: string }
+        stalenessMs: { type: integer }
+        explanation: { type: string, description: Why it was not cached. }
+        etag: { type: string }
+        notModified: { type: boolean }
+        result: { $ref: "#/components/schemas/Result" }
+        error:
+          type: object
+          properties:
+            status: { type: integer }
+            code: { type: string }
+            sqlstate: { type: string }
+            detail: { type: string }
     Result:
       type: object
       required: [columns, rows]

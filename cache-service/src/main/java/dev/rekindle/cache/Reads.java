@@ -20,19 +20,26 @@ import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Freshness;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Request;
+import dev.rekindle.core.query.Result;
+import dev.rekindle.core.query.Rows;
 import dev.rekindle.engine.Answer;
+import dev.rekindle.engine.HeldResult;
 import dev.rekindle.engine.QueryEngine;
 import dev.rekindle.engine.Served;
 import dev.rekindle.runtime.QueryNode;
 import dev.rekindle.runtime.Redaction;
+import dev.rekindle.runtime.Settings;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -45,9 +52,13 @@ import org.slf4j.LoggerFactory;
 public class Reads {
     private static final Logger LOG = LoggerFactory.getLogger(Reads.class);
 
+    /** How many of the largest results a batch may hold. */
+    private static final int BATCH_RESULTS = 4;
+
     private final QueryEngine engine;
     private final Definitions definitions;
     private final Auditor auditor;
+    private final int maxResultSize;
     private final MeterRegistry metrics;
     private final Map<Series, Timer> timers = new ConcurrentHashMap<>();
     private final Limiter limiter = new Limiter();
@@ -55,7 +66,8 @@ public class Reads {
 
     private record Series(String source, Served.Outcome outcome, Cacheability.@Nullable Reason reason) {}
 
-    Reads(QueryNode node, Definitions definitions, Auditor auditor, MeterRegistry metrics) {
+    Reads(QueryNode node, Definitions definitions, Auditor auditor, Settings settings, MeterRegistry metrics) {
+        this.maxResultSize = settings.maxResultSize();
         this.auditor = auditor;
         this.definitions = definitions;
         this.engine = node.engine();
@@ -110,14 +122,11 @@ public class Reads {
         Limiter.Slot slot = limiter.enter(board.caller());
         Map<String, CompletableFuture<Answer.Whole>> tiles = new LinkedHashMap<>();
         for (SavedReads.Tile tile : board.tiles()) {
-            Cancellation own = new Cancellation();
-            cancellation.onCancel(own::cancel);
             tiles.put(
                     tile.name(),
                     completedFuture(tile.permit())
                             .thenApply(Supplier::get)
-                            .thenCompose(permit -> run(warming ? permit.withoutMaxStale() : permit, own))
-                            .thenApply(answer -> whole(answer, own)));
+                            .thenCompose(permit -> runWhole(warming ? permit.withoutMaxStale() : permit, cancellation)));
         }
         return CompletableFuture.allOf(tiles.values().toArray(CompletableFuture<?>[]::new))
                 .handle((all, failure) -> {
@@ -126,13 +135,66 @@ public class Reads {
                 });
     }
 
-    private static Answer.Whole whole(Answer answer, Cancellation cancellation) {
-        if (answer instanceof Answer.Whole whole) {
-            return whole;
+    /** Starts reads that each count as one, and gives their answers in the same order. */
+    public List<CompletableFuture<Answer.Whole>> readBatch(Login login, List<Ask> asks, Cancellation cancellation) {
+        return new Batch(this, login, asks, (long) BATCH_RESULTS * maxResultSize, cancellation)
+                .start(Limiter.concurrencyOf(Caller.of(login, definitions)));
+    }
+
+    /** Gathers a streamed answer, or fails with this advice if it is larger than a cached one may be. */
+    public CompletableFuture<Answer.Whole> whole(Answer answer, String advice) {
+        if (!(answer instanceof Answer.Streamed streamed)) {
+            return completedFuture((Answer.Whole) answer);
         }
-        cancellation.cancel();
-        throw new RekindleException(
-                ErrorCode.RESULT_TOO_LARGE, "This tile's result is too large to hold. Fetch the tile on its own.");
+        List<Rows> parts = new ArrayList<>();
+        AtomicLong size = new AtomicLong();
+        return streamed.rows()
+                .drainTo(rows -> {
+                    if (size.addAndGet(rows.size()) > maxResultSize) {
+                        throw new RekindleException(
+                                ErrorCode.RESULT_TOO_LARGE,
+                                "The result has more than %d bytes. %s".formatted(maxResultSize, advice));
+                    }
+                    parts.add(rows);
+                })
+                .thenApply(all -> new Answer.Whole(
+                        streamed.served(), HeldResult.uncached(new Result(streamed.columns(), Rows.concat(parts)))));
+    }
+
+    /** Decides under the login's present rights, and reads nothing. The result is already complete. */
+    CompletableFuture<Permit> allow(Login login, Ask ask) {
+        return attempt(ask, () -> completedFuture(ask.permit(Caller.of(login, definitions))));
+    }
+
+    /** Runs what {@link #allow} has just allowed. The caller's slot is free again before the result completes. */
+    CompletableFuture<Answer.Whole> readWhole(Ask ask, Permit permit, Cancellation cancellation) {
+        return attempt(ask, () -> {
+            Limiter.Slot slot = limiter.enter(permit.caller());
+            return runWhole(permit, cancellation).whenComplete((whole, failure) -> slot.release());
+        });
+    }
+
+    private static <T> CompletableFuture<T> attempt(Ask ask, Supplier<CompletableFuture<T>> step) {
+        if (ask instanceof Ask.Free free) {
+            Query query = free.query();
+            return Auditor.attempt(Kinds.SOURCE.id(query.source()), query.settings(), query.sql(), step);
+        }
+        Invocation asked = ((Ask.Saved) ask).invocation();
+        return Auditor.attempt(Kinds.QUERY.id(asked.name()), asked.settings(), null, step);
+    }
+
+    /** A failure here does not cancel whatever else shares the cancellation. */
+    private CompletableFuture<Answer.Whole> runWhole(Permit permit, Cancellation shared) {
+        Cancellation own = new Cancellation();
+        shared.onCancel(own::cancel);
+        return completedFuture(permit)
+                .thenCompose(allowed -> run(allowed, own))
+                .thenCompose(answer -> whole(answer, "Fetch it on its own."))
+                .whenComplete((whole, failure) -> {
+                    if (failure != null) {
+                        own.cancel();
+                    }
+                });
     }
 
     /** The caller's slot is held until the answer is there, or for a streamed one, until its last row has gone. */

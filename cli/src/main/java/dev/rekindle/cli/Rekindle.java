@@ -17,6 +17,7 @@ import picocli.CommandLine.ScopeType;
             Serve.class,
             RunQuery.class,
             RunSaved.class,
+            WatchQuery.class,
             FetchDashboard.class,
             Explain.class,
             Invalidate.class,

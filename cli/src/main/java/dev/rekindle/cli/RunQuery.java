@@ -19,7 +19,7 @@ final class RunQuery implements Callable<Integer> {
     @Option(names = "--strict", description = "See every commit that has already finished.")
     boolean strict;
 
-    @Option(names = "--format", description = "csv (the default) or json.")
+    @Option(names = "--format", description = "csv (the default), json or arrow.")
     RekindleClient.Format format = RekindleClient.Format.CSV;
 
     @Override

@@ -16,7 +16,7 @@ final class RunSaved implements Callable<Integer> {
     @Mixin
     InvocationArguments invocation = new InvocationArguments();
 
-    @Option(names = "--format", description = "csv (the default) or json.")
+    @Option(names = "--format", description = "csv (the default), json or arrow.")
     RekindleClient.Format format = RekindleClient.Format.CSV;
 
     @Override

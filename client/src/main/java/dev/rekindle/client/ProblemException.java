@@ -1,5 +1,6 @@
 package dev.rekindle.client;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 
 /** Rekindle refused a request, or could not answer it. */
@@ -13,6 +14,13 @@ public final class ProblemException extends IOException {
         super(detail);
         this.code = code;
         this.sqlState = sqlState;
+    }
+
+    static ProblemException of(JsonNode problem) {
+        return new ProblemException(
+                problem.path("code").asText(),
+                problem.path("sqlstate").asText(),
+                problem.path("detail").asText());
     }
 
     /** A stable name, such as {@code write-refused}. */

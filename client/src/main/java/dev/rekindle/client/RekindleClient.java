@@ -15,6 +15,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,9 +33,12 @@ public final class RekindleClient {
     private final String base;
     private final String token;
 
+    /** Free SQL or a saved query. */
+    public sealed interface Read {}
+
     /** A query. Parameters are given as text, and the source infers their types. */
     public record Request(
-            String source, String sql, List<String> params, Map<String, String> settings, boolean strict) {
+            String source, String sql, List<String> params, Map<String, String> settings, boolean strict) implements Read {
         public Request(String source, String sql) {
             this(source, sql, List.of(), Map.of(), false);
         }
@@ -42,7 +46,7 @@ public final class RekindleClient {
 
     /** A saved query or a dashboard by name. Each parameter has one value, or for a list any number. */
     public record Invocation(
-            String name, Map<String, List<String>> params, Map<String, String> settings, boolean strict) {
+            String name, Map<String, List<String>> params, Map<String, String> settings, boolean strict) implements Read {
         public Invocation(String name, Map<String, List<String>> params) {
             this(name, params, Map.of(), false);
         }
@@ -75,7 +79,8 @@ public final class RekindleClient {
 
     public enum Format {
         JSON("application/json"),
-        CSV("text/csv");
+        CSV("text/csv"),
+        ARROW("application/vnd.apache.arrow.stream");
 
         private final String mediaType;
 
@@ -106,6 +111,30 @@ public final class RekindleClient {
         return reply(invoke("/v1/queries/%s", query), format);
     }
 
+    /** Answers up to 100 queries, in their order. One that fails has an {@code error} in place of its {@code result}. */
+    public List<JsonNode> batch(List<? extends Read> queries) throws IOException, InterruptedException {
+        Object body = Map.of("queries", queries.stream().map(RekindleClient::item).toList());
+        try (Reply reply = reply(post("/v1/batch", body), Format.JSON)) {
+            return reply.json().path("results").valueStream().toList();
+        }
+    }
+
+    /** Follows a query's result. The one with the known ETag, if that is given, is not sent again. */
+    public Watch watch(Read query, @Nullable String knownEtag) throws IOException, InterruptedException {
+        HttpRequest.Builder request = post("/v1/watch", item(query));
+        return new Watch(send(knownEtag == null ? request : request.header("Last-Event-ID", knownEtag))
+                .body());
+    }
+
+    private static Map<String, Object> item(Read read) {
+        if (read instanceof Invocation saved) {
+            Map<String, Object> fields = new HashMap<>(body(saved));
+            fields.put("query", saved.name());
+            return fields;
+        }
+        return body((Request) read);
+    }
+
     /** Fetches every tile. One that fails has an {@code error} in place of its {@code result}. */
     public JsonNode dashboard(Invocation dashboard) throws IOException, InterruptedException {
         try (Reply reply = reply(invoke("/v1/dashboards/%s", dashboard), Format.JSON)) {
@@ -123,10 +152,7 @@ public final class RekindleClient {
     private HttpRequest.Builder invoke(String path, Invocation invocation) throws IOException {
         return post(
                 path.formatted(URLEncoder.encode(invocation.name(), UTF_8).replace("+", "%20")),
-                Map.of(
-                        "params", invocation.params(),
-                        "settings", invocation.settings(),
-                        "consistency", invocation.strict() ? "strict" : "bounded"));
+                body(invocation));
     }
 
     private Reply reply(HttpRequest.Builder request, Format format) throws IOException, InterruptedException {
@@ -202,6 +228,13 @@ public final class RekindleClient {
                 .close();
     }
 
+    private static Map<String, Object> body(Invocation invocation) {
+        return Map.of(
+                        "params", invocation.params(),
+                        "settings", invocation.settings(),
+                        "consistency", invocation.strict() ? "strict" : "bounded");
+    }
+
     private static Map<String, Object> body(Request request) {
         return Map.of(
                 "source", request.source(),
@@ -231,11 +264,7 @@ public final class RekindleClient {
                 throw new IOException(
                         "HTTP status " + response.statusCode() + " came from something other than Rekindle");
             }
-            JsonNode problem = JSON.readTree(body);
-            throw new ProblemException(
-                    problem.path("code").asText(),
-                    problem.path("sqlstate").asText(),
-                    problem.path("detail").asText());
+            throw ProblemException.of(JSON.readTree(body));
         }
     }
 }

@@ -1,4 +1,4 @@
-/** Results as JSON and as CSV. */
+/** Results as JSON, CSV and Arrow, plain or compressed. */
 @NullMarked
 package dev.rekindle.cache.format;
 

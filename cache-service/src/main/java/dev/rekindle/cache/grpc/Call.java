@@ -6,7 +6,6 @@ import dev.rekindle.cache.Origin;
 import dev.rekindle.cache.Reads;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.RekindleException;
-import dev.rekindle.v1.QueryResponse;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import io.vertx.core.Context;
@@ -18,19 +17,19 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The reply to one call. Create it in the call's handler; everything that it sends goes from that event loop. */
-final class Call {
+final class Call<M> {
     /** Fires when the caller leaves or its deadline passes, or the reply fails. */
     final Cancellation cancellation = new Cancellation();
 
-    private final ServerCallStreamObserver<QueryResponse> observer;
+    private final ServerCallStreamObserver<M> observer;
     private final Reads reads;
     private final Supplier<Origin> origin = TokenInterceptor.origin();
     private final Executor eventLoop;
     private @Nullable Runnable onReady;
     private boolean failed;
 
-    Call(StreamObserver<QueryResponse> observer, Reads reads) {
-        this.observer = (ServerCallStreamObserver<QueryResponse>) observer;
+    Call(StreamObserver<M> observer, Reads reads) {
+        this.observer = (ServerCallStreamObserver<M>) observer;
         this.reads = reads;
         Context context = Vertx.currentContext();
         this.eventLoop = task -> context.runOnContext(unused -> task.run());
@@ -38,7 +37,7 @@ final class Call {
         this.observer.setOnReadyHandler(() -> eventLoop.execute(this::resume));
     }
 
-    void reply(CompletableFuture<QueryResponse> response) {
+    void reply(CompletableFuture<M> response) {
         when(response, message -> {
             observer.onNext(message);
             observer.onCompleted();
@@ -46,12 +45,20 @@ final class Call {
     }
 
     /** Sends a message, and runs the action when the caller can take another. */
-    void send(QueryResponse message, Runnable whenReady) {
-        when(completedFuture(message), next -> {
-            observer.onNext(next);
-            onReady = whenReady;
-            resume();
-        });
+    void send(M message, Runnable whenReady) {
+        when(completedFuture(message), next -> sendNow(next, whenReady));
+    }
+
+    /** The same, from the event loop. */
+    void sendNow(M message, Runnable whenReady) {
+        observer.onNext(message);
+        onReady = whenReady;
+        resume();
+    }
+
+    /** Counts and audits a failure, and returns what to tell the caller. */
+    RekindleException report(Throwable cause) {
+        return reads.failed(cause, origin.get());
     }
 
     void complete() {
@@ -70,8 +77,9 @@ final class Call {
         }
     }
 
-    private @Nullable Void fail(Throwable cause) {
-        RekindleException failure = reads.failed(cause, origin.get());
+    @Nullable
+    Void fail(Throwable cause) {
+        RekindleException failure = report(cause);
         cancellation.cancel();
         if (!observer.isCancelled() && !failed) {
             failed = true;

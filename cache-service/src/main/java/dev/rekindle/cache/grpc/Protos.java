@@ -1,23 +1,16 @@
 package dev.rekindle.cache.grpc;
 
 import com.google.common.collect.Maps;
-import com.google.protobuf.ByteString;
-import com.google.protobuf.UnknownFieldSet;
 import dev.rekindle.access.Invocation;
 import dev.rekindle.core.Labels;
 import dev.rekindle.core.query.Column;
 import dev.rekindle.core.query.Freshness;
 import dev.rekindle.core.query.Query;
-import dev.rekindle.core.query.Result;
-import dev.rekindle.core.query.Rows;
-import dev.rekindle.engine.Encoding;
 import dev.rekindle.engine.Served;
 import dev.rekindle.v1.CacheStatus;
 import dev.rekindle.v1.QueryRequest;
 import dev.rekindle.v1.QueryResponse;
-import dev.rekindle.v1.Row;
 import dev.rekindle.v1.SavedQueryRequest;
-import dev.rekindle.v1.Value;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,29 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts between the query path's types and the messages. */
 final class Protos {
-    private static final int BATCH_BYTES = 128 * 1024;
-
-    /** A whole result, whose rows are serialised once. */
-    static final Encoding<Encoded> ENCODING = new Encoding<>() {
-        @Override
-        public Encoded encode(Result result) {
-            List<ByteString> rows = serialise(result.rows(), result.columns().size());
-            return new Encoded(
-                    result.columns(),
-                    message(rows),
-                    batches(rows),
-                    result.rows().size() + 64 * rows.size());
-        }
-
-        @Override
-        public int weigh(Encoded encoded) {
-            return encoded.weight();
-        }
-    };
-
-    /** The same rows as one message, and as several. */
-    record Encoded(List<Column> columns, QueryResponse all, List<QueryResponse> batches, int weight) {}
-
     private Protos() {}
 
     static Query query(QueryRequest request) {
@@ -91,45 +61,4 @@ final class Protos {
         return response.build();
     }
 
-    static List<ByteString> serialise(Rows rows, int columns) {
-        List<ByteString> serialised = new ArrayList<>();
-        for (Rows.Cursor cursor = rows.cursor(); cursor.next(); ) {
-            Row.Builder row = Row.newBuilder();
-            for (int cell = 0; cell < columns; cell++) {
-                String text = cursor.text(cell);
-                row.addValues(
-                        text == null
-                                ? Value.getDefaultInstance()
-                                : Value.newBuilder().setText(text).build());
-            }
-            serialised.add(row.build().toByteString());
-        }
-        return serialised;
-    }
-
-    /** On the wire, bytes under the number of {@code rows} are the same as the parsed rows, and they cost one copy. */
-    static QueryResponse message(List<ByteString> rows) {
-        UnknownFieldSet.Field.Builder field = UnknownFieldSet.Field.newBuilder();
-        rows.forEach(field::addLengthDelimited);
-        return QueryResponse.newBuilder()
-                .setUnknownFields(UnknownFieldSet.newBuilder()
-                        .addField(QueryResponse.ROWS_FIELD_NUMBER, field.build())
-                        .build())
-                .build();
-    }
-
-    private static List<QueryResponse> batches(List<ByteString> rows) {
-        List<QueryResponse> batches = new ArrayList<>();
-        int start = 0;
-        int size = 0;
-        for (int end = 1; end <= rows.size(); end++) {
-            size += rows.get(end - 1).size() + 2;
-            if (size >= BATCH_BYTES || end == rows.size()) {
-                batches.add(message(rows.subList(start, end)));
-                start = end;
-                size = 0;
-            }
-        }
-        return batches;
-    }
 }

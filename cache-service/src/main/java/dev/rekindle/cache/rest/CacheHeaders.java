@@ -79,7 +79,7 @@ final class CacheHeaders {
         }
     }
 
-    private static Iterable<String> values(HttpServerRequest request, String header) {
+    static Iterable<String> values(HttpServerRequest request, String header) {
         return request.headers().contains(header)
                 ? LIST.split(String.join(",", request.headers().getAll(header)))
                 : List.of();

@@ -178,9 +178,19 @@ final class Exchange {
                 .put("sqlstate", failure.sqlState());
     }
 
+    /** Counts and audits a failure, and returns what to tell the caller. */
+    RekindleException report(Throwable cause) {
+        return reads.failed(cause, origin());
+    }
+
+    /** For a reply that lasts long after its request has been parsed. */
+    void releaseBudget() {
+        budget.release();
+    }
+
     /** Once the status has gone, breaking the connection is the only way to say that the body is not whole. */
-    private void fail(Throwable cause) {
-        RekindleException failure = reads.failed(cause, origin());
+    void fail(Throwable cause) {
+        RekindleException failure = report(cause);
         cancellation.cancel();
         if (response.closed() || response.ended()) {
             return;

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -86,7 +87,7 @@ final class JsonRequest {
     }
 
     String requiredText(String field) {
-        return text(field).orElseThrow(() -> invalid("The field \"" + field + "\" is required."));
+        return text(field).orElseThrow(() -> missing(field));
     }
 
     Optional<List<String>> texts(String field) {
@@ -99,6 +100,24 @@ final class JsonRequest {
 
     Optional<JsonRequest> object(String field, List<String> fields) {
         return field(field, JsonNode::isObject, "an object").map(node -> new JsonRequest(field, node, fields));
+    }
+
+    /** Reads each object of an array that must be there. A refusal says which object it is about. */
+    <T> List<T> each(String field, List<String> fields, Function<JsonRequest, T> reader) {
+        List<T> read = new ArrayList<>();
+        for (JsonNode element : field(field, JsonNode::isArray, "an array").orElseThrow(() -> missing(field))) {
+            try {
+                read.add(reader.apply(new JsonRequest("It", element, fields)));
+            } catch (RekindleException e) {
+                throw new RekindleException(
+                        e.code(), e.sqlState(), "%s[%d]: %s".formatted(field, read.size(), e.getMessage()), e);
+            }
+        }
+        return read;
+    }
+
+    private static RekindleException missing(String field) {
+        return invalid("The field \"" + field + "\" is required.");
     }
 
     /** Reads {@code sql}, {@code params} and {@code settings}. */

@@ -1,17 +1,16 @@
 package dev.rekindle.cache.rest;
 
-import com.google.common.base.Ascii;
 import dev.rekindle.cache.Reads;
+import dev.rekindle.cache.format.Coding;
+import dev.rekindle.cache.format.Compressor;
 import dev.rekindle.cache.format.Format;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.engine.Answer;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerResponse;
-import io.vertx.ext.web.MIMEHeader;
 import jakarta.inject.Singleton;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
@@ -22,7 +21,7 @@ class QueryRoute implements Routes {
 
     private static final List<String> FIELDS = List.of("source", "sql", "params", "settings", "consistency");
     /** A larger body goes out in slices, so that a slow caller does not hold a copy of all of it. */
-    private static final int SLICE = 256 * 1024;
+    static final int SLICE = 256 * 1024;
 
     private final Reads reads;
 
@@ -50,21 +49,19 @@ class QueryRoute implements Routes {
 
     /** Starts the read if the caller accepts some format, and sends its answer in that. */
     static void answer(Exchange exchange, Supplier<CompletableFuture<Answer>> reading) {
-        Format format = acceptable(exchange.routing.parsedHeaders().accept()).orElse(null);
+        Format format = Negotiation.format(exchange.routing.parsedHeaders().accept()).orElse(null);
         if (format == null) {
-            exchange.problem(406, JsonRequest.invalid("Answers come as application/json or text/csv."));
+            exchange.problem(406, JsonRequest.invalid("Answers come as application/json, text/csv or application/vnd.apache.arrow.stream."));
             return;
         }
+        Coding coding = Negotiation.coding(exchange.request);
         exchange.when(reading.get(), answer -> {
             CacheHeaders.describe(answer.served(), exchange.response);
-            exchange.response.putHeader("Content-Type", format.contentType()).putHeader("Vary", "Accept");
+            exchange.response.putHeader("Content-Type", format.contentType()).putHeader("Vary", "Accept, Accept-Encoding");
             if (answer instanceof Answer.Whole whole) {
-                exchange.when(whole.result().as(format), body -> send(exchange, body));
+                exchange.when(whole.result().as(format.in(coding)), body -> send(exchange, body));
             } else if (answer instanceof Answer.Streamed streamed) {
-                exchange.response.setChunked(true);
-                exchange.when(
-                        streamed.rows().drainTo(format.writer(streamed.columns(), new ChunkedOutput(exchange))),
-                        whole -> exchange.response.end());
+                stream(exchange, streamed, format, coding);
             }
         });
     }
@@ -74,20 +71,19 @@ class QueryRoute implements Routes {
         return new Asked(json.query(json.requiredText("source")), json.isStrict());
     }
 
-    /** The types come sorted by the caller's preference. */
-    private static Optional<Format> acceptable(List<MIMEHeader> accepted) {
-        for (MIMEHeader type : accepted) {
-            switch (type.weight() > 0 ? Ascii.toLowerCase(type.value().strip()) : "") {
-                case "*/*", "application/*", "application/json" -> {
-                    return Optional.of(Format.JSON);
-                }
-                case "text/*", "text/csv" -> {
-                    return Optional.of("keep".equals(type.parameter("formulas")) ? Format.EXACT_CSV : Format.CSV);
-                }
-                default -> {}
-            }
+    private static void stream(Exchange exchange, Answer.Streamed streamed, Format format, Coding coding) {
+        Compressor compressor = new Compressor(coding);
+        streamed.rows().whenOver(compressor::close);
+        declare(coding, exchange.response.setChunked(true));
+        exchange.when(
+                streamed.rows().drainTo(format.writer(streamed.columns(), new ChunkedOutput(exchange, compressor))),
+                whole -> exchange.response.end());
+    }
+
+    private static void declare(Coding coding, HttpServerResponse response) {
+        if (coding != Coding.IDENTITY) {
+            response.putHeader("Content-Encoding", coding.label());
         }
-        return accepted.isEmpty() ? Optional.of(Format.JSON) : Optional.empty();
     }
 
     private static void send(Exchange exchange, Format.Body body) {
@@ -95,6 +91,7 @@ class QueryRoute implements Routes {
         if (CacheHeaders.isKnown(exchange.request, body.etag())) {
             exchange.response.setStatusCode(304).end();
         } else {
+            declare(body.coding(), exchange.response);
             exchange.response.putHeader(
                     "Content-Length", Integer.toString(body.bytes().length()));
             sendAll(exchange.response, List.of(body.bytes()));

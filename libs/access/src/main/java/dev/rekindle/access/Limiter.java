@@ -33,6 +33,11 @@ public final class Limiter {
         void release();
     }
 
+    /** How many reads the caller may have in progress. */
+    public static int concurrencyOf(Caller caller) {
+        return caller.quota().concurrency();
+    }
+
     /** Counts one read, or refuses it with {@link ErrorCode#RATE_LIMITED}. */
     public Slot enter(Caller caller) {
         Quota quota = caller.quota();

@@ -29,6 +29,11 @@ public final class HeldResult {
                 512 + result.rows().size() + 160 * result.columns().size());
     }
 
+    /** One that is in no cache, and that no ledger vouches for. */
+    public static HeldResult uncached(Result result) {
+        return new HeldResult(FillToken.next(), result, grown -> {});
+    }
+
     /** Never blocks. */
     @SuppressWarnings("unchecked") // Each future is stored under the encoding that made it.
     public <T> CompletableFuture<T> as(Encoding<T> encoding) {
@@ -41,7 +46,7 @@ public final class HeldResult {
         if (known != null) {
             return (CompletableFuture<T>) known;
         }
-        Executor executor = result.rows().size() <= INLINE_LIMIT ? Runnable::run : ForkJoinPool.commonPool();
+        Executor executor = result.rows().size() <= INLINE_LIMIT && !encoding.mayBlock() ? Runnable::run : ForkJoinPool.commonPool();
         return made.completeAsync(
                 () -> {
                     T form = encoding.encode(result);
@@ -52,7 +57,7 @@ public final class HeldResult {
                 executor);
     }
 
-    FillToken token() {
+    public FillToken token() {
         return token;
     }
 

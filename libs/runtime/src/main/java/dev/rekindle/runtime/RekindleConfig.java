@@ -29,6 +29,8 @@ public interface RekindleConfig {
 
     Warming warming();
 
+    Watch watch();
+
     Tls tls();
 
     Postgres postgres();
@@ -115,6 +117,17 @@ public interface RekindleConfig {
 
         @WithDefault("false")
         boolean behindProxy();
+    }
+
+    interface Watch {
+        @WithDefault("2000")
+        int maxPerNode();
+
+        @WithDefault("100")
+        int maxPerUser();
+
+        @WithDefault("15s")
+        Duration heartbeat();
     }
 
     interface Warming {

@@ -35,6 +35,9 @@ final class Shop {
     static final Standalone REKINDLE = Standalone.start(
             POSTGRES.url(),
             Map.of("REKINDLE_WARMING_ENABLED", "false", "REKINDLE_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Xmx256m"),
+            "--set=rekindle.watch.heartbeat=1s",
+            "--set=rekindle.watch.max-per-user=20",
+            "--set=rekindle.watch.max-per-node=30",
             "--source=tight=" + POSTGRES.url(),
             "--set=rekindle.sources.tight.pool-size=1",
             "--set=rekindle.sources.tight.queue-size=1",
