@@ -76,8 +76,10 @@ final class AccessBenchmark implements Benchmark {
         return List.of(
                 Figure.of("baseline: the administrator's hits", rates.get(0).percentile(50), "/s"),
                 Figure.of("one restricted user's hits", rates.get(1).percentile(50), "/s"),
-                Figure.of("  beside the administrator's", one.percentile(50), "%").atLeast(90),
-                Figure.of("hits of 10,000 restricted users in turn", rates.get(2).percentile(50), "/s"),
+                Figure.of("  beside the administrator's", one.percentile(50), "%")
+                        .atLeast(90),
+                Figure.of(
+                        "hits of 10,000 restricted users in turn", rates.get(2).percentile(50), "/s"),
                 Figure.of("  beside the administrator's", many.percentile(50), "%"));
     }
 

@@ -47,7 +47,10 @@ final class CatalogBenchmark implements Benchmark {
                     Figure.of(name + ": a change, p50", small.percentile(50), "ms"),
                     Figure.of(name + ": applying the large catalog", filled, "s"),
                     Figure.of(name + ": a change to the large catalog, p50", large.percentile(50), "ms"),
-                    Figure.of(name + ": warming the large catalog", admin.metric("rekindle_catalog_warming_seconds"), "s")
+                    Figure.of(
+                                    name + ": warming the large catalog",
+                                    admin.metric("rekindle_catalog_warming_seconds"),
+                                    "s")
                             .atMost(5));
         }
     }
@@ -64,8 +67,11 @@ final class CatalogBenchmark implements Benchmark {
 
     private static void fill(Endpoint admin) throws IOException, InterruptedException {
         admin.apply(documents(0, 1_000, "{kind: Group, name: g%1$d}"));
-        admin.apply(documents(0, 1_000,
-                "{kind: Rule, name: r%1$d, source: shop, table: public.sales, to: {groups: g%1$d}, filter: region = %1$d}"));
+        admin.apply(
+                documents(
+                        0,
+                        1_000,
+                        "{kind: Rule, name: r%1$d, source: shop, table: public.sales, to: {groups: g%1$d}, filter: region = %1$d}"));
         admin.apply(documents(0, 10_000, "{kind: Folder, name: f%1$d}"));
         HttpClient http = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
@@ -73,7 +79,8 @@ final class CatalogBenchmark implements Benchmark {
                 .build();
         for (int from = 0; from < USERS; from += BATCH) {
             admin.apply(documents(from, BATCH, "{kind: User, name: u%1$d, groups: g%2$d, attributes: {region: %2$d}}"));
-            List<String> users = IntStream.range(from, from + BATCH).mapToObj(n -> "u" + n).toList();
+            List<String> users =
+                    IntStream.range(from, from + BATCH).mapToObj(n -> "u" + n).toList();
             HttpResponse<String> issued = http.send(
                     HttpRequest.newBuilder(URI.create(admin.url() + "/v1/tokens"))
                             .header("Authorization", "Bearer " + admin.token())

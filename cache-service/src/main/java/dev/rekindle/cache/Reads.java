@@ -126,7 +126,8 @@ public class Reads {
                     tile.name(),
                     completedFuture(tile.permit())
                             .thenApply(Supplier::get)
-                            .thenCompose(permit -> runWhole(warming ? permit.withoutMaxStale() : permit, cancellation)));
+                            .thenCompose(
+                                    permit -> runWhole(warming ? permit.withoutMaxStale() : permit, cancellation)));
         }
         return CompletableFuture.allOf(tiles.values().toArray(CompletableFuture<?>[]::new))
                 .handle((all, failure) -> {

@@ -120,7 +120,10 @@ final class Watch {
         } catch (RuntimeException refused) {
             failed(refused);
         }
-        if (begun && !closed && !sending && System.nanoTime() - sentAt >= watches.heartbeat().toNanos()) {
+        if (begun
+                && !closed
+                && !sending
+                && System.nanoTime() - sentAt >= watches.heartbeat().toNanos()) {
             String latest = etag;
             send(latest, () -> subscriber.heartbeat(latest).thenApply(sent -> true));
         }

@@ -58,14 +58,17 @@ public class Watches {
     private final Map<Watch, String> users = new HashMap<>();
     private final Multiset<String> counts = HashMultiset.create();
     private final Map<CacheKey, WatchedKey> keys = new ConcurrentHashMap<>();
-    private final Set<Ledger> observed = Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
+    private final Set<Ledger> observed =
+            Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
     private final AtomicBoolean sweepWanted = new AtomicBoolean();
 
     Watches(Reads reads, QueryNode node, Definitions definitions, RekindleConfig config, MeterRegistry metrics) {
         this.reads = reads;
         this.engine = node.engine();
         this.limits = config.watch();
-        if (limits.maxPerNode() < 0 || limits.maxPerUser() < 0 || limits.heartbeat().toSeconds() < 1) {
+        if (limits.maxPerNode() < 0
+                || limits.maxPerUser() < 0
+                || limits.heartbeat().toSeconds() < 1) {
             throw new ConfigurationException(
                     "The limits under rekindle.watch cannot be negative, and its heartbeat must be at least 1s.");
         }
@@ -132,7 +135,8 @@ public class Watches {
     /** Whether the fill's result would be a hit now. */
     boolean isCurrent(String source, FillToken token) {
         return tracked(source)
-                        .filter(tracked -> tracked.owns(token) && tracked.ledger().isValid(token))
+                        .filter(tracked ->
+                                tracked.owns(token) && tracked.ledger().isValid(token))
                         .isPresent()
                 && engine.isCaching(source);
     }

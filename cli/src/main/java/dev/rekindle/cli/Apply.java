@@ -1,5 +1,7 @@
 package dev.rekindle.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rekindle.client.CatalogClient;
 import java.io.IOException;
 import java.io.InputStream;
@@ -95,7 +97,7 @@ final class Apply implements Callable<Integer> {
             }
             return found;
         } catch (UncheckedIOException e) {
-            throw new IOException("Cannot list " + e.getCause().getMessage() + ".", e);
+            throw new IOException("Cannot list " + requireNonNull(e.getCause()).getMessage() + ".", e);
         }
     }
 

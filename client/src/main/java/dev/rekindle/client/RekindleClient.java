@@ -37,8 +37,8 @@ public final class RekindleClient {
     public sealed interface Read {}
 
     /** A query. Parameters are given as text, and the source infers their types. */
-    public record Request(
-            String source, String sql, List<String> params, Map<String, String> settings, boolean strict) implements Read {
+    public record Request(String source, String sql, List<String> params, Map<String, String> settings, boolean strict)
+            implements Read {
         public Request(String source, String sql) {
             this(source, sql, List.of(), Map.of(), false);
         }
@@ -46,7 +46,8 @@ public final class RekindleClient {
 
     /** A saved query or a dashboard by name. Each parameter has one value, or for a list any number. */
     public record Invocation(
-            String name, Map<String, List<String>> params, Map<String, String> settings, boolean strict) implements Read {
+            String name, Map<String, List<String>> params, Map<String, String> settings, boolean strict)
+            implements Read {
         public Invocation(String name, Map<String, List<String>> params) {
             this(name, params, Map.of(), false);
         }
@@ -113,7 +114,8 @@ public final class RekindleClient {
 
     /** Answers up to 100 queries, in their order. One that fails has an {@code error} in place of its {@code result}. */
     public List<JsonNode> batch(List<? extends Read> queries) throws IOException, InterruptedException {
-        Object body = Map.of("queries", queries.stream().map(RekindleClient::item).toList());
+        Object body =
+                Map.of("queries", queries.stream().map(RekindleClient::item).toList());
         try (Reply reply = reply(post("/v1/batch", body), Format.JSON)) {
             return reply.json().path("results").valueStream().toList();
         }
@@ -150,9 +152,7 @@ public final class RekindleClient {
     }
 
     private HttpRequest.Builder invoke(String path, Invocation invocation) throws IOException {
-        return post(
-                path.formatted(URLEncoder.encode(invocation.name(), UTF_8).replace("+", "%20")),
-                body(invocation));
+        return post(path.formatted(URLEncoder.encode(invocation.name(), UTF_8).replace("+", "%20")), body(invocation));
     }
 
     private Reply reply(HttpRequest.Builder request, Format format) throws IOException, InterruptedException {
@@ -230,9 +230,9 @@ public final class RekindleClient {
 
     private static Map<String, Object> body(Invocation invocation) {
         return Map.of(
-                        "params", invocation.params(),
-                        "settings", invocation.settings(),
-                        "consistency", invocation.strict() ? "strict" : "bounded");
+                "params", invocation.params(),
+                "settings", invocation.settings(),
+                "consistency", invocation.strict() ? "strict" : "bounded");
     }
 
     private static Map<String, Object> body(Request request) {

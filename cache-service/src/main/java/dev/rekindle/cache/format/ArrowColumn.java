@@ -128,15 +128,34 @@ final class ArrowColumn {
 
     private static @Nullable Typed<?, ?> typeOf(int oid) {
         return switch (oid) {
-            case 16 -> Typed.of(MinorType.BIT, BitVector.class, text -> text.equals("t") ? 1 : 0, (v, i, x) -> v.setSafe(i, x));
-            case 17 -> Typed.of(MinorType.VARBINARY, VarBinaryVector.class, ExactValues::bytea, (v, i, x) -> v.setSafe(i, x));
-            case 20 -> Typed.of(MinorType.BIGINT, BigIntVector.class, text -> Long.valueOf(text), (v, i, x) -> v.setSafe(i, x));
-            case 21 -> Typed.of(MinorType.SMALLINT, SmallIntVector.class, text -> Short.valueOf(text), (v, i, x) -> v.setSafe(i, x));
-            case 23 -> Typed.of(MinorType.INT, IntVector.class, text -> Integer.valueOf(text), (v, i, x) -> v.setSafe(i, x));
-            case 700 -> Typed.of(MinorType.FLOAT4, Float4Vector.class, ExactValues::float4, (v, i, x) -> v.setSafe(i, x));
-            case 701 -> Typed.of(MinorType.FLOAT8, Float8Vector.class, ExactValues::float8, (v, i, x) -> v.setSafe(i, x));
-            case 1082 -> Typed.of(MinorType.DATEDAY, DateDayVector.class, ExactValues::date, (v, i, x) -> v.setSafe(i, Math.toIntExact(x)));
-            case 1083 -> Typed.of(MinorType.TIMEMICRO, TimeMicroVector.class, ExactValues::time, (v, i, x) -> v.setSafe(i, x));
+            case 16 ->
+                Typed.of(
+                        MinorType.BIT, BitVector.class, text -> text.equals("t") ? 1 : 0, (v, i, x) -> v.setSafe(i, x));
+            case 17 ->
+                Typed.of(MinorType.VARBINARY, VarBinaryVector.class, ExactValues::bytea, (v, i, x) -> v.setSafe(i, x));
+            case 20 ->
+                Typed.of(
+                        MinorType.BIGINT, BigIntVector.class, text -> Long.valueOf(text), (v, i, x) -> v.setSafe(i, x));
+            case 21 ->
+                Typed.of(
+                        MinorType.SMALLINT,
+                        SmallIntVector.class,
+                        text -> Short.valueOf(text),
+                        (v, i, x) -> v.setSafe(i, x));
+            case 23 ->
+                Typed.of(MinorType.INT, IntVector.class, text -> Integer.valueOf(text), (v, i, x) -> v.setSafe(i, x));
+            case 700 ->
+                Typed.of(MinorType.FLOAT4, Float4Vector.class, ExactValues::float4, (v, i, x) -> v.setSafe(i, x));
+            case 701 ->
+                Typed.of(MinorType.FLOAT8, Float8Vector.class, ExactValues::float8, (v, i, x) -> v.setSafe(i, x));
+            case 1082 ->
+                Typed.of(
+                        MinorType.DATEDAY,
+                        DateDayVector.class,
+                        ExactValues::date,
+                        (v, i, x) -> v.setSafe(i, Math.toIntExact(x)));
+            case 1083 ->
+                Typed.of(MinorType.TIMEMICRO, TimeMicroVector.class, ExactValues::time, (v, i, x) -> v.setSafe(i, x));
             case 1114 -> timestamp(null);
             case 1184 -> timestamp("UTC");
             default -> null;

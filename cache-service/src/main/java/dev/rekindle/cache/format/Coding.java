@@ -39,7 +39,8 @@ public enum Coding {
         try (Compressor compressor = new Compressor(this)) {
             String etag = plain.etag().substring(0, plain.etag().length() - 1) + '-' + label() + '"';
             // The copy has no spare capacity.
-            return new Format.Body(Buffer.buffer(compressor.compress(plain.bytes(), true).getBytes()), etag, this);
+            return new Format.Body(
+                    Buffer.buffer(compressor.compress(plain.bytes(), true).getBytes()), etag, this);
         }
     }
 }

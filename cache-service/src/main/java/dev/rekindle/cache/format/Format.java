@@ -1,7 +1,5 @@
 package dev.rekindle.cache.format;
 
-import static io.restassured.http.ContentType.JSON;
-
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingOutputStream;
@@ -73,9 +71,7 @@ public enum Format implements Encoding<Format.Body> {
         writer.accept(result.rows());
         writer.end();
         // The copy has no spare capacity.
-        return new Body(
-                Buffer.buffer(bytes.take().getBytes()),
-                etagOf(hashed.hash()), Coding.IDENTITY);
+        return new Body(Buffer.buffer(bytes.take().getBytes()), etagOf(hashed.hash()), Coding.IDENTITY);
     }
 
     @Override

@@ -41,16 +41,21 @@ record Item(Ask ask, Payload payload, String etag) {
     }
 
     CompletableFuture<ReadResponse> result(Answer.Whole whole) {
-        return whole.result().as(payload).thenApply(encoded -> ReadResponse.newBuilder()
-                .setEtag(encoded.etag())
-                .setResult(Protos.headed(encoded.all(), whole.served(), encoded.columns()))
-                .build());
+        return whole.result()
+                .as(payload)
+                .thenApply(encoded -> ReadResponse.newBuilder()
+                        .setEtag(encoded.etag())
+                        .setResult(Protos.headed(encoded.all(), whole.served(), encoded.columns()))
+                        .build());
     }
 
     /** Only the status, if the caller has this result. */
     CompletableFuture<ReadResponse> resultUnlessKnown(Answer.Whole whole) {
-        return result(whole).thenApply(response -> response.getEtag().equals(etag)
-                ? unchanged(etag).setResult(Protos.head(whole.served(), List.of())).build()
-                : response);
+        return result(whole)
+                .thenApply(response -> response.getEtag().equals(etag)
+                        ? unchanged(etag)
+                                .setResult(Protos.head(whole.served(), List.of()))
+                                .build()
+                        : response);
     }
 }

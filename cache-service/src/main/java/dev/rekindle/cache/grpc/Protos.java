@@ -60,5 +60,4 @@ final class Protos {
                         bypass -> status.setReason(Labels.of(bypass.reason())).setExplanation(bypass.explanation()));
         return response.build();
     }
-
 }

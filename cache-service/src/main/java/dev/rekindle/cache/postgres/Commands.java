@@ -72,9 +72,8 @@ final class Commands {
     CompletableFuture<Void> execute(Portal portal, long limit) {
         Command command = portal.command();
         if (command instanceof Command.Read || command instanceof Command.Show || command instanceof Command.Calls) {
-            String tag = command instanceof Command.Read read
-                    ? read.tag()
-                    : command instanceof Command.Show ? "SHOW" : null;
+            String tag =
+                    command instanceof Command.Read read ? read.tag() : command instanceof Command.Show ? "SHOW" : null;
             return open(portal).thenCompose(rows -> {
                 if (portal.formats == null) {
                     rows.describe();
@@ -182,7 +181,8 @@ final class Commands {
         }
         // A new default is for later transactions.
         CompletableFuture<Void> ready = assign.name().equals(OwnSettings.DEFAULT_ISOLATION)
-                ? settings.set(OwnSettings.ISOLATION, settings.current().isolation().text(), true)
+                ? settings.set(
+                        OwnSettings.ISOLATION, settings.current().isolation().text(), true)
                 : Loop.DONE;
         return ready.thenCompose(done -> settings.set(assign.name(), assign.value(), assign.local()));
     }
@@ -247,7 +247,8 @@ final class Commands {
         }
         if (rows.format.bySource()
                 || !asked.canConvert(rows.columns, settings.current().source().actual())) {
-            throw Errors.unsupported("These columns can be fetched only in the format that the cursor was declared with.");
+            throw Errors.unsupported(
+                    "These columns can be fetched only in the format that the cursor was declared with.");
         }
         return asked;
     }

@@ -263,7 +263,10 @@ final class Conversation {
 
     private boolean isAdministrator() {
         try {
-            return client.caller().actingAs(settings.current().given()).principal().administrator();
+            return client.caller()
+                    .actingAs(settings.current().given())
+                    .principal()
+                    .administrator();
         } catch (RekindleException unsure) {
             return false;
         }

@@ -130,17 +130,15 @@ final class LocalQueries {
                 }
                 String value = argument(call, 1, portal);
                 yield settings.set(name, value, Values.flag("set_config", local))
-                        .thenApply(done ->
-                                Objects.requireNonNullElse(settings.value(name), Strings.nullToEmpty(value)));
+                        .thenApply(
+                                done -> Objects.requireNonNullElse(settings.value(name), Strings.nullToEmpty(value)));
             }
         };
     }
 
     /** Another user's session is as good as absent, except to an administrator. */
     private Optional<Backends.Backend> target(Command.Call call, Portal portal) {
-        Principal asking = client.caller()
-                .actingAs(settings.current().given())
-                .principal();
+        Principal asking = client.caller().actingAs(settings.current().given()).principal();
         String loggedIn = client.caller().principal().name();
         return Optional.ofNullable(Ints.tryParse(
                         Strings.nullToEmpty(argument(call, 0, portal)).strip()))

@@ -55,7 +55,8 @@ final class OwnSettings {
             case ISOLATION, DEFAULT_ISOLATION -> isolation(value).text();
             case CONSISTENCY -> Ascii.toLowerCase(value);
             default -> {
-                boolean reserved = name.startsWith("rekindle.") && !name.equals(Caller.ACT_AS) && !name.equals(MAX_STALE);
+                boolean reserved =
+                        name.startsWith("rekindle.") && !name.equals(Caller.ACT_AS) && !name.equals(MAX_STALE);
                 if (reserved || name.equals("is_superuser") || name.equals("session_authorization")) {
                     throw Errors.of("55P02", "parameter \"%s\" cannot be changed".formatted(name));
                 }

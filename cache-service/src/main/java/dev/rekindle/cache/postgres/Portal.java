@@ -48,7 +48,10 @@ final class Portal {
     /** The cursor that this DECLARE opens. */
     Portal cursor(Command.Declare declare) {
         Portal cursor = new Portal(
-                new Prepared(declare.read(), statement.declaredTypes(), 2 * declare.read().sql().length()),
+                new Prepared(
+                        declare.read(),
+                        statement.declaredTypes(),
+                        2 * declare.read().sql().length()),
                 params,
                 List.of(declare.binary()),
                 size);

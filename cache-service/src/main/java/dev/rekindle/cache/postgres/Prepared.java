@@ -73,6 +73,7 @@ final class Prepared {
     private static List<List<Object>> outline(List<Column> columns) {
         return Lists.transform(
                 columns,
-                column -> List.of(column.name(), column.typeOid(), column.layout().modifier()));
+                column ->
+                        List.of(column.name(), column.typeOid(), column.layout().modifier()));
     }
 }

@@ -152,7 +152,8 @@ final class Reader {
             Query query = query(
                     "select $1", List.of(HexFormat.of().formatHex(value)), List.of(type), now, Form.BINARY_PARAMETERS);
             return ask(query, -1, Freshness.BOUNDED, portal)
-                    .thenApply(answer -> Strings.nullToEmpty(Rowset.onlyRow(answer).text(0)));
+                    .thenApply(
+                            answer -> Strings.nullToEmpty(Rowset.onlyRow(answer).text(0)));
         });
     }
 

@@ -115,7 +115,9 @@ final class Rowset {
                             return out.drained().thenApplyAsync(drained -> true, client.loop());
                         }
                         if (!row.next()) {
-                            return feed == null ? completedFuture(false) : feed.next().thenApply(this::take);
+                            return feed == null
+                                    ? completedFuture(false)
+                                    : feed.next().thenApply(this::take);
                         }
                         sink.write(out.buffer(), chunk.data(), row);
                     }

@@ -210,7 +210,8 @@ final class SessionSettings {
             Client client, Map<String, String> values, @Nullable SourceView known) {
         Map<String, String> given = Map.copyOf(values);
         Function<String, String> own = name -> given.getOrDefault(name, requireNonNull(OwnSettings.DEFAULTS.get(name)));
-        Freshness freshness = OwnSettings.freshness(own.apply(OwnSettings.CONSISTENCY), own.apply(OwnSettings.MAX_STALE));
+        Freshness freshness =
+                OwnSettings.freshness(own.apply(OwnSettings.CONSISTENCY), own.apply(OwnSettings.MAX_STALE));
         Duration timeout = Values.duration(OwnSettings.TIMEOUT, own.apply(OwnSettings.TIMEOUT), "ms");
         Isolation isolation = OwnSettings.isolation(
                 given.getOrDefault(OwnSettings.ISOLATION, own.apply(OwnSettings.DEFAULT_ISOLATION)));

@@ -1,7 +1,6 @@
 package dev.rekindle.cache.postgres;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.rekindle.cache.postgres.command.Command;
 import java.util.ArrayList;
@@ -62,7 +61,8 @@ final class Transaction {
 
     void requireIsolationOpen(String wanted) {
         if ((hasRead || !savepoints.isEmpty())
-                && !Ascii.equalsIgnoreCase(wanted, settings.current().isolation().text())) {
+                && !Ascii.equalsIgnoreCase(
+                        wanted, settings.current().isolation().text())) {
             throw Errors.of("25001", "SET TRANSACTION ISOLATION LEVEL must be called before any query");
         }
     }
@@ -99,7 +99,7 @@ final class Transaction {
     void fail() {
         if (explicit) {
             failed = true;
-            long kept = (savepoints.isEmpty() ? start : Iterables.getLast(savepoints)).portals();
+            long kept = (savepoints.isEmpty() ? start : savepoints.get(savepoints.size() - 1)).portals();
             portals.forgetPortals(portal -> portal.serial > kept);
         } else {
             finish(false);

@@ -23,19 +23,24 @@ final class AnswerList {
 
     /** Adds an entry that starts with these members. The result is left out if it has the known ETag. */
     void add(JsonObject members, CompletableFuture<Answer.Whole> pending, String known) {
-        enter(members, pending.thenCompose(whole -> whole.result().as(Format.JSON).thenApply(body -> {
-            JsonObject entry = described(members, whole.served()).put("etag", body.etag());
-            if (body.etag().equals(known)) {
-                return List.of(entry.put("notModified", true).toBuffer());
-            }
-            Buffer head = entry.toBuffer();
-            Buffer open = head.getBuffer(0, head.length() - 1).appendString(",\"result\":");
-            return List.of(open, body.bytes(), Buffer.buffer("}"));
-        })));
+        enter(
+                members,
+                pending.thenCompose(whole -> whole.result().as(Format.JSON).thenApply(body -> {
+                    JsonObject entry = described(members, whole.served()).put("etag", body.etag());
+                    if (body.etag().equals(known)) {
+                        return List.of(entry.put("notModified", true).toBuffer());
+                    }
+                    Buffer head = entry.toBuffer();
+                    Buffer open = head.getBuffer(0, head.length() - 1).appendString(",\"result\":");
+                    return List.of(open, body.bytes(), Buffer.buffer("}"));
+                })));
     }
 
     void addWithoutResult(JsonObject members, CompletableFuture<Answer.Whole> pending) {
-        enter(members, pending.thenApply(whole -> List.of(described(members, whole.served()).toBuffer())));
+        enter(
+                members,
+                pending.thenApply(
+                        whole -> List.of(described(members, whole.served()).toBuffer())));
     }
 
     /** Ends the exchange once every entry is there. There must be at least one. */

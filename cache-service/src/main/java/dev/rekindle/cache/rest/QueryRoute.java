@@ -49,15 +49,21 @@ class QueryRoute implements Routes {
 
     /** Starts the read if the caller accepts some format, and sends its answer in that. */
     static void answer(Exchange exchange, Supplier<CompletableFuture<Answer>> reading) {
-        Format format = Negotiation.format(exchange.routing.parsedHeaders().accept()).orElse(null);
+        Format format =
+                Negotiation.format(exchange.routing.parsedHeaders().accept()).orElse(null);
         if (format == null) {
-            exchange.problem(406, JsonRequest.invalid("Answers come as application/json, text/csv or application/vnd.apache.arrow.stream."));
+            exchange.problem(
+                    406,
+                    JsonRequest.invalid(
+                            "Answers come as application/json, text/csv or application/vnd.apache.arrow.stream."));
             return;
         }
         Coding coding = Negotiation.coding(exchange.request);
         exchange.when(reading.get(), answer -> {
             CacheHeaders.describe(answer.served(), exchange.response);
-            exchange.response.putHeader("Content-Type", format.contentType()).putHeader("Vary", "Accept, Accept-Encoding");
+            exchange.response
+                    .putHeader("Content-Type", format.contentType())
+                    .putHeader("Vary", "Accept, Accept-Encoding");
             if (answer instanceof Answer.Whole whole) {
                 exchange.when(whole.result().as(format.in(coding)), body -> send(exchange, body));
             } else if (answer instanceof Answer.Streamed streamed) {

@@ -46,7 +46,9 @@ public final class HeldResult {
         if (known != null) {
             return (CompletableFuture<T>) known;
         }
-        Executor executor = result.rows().size() <= INLINE_LIMIT && !encoding.mayBlock() ? Runnable::run : ForkJoinPool.commonPool();
+        Executor executor = result.rows().size() <= INLINE_LIMIT && !encoding.mayBlock()
+                ? Runnable::run
+                : ForkJoinPool.commonPool();
         return made.completeAsync(
                 () -> {
                     T form = encoding.encode(result);

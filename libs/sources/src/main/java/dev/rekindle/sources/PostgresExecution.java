@@ -126,7 +126,8 @@ final class PostgresExecution implements Source.Execution {
 
     private Cacheability narrowed() {
         Cacheability coarse = requireNonNull(prepared).cacheability();
-        if (!(coarse instanceof Cacheability.Cacheable cacheable) || query.form().equals(Form.DESCRIPTION)) {
+        if (!(coarse instanceof Cacheability.Cacheable cacheable)
+                || query.form().equals(Form.DESCRIPTION)) {
             return coarse;
         }
         Evaluator evaluator = new SessionEvaluator(session, analysis().parameterTypes(), query.params());
@@ -153,7 +154,11 @@ final class PostgresExecution implements Source.Execution {
                     || shape.fields()
                             .equals(session.describe(statement.text(), query.paramTypes())
                                     .fields())) {
-                if (shape.isReturnedAs(session.start(shape.sqlToRun(statement), query.paramTypes(), query.params(), shape.formToRun(query.form())))) {
+                if (shape.isReturnedAs(session.start(
+                        shape.sqlToRun(statement),
+                        query.paramTypes(),
+                        query.params(),
+                        shape.formToRun(query.form())))) {
                     return shape.columns();
                 }
                 discardRows();

@@ -19,7 +19,9 @@ import org.junit.jupiter.api.Timeout;
 class DeliveryTest extends OnCluster {
     @Test
     void theServicesOwnJarServesArrow() {
-        byte[] stream = query(as(FIRST).accept(ArrowTable.MEDIA_TYPE), Question.of("select 7, 1.50")).extract().asByteArray();
+        byte[] stream = query(as(FIRST).accept(ArrowTable.MEDIA_TYPE), Question.of("select 7, 1.50"))
+                .extract()
+                .asByteArray();
         assertThat(ArrowTable.read(stream).rows()).containsExactly(List.of("7", "1.50"));
     }
 
@@ -31,7 +33,8 @@ class DeliveryTest extends OnCluster {
                 ---
                 {kind: Grant, name: watcher, on: Source/shop, to: {users: [watcher]}, access: read-only}
                 """);
-        RekindleClient client = new RekindleClient(URI.create(SECOND.url()), FIRST.as("watcher").token());
+        RekindleClient client =
+                new RekindleClient(URI.create(SECOND.url()), FIRST.as("watcher").token());
         try (Watch watch = client.watch(new Request("shop", "select n from delivered"), null)) {
             assertThat(value(watch)).isEqualTo(1);
 

@@ -34,7 +34,8 @@ class BadInputTest {
                 try (RawClient client = early ? new RawClient(Port.ADMIN.port()) : RawClient.logIn(Port.ADMIN)) {
                     List<byte[]> messages = early
                             ? List.of(
-                                    RawClient.startUp(3 << 16, "user", "admin", "database", "shop", "options", "-c a.b=1"),
+                                    RawClient.startUp(
+                                            3 << 16, "user", "admin", "database", "shop", "options", "-c a.b=1"),
                                     RawClient.message('p', Port.ADMIN.password()))
                             : RawClient.messages(lines.get(random.nextInt(lines.size())));
                     client.send(damage(Bytes.concat(messages.toArray(byte[][]::new)), random));

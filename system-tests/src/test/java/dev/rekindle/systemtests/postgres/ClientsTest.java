@@ -54,23 +54,24 @@ class ClientsTest {
 
     @ParameterizedTest
     @MethodSource("modes")
-    void pgbenchGetsTheRightTotalFromTheCache(String mode, Port.Account account, @TempDir Path directory) throws IOException {
+    void pgbenchGetsTheRightTotalFromTheCache(String mode, Port.Account account, @TempDir Path directory)
+            throws IOException {
         long expected = Port.POSTGRES.number(
                 "select count(store) from sales" + (account.equals(Port.ADMIN) ? "" : " where region = 'north'"));
-            Path script = Files.writeString(directory.resolve("script.sql"), """
+        Path script = Files.writeString(directory.resolve("script.sql"), """
                     \\set least 0
                     select count(store) as found from sales where id > :least \\gset
                     \\if :found != %d
                     select 1 / 0;
                     \\endif
                     """.formatted(expected));
-            long calls = Port.POSTGRES.calls("count\\s*\\(\\s*store");
+        long calls = Port.POSTGRES.calls("count\\s*\\(\\s*store");
 
-            String report = run(
-                    List.of("pgbench", "-n", "-M", mode, "-c", "4", "-t", "250", "-f", script.toString()), account, "");
+        String report =
+                run(List.of("pgbench", "-n", "-M", mode, "-c", "4", "-t", "250", "-f", script.toString()), account, "");
 
-            assertThat(report).contains("actually processed: 1000/1000");
-            assertThat(Port.POSTGRES.calls("count\\s*\\(\\s*store") - calls).isLessThanOrEqualTo(4);
+        assertThat(report).contains("actually processed: 1000/1000");
+        assertThat(Port.POSTGRES.calls("count\\s*\\(\\s*store") - calls).isLessThanOrEqualTo(4);
     }
 
     /** {@code rows} stands in for the rule where there is none. */
@@ -78,19 +79,31 @@ class ClientsTest {
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment()
                 .putAll(Map.of(
-                        "PGHOST", "127.0.0.1",
-                        "PGPORT", Integer.toString(account.port()),
-                        "PGDATABASE", "shop",
-                        "PGUSER", account.user(),
-                        "PGPASSWORD", account.password(),
-                        "ROWS", rows,
-                        "LC_ALL", "C.UTF-8",
-                        "NODE_PATH", System.getenv("HOME") + "/.cache/rekindle/node/node_modules"));
+                        "PGHOST",
+                        "127.0.0.1",
+                        "PGPORT",
+                        Integer.toString(account.port()),
+                        "PGDATABASE",
+                        "shop",
+                        "PGUSER",
+                        account.user(),
+                        "PGPASSWORD",
+                        account.password(),
+                        "ROWS",
+                        rows,
+                        "LC_ALL",
+                        "C.UTF-8",
+                        "NODE_PATH",
+                        System.getenv("HOME") + "/.cache/rekindle/node/node_modules"));
         return Unchecked.get(() -> {
             Process process = builder.start();
-            process.onExit().orTimeout(Patience.LIMIT.toSeconds(), SECONDS).exceptionally(late -> process.destroyForcibly());
+            process.onExit()
+                    .orTimeout(Patience.LIMIT.toSeconds(), SECONDS)
+                    .exceptionally(late -> process.destroyForcibly());
             String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-            assertThat(process.waitFor()).as("%s", output.substring(Math.max(0, output.length() - 1_500))).isZero();
+            assertThat(process.waitFor())
+                    .as("%s", output.substring(Math.max(0, output.length() - 1_500)))
+                    .isZero();
             return output;
         });
     }

@@ -41,11 +41,14 @@ class EncryptionTest {
                         .formatted(host, server.pgPort(), authority.file());
                 try (Connection connection = DriverManager.getConnection(
                         url + "verify-full", "admin", server.endpoint().token())) {
-                    Patience.until("a hit", () -> Unchecked.get(() -> {
-                        assertThat(Sql.query(connection, "select repeat('x', 900000)"))
-                                .containsExactly(List.of("x".repeat(900_000)));
-                        return Sql.query(connection, "show rekindle.last_status").equals(List.of(List.of("hit")));
-                    }));
+                    Patience.until(
+                            "a hit",
+                            () -> Unchecked.get(() -> {
+                                assertThat(Sql.query(connection, "select repeat('x', 900000)"))
+                                        .containsExactly(List.of("x".repeat(900_000)));
+                                return Sql.query(connection, "show rekindle.last_status")
+                                        .equals(List.of(List.of("hit")));
+                            }));
                 }
 
                 try (RawClient plain = new RawClient(InetAddress.getByName(host), server.pgPort())) {
@@ -53,7 +56,8 @@ class EncryptionTest {
                     assertThat(plain.untilClosed()).containsExactly("E FATAL 28000");
                 }
                 try (RawClient hasty = new RawClient(InetAddress.getByName(host), server.pgPort())) {
-                    hasty.send(ByteBuffer.allocate(12).putInt(8).putInt(80_877_103).array());
+                    hasty.send(
+                            ByteBuffer.allocate(12).putInt(8).putInt(80_877_103).array());
                     assertThat(hasty.untilClosed()).containsExactly("E FATAL 08P01");
                 }
             }

@@ -42,7 +42,8 @@ class FreshnessTest {
             Port.awaitHit(connection, sql);
             Port.POSTGRES.execute("update counters set n = 6 where name = 'fresh'");
             Port.ENDPOINT.awaitHit(Question.of("select 1").strict(true));
-            assertThat(Port.text(connection, "/* rekindle: max-stale=1h */ " + sql)).isEqualTo("5");
+            assertThat(Port.text(connection, "/* rekindle: max-stale=1h */ " + sql))
+                    .isEqualTo("5");
             Sql.execute(connection, "set rekindle.max_stale = 3600");
             assertThat(Port.text(connection, sql)).isEqualTo("5");
             assertThat(Port.status(connection)).isEqualTo("stale");

@@ -85,8 +85,8 @@ final class Port {
 
     /** Reads until the answer comes from the cache, and returns its first cell. */
     static String awaitHit(Connection connection, String sql) {
-        return Patience.until("a hit", () -> text(connection, sql), cell -> status(connection)
-                .equals("hit"));
+        return Patience.until(
+                "a hit", () -> text(connection, sql), cell -> status(connection).equals("hit"));
     }
 
     /** Waits until this many of Rekindle's queries with the text are running in the database. */

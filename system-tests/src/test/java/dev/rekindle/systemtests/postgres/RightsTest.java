@@ -19,9 +19,12 @@ class RightsTest {
     void refusesAWrongTokenUserOrSource() {
         Port.ENDPOINT.apply("{kind: User, name: stranger}");
         Map<Port.Account, String> refusals = Map.of(
-                new Port.Account(Port.ADMIN.port(), "admin", "wrong"), "28P01",
-                new Port.Account(Port.ADMIN.port(), "admin", Port.RESTRICTED.password()), "28P01",
-                Port.account("stranger"), "3D000");
+                new Port.Account(Port.ADMIN.port(), "admin", "wrong"),
+                "28P01",
+                new Port.Account(Port.ADMIN.port(), "admin", Port.RESTRICTED.password()),
+                "28P01",
+                Port.account("stranger"),
+                "3D000");
         refusals.forEach((account, sqlState) -> assertThatThrownBy(account::connect)
                 .isInstanceOfSatisfying(
                         SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo(sqlState)));

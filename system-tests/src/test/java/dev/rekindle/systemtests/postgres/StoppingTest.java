@@ -58,13 +58,15 @@ class StoppingTest {
             CompletableFuture<String> spared = sleep(other, "spared");
 
             assertThat(Sql.query(stranger, STOP.formatted(pid))).isEmpty();
-            assertThat(Port.text(stranger, "select pg_cancel_backend(" + pid + ")")).isEqualTo("f");
+            assertThat(Port.text(stranger, "select pg_cancel_backend(" + pid + ")"))
+                    .isEqualTo("f");
             assertThat(Port.text(stopper, STOP.formatted(pid))).isEqualTo("t");
 
             assertThat(stopped.join()).isEqualTo("57P01");
             Port.awaitRunning("stopped", 0);
             Port.awaitRunning("spared", 1);
-            assertThat(Port.text(stopper, "select pg_cancel_backend(" + otherPid + ")")).isEqualTo("t");
+            assertThat(Port.text(stopper, "select pg_cancel_backend(" + otherPid + ")"))
+                    .isEqualTo("t");
             assertThat(spared.join()).isEqualTo("57014");
         }
     }
@@ -99,7 +101,8 @@ class StoppingTest {
         CompletableFuture<String> outcome = CompletableFuture.supplyAsync(
                 () -> {
                     try {
-                        return Sql.query(connection, "select pg_sleep(80) as " + name).toString();
+                        return Sql.query(connection, "select pg_sleep(80) as " + name)
+                                .toString();
                     } catch (SQLException e) {
                         return e.getSQLState();
                     }

@@ -43,12 +43,21 @@ class ArrowTest {
                 arguments("smallint", "-32768|0|32767", "Int(16, true)", "v"),
                 arguments("integer", "-2147483648|2147483647", "Int(32, true)", "v"),
                 arguments("bigint", "-9223372036854775808|9223372036854775807", "Int(64, true)", "v"),
-                arguments("real", "0.1|-0|NaN|-Infinity|1e-45|3.4028235e38", "FloatingPoint(SINGLE)", "encode(float4send(v), 'hex')"),
-                arguments("double precision", "0.1|-0|NaN|Infinity|5e-324|1.7976931348623157e308", "FloatingPoint(DOUBLE)", "encode(float8send(v), 'hex')"),
+                arguments(
+                        "real",
+                        "0.1|-0|NaN|-Infinity|1e-45|3.4028235e38",
+                        "FloatingPoint(SINGLE)",
+                        "encode(float4send(v), 'hex')"),
+                arguments(
+                        "double precision",
+                        "0.1|-0|NaN|Infinity|5e-324|1.7976931348623157e308",
+                        "FloatingPoint(DOUBLE)",
+                        "encode(float8send(v), 'hex')"),
                 arguments("bytea", "|\\x00ff5c78", "Binary", "encode(v, 'hex')"),
                 arguments("date", "1970-01-01|2024-02-29|4713-01-01 BC|0001-02-29 BC|5874897-12-31", "Date(DAY)", DAYS),
                 arguments("date", "2024-02-29|infinity", "Utf8", "v::text"),
-                arguments("time without time zone", "00:00|12:00:00.12|23:59:59.999999", "Time(MICROSECOND, 64)", MICROS),
+                arguments(
+                        "time without time zone", "00:00|12:00:00.12|23:59:59.999999", "Time(MICROSECOND, 64)", MICROS),
                 arguments("time without time zone", "12:00|24:00", "Utf8", "v::text"),
                 arguments("timestamp without time zone", MOMENTS, "Timestamp(MICROSECOND, null)", MICROS),
                 arguments("timestamp without time zone", "2026-01-01|294276-12-31", "Utf8", "v::text"),
@@ -80,16 +89,21 @@ class ArrowTest {
 
     @Test
     void settingsChangeNoValue() {
-        String moments = "(values (timestamptz '1880-01-01 12:00Z'), ('2026-07-01 00:00Z'), ('0044-03-15 12:00Z BC')) t(v)";
+        String moments =
+                "(values (timestamptz '1880-01-01 12:00Z'), ('2026-07-01 00:00Z'), ('0044-03-15 12:00Z BC')) t(v)";
         for (String zone : List.of("America/St_Johns", "Asia/Kathmandu", "Europe/Oslo")) {
-            assertThat(ask(Question.of("select v from " + moments).with("TimeZone", zone)).rows())
+            assertThat(ask(Question.of("select v from " + moments).with("TimeZone", zone))
+                            .rows())
                     .isEqualTo(inUtc("select " + MICROS + " from " + moments));
         }
-        assertThat(ask(Question.of("select '\\x5c7800ff415c'::bytea").with("bytea_output", "escape")).rows())
+        assertThat(ask(Question.of("select '\\x5c7800ff415c'::bytea").with("bytea_output", "escape"))
+                        .rows())
                 .containsExactly(List.of("5c7800ff415c"));
-        assertThat(ask(Question.of("select date '2026-01-02'").with("DateStyle", "Postgres, DMY")).rows())
+        assertThat(ask(Question.of("select date '2026-01-02'").with("DateStyle", "Postgres, DMY"))
+                        .rows())
                 .containsExactly(List.of("02-01-2026"));
-        assertThat(ask(Question.of("select 1.7976931348623157e308::float8").with("extra_float_digits", "0")).rows())
+        assertThat(ask(Question.of("select 1.7976931348623157e308::float8").with("extra_float_digits", "0"))
+                        .rows())
                 .containsExactly(List.of("1.79769313486232e+308"));
     }
 
@@ -112,15 +126,18 @@ class ArrowTest {
         assertThat(Calls.header(rest, "Content-Type")).isEqualTo(ArrowTable.MEDIA_TYPE);
         assertThat(ArrowTable.read(rest.body()).rows()).isEqualTo(POSTGRES.query(sql));
 
-        assertThat(Calls.grpc(ENDPOINT).query(arrow(sql)).getArrow().toByteArray()).isEqualTo(rest.body());
+        assertThat(Calls.grpc(ENDPOINT).query(arrow(sql)).getArrow().toByteArray())
+                .isEqualTo(rest.body());
         assertThat(streamed(sql)).isEqualTo(rest.body());
-        assertThat(Calls.post(ENDPOINT, "/v1/queries/arrow-quarters", "", "Accept", ArrowTable.MEDIA_TYPE).body())
+        assertThat(Calls.post(ENDPOINT, "/v1/queries/arrow-quarters", "", "Accept", ArrowTable.MEDIA_TYPE)
+                        .body())
                 .isEqualTo(rest.body());
         SavedQueryRequest saved = SavedQueryRequest.newBuilder()
                 .setName("arrow-quarters")
                 .setFormat(ResultFormat.RESULT_FORMAT_ARROW)
                 .build();
-        assertThat(Calls.grpc(ENDPOINT).runSavedQuery(saved).getArrow().toByteArray()).isEqualTo(rest.body());
+        assertThat(Calls.grpc(ENDPOINT).runSavedQuery(saved).getArrow().toByteArray())
+                .isEqualTo(rest.body());
     }
 
     @Test
@@ -144,7 +161,8 @@ class ArrowTest {
                 select case when n < 100000 then date '2000-01-01' else 'infinity' end due, md5(n::text)
                 from generate_series(1, 100000) n""";
         assertThatThrownBy(() -> streamed(sql)).hasMessageContaining("\"due\"").hasMessageContaining("Cast it to text");
-        InputStream body = Calls.open(ENDPOINT, "/v1/query", Question.of(sql).json(), "Accept", ArrowTable.MEDIA_TYPE).body();
+        InputStream body = Calls.open(ENDPOINT, "/v1/query", Question.of(sql).json(), "Accept", ArrowTable.MEDIA_TYPE)
+                .body();
         assertThatThrownBy(body::readAllBytes).isInstanceOf(IOException.class);
     }
 
@@ -159,7 +177,9 @@ class ArrowTest {
 
     private static ArrowTable ask(Question question) {
         HttpResponse<byte[]> response = post(question);
-        assertThat(response.statusCode()).as(() -> new String(response.body(), UTF_8)).isEqualTo(200);
+        assertThat(response.statusCode())
+                .as(() -> new String(response.body(), UTF_8))
+                .isEqualTo(200);
         return ArrowTable.read(response.body());
     }
 

@@ -32,7 +32,8 @@ class BatchTest {
 
     @BeforeAll
     static void define() {
-        POSTGRES.execute("create table batched as select * from (values ('north', 1.50), ('south', 2.25)) t(region, amount)");
+        POSTGRES.execute(
+                "create table batched as select * from (values ('north', 1.50), ('south', 2.25)) t(region, amount)");
         ENDPOINT.apply("""
                 {kind: Query, name: batched-total, source: shop, sql: 'select sum(amount) from batched'}
                 ---
@@ -54,13 +55,14 @@ class BatchTest {
 
     @Test
     void eachQueryHasItsOwnStatusOrError() throws Exception {
-        List<JsonNode> results = Calls.client(ENDPOINT).batch(List.of(
-                new Request("shop", TOTAL),
-                new Request("shop", "select 1 / 0"),
-                new Invocation("batched-total", Map.of()),
-                new Invocation("no-such-query", Map.of()),
-                new Request("shop", "select random() < 2, repeat('x', 1500000)"),
-                new Request("shop", "select md5(n::text) from generate_series(1, 200000) n")));
+        List<JsonNode> results = Calls.client(ENDPOINT)
+                .batch(List.of(
+                        new Request("shop", TOTAL),
+                        new Request("shop", "select 1 / 0"),
+                        new Invocation("batched-total", Map.of()),
+                        new Invocation("no-such-query", Map.of()),
+                        new Request("shop", "select random() < 2, repeat('x', 1500000)"),
+                        new Request("shop", "select md5(n::text) from generate_series(1, 200000) n")));
 
         assertThat(results.get(0).path("cacheStatus").asText()).contains("; hit");
         assertThat(results.get(0).at("/result/rows").toString()).isEqualTo("[[3.75]]");
@@ -74,10 +76,12 @@ class BatchTest {
 
     @Test
     void leavesOutAResultThatTheCallerHas() {
-        String etag = Calls.header(Calls.post(ENDPOINT, "/v1/query", Question.of(TOTAL).json()), "ETag");
+        String etag = Calls.header(
+                Calls.post(ENDPOINT, "/v1/query", Question.of(TOTAL).json()), "ETag");
         JsonNode results = Json.read(batch(List.of(
-                        Map.of("source", "shop", "sql", TOTAL, "etag", etag),
-                        Map.of("source", "shop", "sql", TOTAL, "etag", "\"old\""))).asString())
+                                Map.of("source", "shop", "sql", TOTAL, "etag", etag),
+                                Map.of("source", "shop", "sql", TOTAL, "etag", "\"old\"")))
+                        .asString())
                 .get("results");
         assertThat(results.get(0).path("notModified").asBoolean()).isTrue();
         assertThat(results.get(0).has("result")).isFalse();
@@ -91,9 +95,12 @@ class BatchTest {
         List<Request> queries = IntStream.range(0, 4)
                 .mapToObj(i -> new Request("shop", "select n + %d from batch_gate, pg_sleep(2)".formatted(i)))
                 .toList();
-        var results = CompletableFuture.supplyAsync(() -> Unchecked.get(() -> Calls.client(ENDPOINT).batch(queries)));
+        var results = CompletableFuture.supplyAsync(
+                () -> Unchecked.get(() -> Calls.client(ENDPOINT).batch(queries)));
         Shop.awaitRunning("batch_gate", 4);
-        assertThat(results.get()).map(result -> result.at("/result/rows/0/0").asInt()).containsExactly(1, 2, 3, 4);
+        assertThat(results.get())
+                .map(result -> result.at("/result/rows/0/0").asInt())
+                .containsExactly(1, 2, 3, 4);
     }
 
     @Test
@@ -102,8 +109,13 @@ class BatchTest {
                 .mapToObj(i -> new Request("shop", "select sum(amount), %d from batched".formatted(i)))
                 .toList();
         RekindleClient viewer = Calls.client(ENDPOINT.as("batch-viewer"));
-        assertThat(viewer.batch(ten)).map(result -> result.at("/result/rows/0/0").asText()).containsOnly("1.50");
-        assertThat(viewer.batch(List.of(new Invocation("batched-total", Map.of()))).get(0).at("/error/code").asText())
+        assertThat(viewer.batch(ten))
+                .map(result -> result.at("/result/rows/0/0").asText())
+                .containsOnly("1.50");
+        assertThat(viewer.batch(List.of(new Invocation("batched-total", Map.of())))
+                        .get(0)
+                        .at("/error/code")
+                        .asText())
                 .isEqualTo("not-found");
 
         assertThat(Calls.client(ENDPOINT.as("batch-rationed")).batch(ten))
@@ -114,37 +126,44 @@ class BatchTest {
     @Test
     void isBoundedInCountAndSize() throws Exception {
         Map<String, String> one = Map.of("source", "shop", "sql", TOTAL);
-        assertThat(Json.read(batch(Collections.nCopies(100, one)).asString()).findValues("result")).hasSize(100);
+        assertThat(Json.read(batch(Collections.nCopies(100, one)).asString()).findValues("result"))
+                .hasSize(100);
         Shop.assertProblem(batch(Collections.nCopies(101, one)), 413, "request-too-large", "100");
         Shop.assertProblem(batch(List.of()), 400, "invalid-request", "from 1");
         Shop.assertProblem(batch(List.of(one, Map.of("query", "x", "sql", "y"))), 400, "invalid-request", "queries[1]");
 
         // The limit is 8 MiB on this heap.
-        assertThat(Calls.client(ENDPOINT).batch(Collections.nCopies(7, new Request("shop", "select repeat('x', 1500000)"))))
+        assertThat(Calls.client(ENDPOINT)
+                        .batch(Collections.nCopies(7, new Request("shop", "select repeat('x', 1500000)"))))
                 .filteredOn(result -> result.at("/error/code").asText().equals("result-too-large"))
                 .hasSize(2);
     }
 
     @Test
     void answersOverGrpc() {
-        ReadRequest total = ReadRequest.newBuilder().setQuery(Calls.request(TOTAL)).build();
+        ReadRequest total =
+                ReadRequest.newBuilder().setQuery(Calls.request(TOTAL)).build();
         List<ReadResponse> results = Calls.grpc(ENDPOINT)
                 .batch(BatchRequest.newBuilder()
                         .addQueries(total)
                         .addQueries(ReadRequest.newBuilder().setQuery(Calls.request("select 1 / 0")))
-                        .addQueries(ReadRequest.newBuilder().setSaved(SavedQueryRequest.newBuilder()
-                                .setName("batched-total")
-                                .setFormat(ResultFormat.RESULT_FORMAT_ARROW)))
+                        .addQueries(ReadRequest.newBuilder()
+                                .setSaved(SavedQueryRequest.newBuilder()
+                                        .setName("batched-total")
+                                        .setFormat(ResultFormat.RESULT_FORMAT_ARROW)))
                         .build())
                 .getResultsList();
         assertThat(results.get(0).getResult().getStatus().getOutcome()).isEqualTo(CacheStatus.Outcome.HIT);
         assertThat(results.get(0).getResult().getRows(0).getValues(0).getText()).isEqualTo("3.75");
         assertThat(results.get(1).getFailure().getSqlstate()).isEqualTo("22012");
-        assertThat(ArrowTable.read(results.get(2).getResult().getArrow().toByteArray()).rows())
+        assertThat(ArrowTable.read(results.get(2).getResult().getArrow().toByteArray())
+                        .rows())
                 .containsExactly(List.of("3.75"));
 
         ReadResponse again = Calls.grpc(ENDPOINT)
-                .batch(BatchRequest.newBuilder().addQueries(total.toBuilder().setEtag(results.get(0).getEtag())).build())
+                .batch(BatchRequest.newBuilder()
+                        .addQueries(total.toBuilder().setEtag(results.get(0).getEtag()))
+                        .build())
                 .getResults(0);
         assertThat(again.getNotModified()).isTrue();
         assertThat(again.getResult().getRowsCount()).isZero();

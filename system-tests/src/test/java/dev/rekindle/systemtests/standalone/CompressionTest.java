@@ -50,14 +50,16 @@ class CompressionTest {
             byte[] plain = post(MEDIUM, "Accept", format).body();
             for (String coding : List.of("identity", "gzip", "zstd")) {
                 String others = String.join(", ", etags) + ", \"none\"";
-                HttpResponse<byte[]> response = post(MEDIUM, "Accept", format, "Accept-Encoding", coding, "If-None-Match", others);
+                HttpResponse<byte[]> response =
+                        post(MEDIUM, "Accept", format, "Accept-Encoding", coding, "If-None-Match", others);
                 assertThat(Calls.header(response, "Cache-Status")).contains("; hit");
                 assertThat(decoded(response)).isEqualTo(plain);
                 assertThat(response.body().length < plain.length).isEqualTo(!coding.equals("identity"));
 
                 String etag = Calls.header(response, "ETag");
                 assertThat(etags.add(etag)).isTrue();
-                assertThat(post(MEDIUM, "Accept", format, "Accept-Encoding", coding, "If-None-Match", etag).statusCode())
+                assertThat(post(MEDIUM, "Accept", format, "Accept-Encoding", coding, "If-None-Match", etag)
+                                .statusCode())
                         .isEqualTo(304);
             }
         }
@@ -80,7 +82,8 @@ class CompressionTest {
         assertThat(decoded(response)).isEqualTo(post(large).body());
 
         Question failing = Question.of("select 1 / (100000 - n), md5(n::text) from generate_series(1, 100000) n");
-        InputStream body = Calls.open(ENDPOINT, "/v1/query", failing.json(), "Accept-Encoding", coding).body();
+        InputStream body = Calls.open(ENDPOINT, "/v1/query", failing.json(), "Accept-Encoding", coding)
+                .body();
         assertThatThrownBy(body::readAllBytes).isInstanceOf(IOException.class);
     }
 

@@ -132,7 +132,8 @@ class WatchTest {
     @Test
     void followsItsCallersRulesAndEndsWithTheirRights() throws Exception {
         String sql = table("w_ruled", "select region, n from %s order by 1");
-        String rule = "{kind: Rule, name: w-rule, source: shop, table: public.w_ruled, to: {users: [w-ruled]}, filter: \"region = '%s'\"}";
+        String rule =
+                "{kind: Rule, name: w-rule, source: shop, table: public.w_ruled, to: {users: [w-ruled]}, filter: \"region = '%s'\"}";
         Endpoint viewer = viewer("w-ruled", "Source/shop");
         ENDPOINT.apply(rule.formatted("north"));
         Watch watch = watch(viewer, sql);
@@ -168,8 +169,10 @@ class WatchTest {
     @Test
     void streamsOverGrpcUntilRevoked() {
         String sql = table("w_grpc", "select max(n) from %s");
-        ReadRequest request = ReadRequest.newBuilder().setQuery(Calls.request(sql)).build();
-        Iterator<ReadResponse> watch = Calls.grpc(viewer("w-grpc", "Source/shop")).watch(request);
+        ReadRequest request =
+                ReadRequest.newBuilder().setQuery(Calls.request(sql)).build();
+        Iterator<ReadResponse> watch =
+                Calls.grpc(viewer("w-grpc", "Source/shop")).watch(request);
         ReadResponse first = watch.next();
         assertThat(first.getResult().getRows(0).getValues(0).getText()).isEqualTo("2");
 
@@ -215,7 +218,8 @@ class WatchTest {
     }
 
     private static String table(String name, String query) {
-        POSTGRES.execute("create table %s as select * from (values ('north', 1), ('south', 2)) t(region, n)".formatted(name));
+        POSTGRES.execute(
+                "create table %s as select * from (values ('north', 1), ('south', 2)) t(region, n)".formatted(name));
         Shop.catchUp();
         ENDPOINT.awaitHit(Question.of(query.formatted(name)));
         return query.formatted(name);
@@ -243,6 +247,8 @@ class WatchTest {
     private static void assertRefused(ThrowingCallable call, String code, String detail) {
         assertThatThrownBy(call)
                 .hasMessageContaining(detail)
-                .isInstanceOfSatisfying(ProblemException.class, problem -> assertThat(problem.code()).isEqualTo(code));
+                .isInstanceOfSatisfying(
+                        ProblemException.class,
+                        problem -> assertThat(problem.code()).isEqualTo(code));
     }
 }

@@ -29,8 +29,7 @@ public sealed interface Command {
             int offset,
             int parameters,
             @Nullable Freshness freshness,
-            @Nullable String tag)
-            implements Command {}
+            @Nullable String tag) implements Command {}
 
     record Begin(@Nullable Isolation isolation, String tag) implements Command {}
 

@@ -1,7 +1,6 @@
 package dev.rekindle.cache.postgres.command;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import dev.rekindle.core.ErrorCode;
@@ -100,7 +99,8 @@ final class CommandParser {
     }
 
     private Command.Read uncached(List<Token> query) {
-        return read(query, Tokens.start(query.get(0)), Iterables.getLast(query).end(), Freshness.BYPASS, null);
+        return read(
+                query, Tokens.start(query.get(0)), query.get(query.size() - 1).end(), Freshness.BYPASS, null);
     }
 
     private Command begin(String first) {

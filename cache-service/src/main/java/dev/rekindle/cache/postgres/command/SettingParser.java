@@ -50,7 +50,8 @@ public final class SettingParser {
         if (tokens.take("all")) {
             return new Command.ResetAll();
         }
-        return new Command.Assign(tokens.take("session", "authorization") ? "role" : name(tokens), null, false, "RESET");
+        return new Command.Assign(
+                tokens.take("session", "authorization") ? "role" : name(tokens), null, false, "RESET");
     }
 
     /** In lower case. */

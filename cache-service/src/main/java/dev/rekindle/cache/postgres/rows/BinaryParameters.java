@@ -61,7 +61,9 @@ public final class BinaryParameters {
             }
             sum = sum.add(BigDecimal.valueOf(digit, 4 * (i - weight)));
         }
-        return (sign == 0 ? sum : sum.negate()).setScale(scale, RoundingMode.DOWN).toPlainString();
+        return (sign == 0 ? sum : sum.negate())
+                .setScale(scale, RoundingMode.DOWN)
+                .toPlainString();
     }
 
     private static @Nullable String date(long days) {

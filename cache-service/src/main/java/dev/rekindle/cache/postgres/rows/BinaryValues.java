@@ -79,7 +79,8 @@ public final class BinaryValues {
     private static void numeric(ByteBuf out, String text) {
         if (!Character.isDigit(text.charAt(text.length() - 1))) {
             // The infinities' scale of 32 is an accident of PostgreSQL's header bits.
-            out.writeInt(0).writeInt(text.equals("NaN") ? 0xC000_0000 : text.startsWith("-") ? 0xF000_0020 : 0xD000_0020);
+            out.writeInt(0)
+                    .writeInt(text.equals("NaN") ? 0xC000_0000 : text.startsWith("-") ? 0xF000_0020 : 0xD000_0020);
             return;
         }
         boolean negative = text.startsWith("-");

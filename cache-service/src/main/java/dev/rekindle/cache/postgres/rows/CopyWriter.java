@@ -106,7 +106,10 @@ public final class CopyWriter implements RowSink {
 
     private boolean needsQuotes(byte[] data, int from, int to) {
         for (int at = from; at < to; at++) {
-            if (data[at] == options.delimiter() || data[at] == options.quote() || data[at] == '\n' || data[at] == '\r') {
+            if (data[at] == options.delimiter()
+                    || data[at] == options.quote()
+                    || data[at] == '\n'
+                    || data[at] == '\r') {
                 return true;
             }
         }

@@ -1,7 +1,5 @@
 package dev.rekindle.cache.postgres.rows;
 
-import java.util.UUID;
-
 /** The built-in types that the listener knows by number. */
 public final class Oids {
     public static final int BOOL = 16;

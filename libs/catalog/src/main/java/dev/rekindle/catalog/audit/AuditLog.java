@@ -32,7 +32,7 @@ public final class AuditLog implements AutoCloseable {
     private static final Duration FLUSH = Duration.ofMillis(200);
     private static final Duration PRUNE = Duration.ofHours(1);
     private static final int BATCH = 10_000;
-    private static final int RECORD_BYTES = 200;
+    private static final long RECORD_BYTES = 200;
     private static final int MAX_REFUSALS = 1_000_000;
 
     private final ScheduledExecutorService writer = Threads.timer("audit-write");

@@ -125,7 +125,8 @@ public final class Document {
             if (step.group(2) != null && node instanceof Node.Fields object) {
                 node = object.fields().getOrDefault(step.group(2), node);
             } else if (step.group(1) != null && node instanceof Node.Items list) {
-                node = Iterables.get(list.items(), Integer.parseInt(step.group(1)), node);
+                int index = Integer.parseInt(step.group(1));
+                node = index < list.items().size() ? list.items().get(index) : node;
             }
         }
         return new Fault(file, node.line(), entity, field, message);

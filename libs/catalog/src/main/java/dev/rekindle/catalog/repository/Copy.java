@@ -53,9 +53,9 @@ final class Copy implements AutoCloseable {
         this.follower = Threads.start("catalog", this::follow);
     }
 
-    /** Waits until the repository has been read, or has failed to answer. */
-    void awaitFirstAttempt(Duration limit) {
-        Uninterruptibles.awaitUninterruptibly(attempted, limit);
+    /** Waits until the repository has been read, or has failed to answer. False if the limit came first. */
+    boolean awaitFirstAttempt(Duration limit) {
+        return Uninterruptibles.awaitUninterruptibly(attempted, limit);
     }
 
     Snapshot latest() {

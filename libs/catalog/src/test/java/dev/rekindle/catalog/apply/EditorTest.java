@@ -15,6 +15,9 @@ import dev.rekindle.catalog.repository.StoredDefinitions;
 import dev.rekindle.core.ElapsedTime;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.access.Restrictions;
+import dev.rekindle.core.query.Freshness;
+import dev.rekindle.core.query.Request;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -28,7 +31,15 @@ import org.junit.jupiter.api.io.TempDir;
 /** Checks that need more than the document: other entities, and the source. */
 class EditorTest {
     private static final Editor.Request ADMIN = new Editor.Request(
-            "admin", latest -> new Author(true, entity -> true, entity -> true), Precondition.NONE, false);
+            "admin",
+            latest -> new Author(
+                    true,
+                    entity -> true,
+                    entity -> true,
+                    source -> true,
+                    query -> new Request(query, Restrictions.UNSCREENED, Freshness.BOUNDED, false)),
+            Precondition.NONE,
+            false);
 
     /** Judges a folder by its description. */
     private static final SourceCheck SOURCE = new SourceCheck() {
@@ -38,7 +49,7 @@ class EditorTest {
         }
 
         @Override
-        public CompletableFuture<?> check(Entity<?> entity, Catalog proposed) {
+        public CompletableFuture<?> check(Entity<?> entity, Catalog proposed, Author author) {
             InvalidFieldException.require(!"wrong".equals(entity.description()), "description", "The source says no.");
             return "down".equals(entity.description())
                     ? CompletableFuture.failedFuture(new RekindleException(ErrorCode.SOURCE_UNAVAILABLE, "It is down."))

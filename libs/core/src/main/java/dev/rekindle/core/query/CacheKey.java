@@ -13,7 +13,8 @@ public record CacheKey(String digest) {
         digest.texts(query.settings().keySet()).texts(query.settings().values());
         digest.number(query.paramTypes().size());
         query.paramTypes().forEach(digest::number);
-        digest.text(query.form().kind().name()).text(query.form().binaryColumns().toString());
+        digest.text(query.form().kind().name())
+                .text(query.form().binaryColumns().toString());
         Clearance clearance = query.clearance();
         if (clearance != null) {
             digest.text(clearance.context()).number(clearance.ruled() ? 1 : 0);

@@ -45,7 +45,12 @@ public record Result(List<Column> columns, Rows rows) {
         List<Column> columns = new ArrayList<>();
         for (int left = in.readShort(); left > 0; left--) {
             columns.add(new Column(
-                    in.readUTF(), in.readInt(), in.readUTF(), Column.JsonForm.valueOf(in.readUTF()), in.readShort(), new Column.Layout(in.readInt(), in.readShort(), in.readShort(), in.readInt())));
+                    in.readUTF(),
+                    in.readInt(),
+                    in.readUTF(),
+                    Column.JsonForm.valueOf(in.readUTF()),
+                    in.readShort(),
+                    new Column.Layout(in.readInt(), in.readShort(), in.readShort(), in.readInt())));
         }
         byte[] data = new byte[in.readInt()];
         in.readFully(data);

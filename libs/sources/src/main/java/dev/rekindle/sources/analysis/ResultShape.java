@@ -46,7 +46,7 @@ public record ResultShape(List<Field> fields, List<Column> columns) {
                     results.get(2).get(i).text(0),
                     bySource ? JsonForm.JSON : formOf(field.typeOid()),
                     bySource ? extra++ : i,
- field.layout()));
+                    field.layout()));
         }
         return new ResultShape(fields, List.copyOf(columns));
     }

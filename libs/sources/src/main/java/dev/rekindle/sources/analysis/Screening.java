@@ -75,7 +75,13 @@ public final class Screening {
         Clearance clearance =
                 new Clearance(found.get(2).get(0).text(0), Fingerprints.read(session, assumed), screened.ruled());
         return new Query(
-                query.source(), screened.sql(), query.params(), query.settings(), query.paramTypes(), clearance, query.form());
+                query.source(),
+                screened.sql(),
+                query.params(),
+                query.settings(),
+                query.paramTypes(),
+                clearance,
+                query.form());
     }
 
     /**

@@ -15,7 +15,9 @@ public record Field(String name, int typeOid, Column.Layout layout) {
             int attribute = rowDescription.getShort();
             int type = rowDescription.getInt();
             fields.add(new Field(
-                    name, type, new Column.Layout(table, attribute, rowDescription.getShort(), rowDescription.getInt())));
+                    name,
+                    type,
+                    new Column.Layout(table, attribute, rowDescription.getShort(), rowDescription.getInt())));
             rowDescription.getShort(); // Its format, which the caller chose.
         }
         return fields;

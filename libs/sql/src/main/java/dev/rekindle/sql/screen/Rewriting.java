@@ -15,7 +15,6 @@ import dev.rekindle.sql.tree.Select;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -47,7 +46,7 @@ final class Rewriting {
             boolean qualify,
             boolean hideStatistics,
             Predicate<String> mayRepeat) {
-        Map<Use, Substitute> substitutes = new IdentityHashMap<>();
+        IdentityHashMap<Use, Substitute> substitutes = new IdentityHashMap<>();
         for (Use use : walk.uses) {
             Optional.ofNullable(finder.apply(use.named())).ifPresent(found -> substitutes.put(use, found));
         }
@@ -145,7 +144,8 @@ final class Rewriting {
         List<Expression> outputs = Lists.transform(block.outputs(), Select.Output::expression);
         Walk shown = new Walk().expressions(outputs).expression(block.having()).expressions(use.orderBy());
         block.windows().values().forEach(window -> shown.expressions(window.expressions()));
-        Set<@Nullable String> named = new HashSet<>(Lists.transform(shown.names, use::column));
+        Set<@Nullable String> named = new HashSet<>();
+        shown.names.forEach(name -> named.add(use.column(name)));
         boolean all = outputs.stream()
                 .anyMatch(output -> output instanceof Expression.Star star
                         && (star.qualifier().isEmpty() || star.qualifier().contains(use.alias())));

@@ -34,9 +34,7 @@ record Use(
         if (renamesColumns() || !(expression instanceof Expression.Name name)) {
             return null;
         }
-        boolean own = name.qualifier().isEmpty()
-                ? !sharesColumns
-                : Iterables.getLast(name.qualifier()).equals(alias());
+        boolean own = name.qualifier().isEmpty() ? !sharesColumns : alias().equals(Iterables.getLast(name.qualifier()));
         return own ? name.name() : null;
     }
 }
