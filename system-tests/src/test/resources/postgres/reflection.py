@@ -15,9 +15,10 @@ metadata = sqlalchemy.MetaData()
 metadata.reflect(engine, views=True)
 print(sorted(metadata.tables))
 
-for _ in range(2):
+for viewer in range(2):
     connection = engine.raw_connection()
     cursor = connection.cursor()
+    cursor.execute('set search_path = "public"')
     cursor.execute("SELECT pg_backend_pid()")
     assert cursor.fetchone()[0] > 0
     cursor.execute(f"""-- dashboard 7
@@ -25,7 +26,8 @@ for _ in range(2):
         FROM public.sales
         WHERE {rows} AND at >= TO_TIMESTAMP('2024-04-01 00:00:00.000000', 'YYYY-MM-DD HH24:MI:SS.US')
         GROUP BY DATE_TRUNC('day', at), region ORDER BY 1, 2
-        LIMIT 10000""")
+        LIMIT 10000
+        -- query hash {viewer}""")
     print(cursor.description, cursor.fetchall())
     connection.commit()
     connection.close()

@@ -19,3 +19,11 @@ select 1 + n % 2, (array['north', 'south', 'west'])[1 + n % 3], n * 0.37,
 from generate_series(1, 300) n;
 create table counters (name text primary key, n int);
 grant select on stores to clerk;
+create schema aside;
+create table aside.parent (id int, "Twice" int generated always as (2 * id) stored, "odd name" text);
+create table aside.child () inherits (aside.parent);
+insert into aside.parent (id) values (1);
+insert into aside.child (id) values (2);
+create table aside.parted (id int) partition by list (id);
+create table aside.part partition of aside.parted default;
+insert into aside.parted values (3);

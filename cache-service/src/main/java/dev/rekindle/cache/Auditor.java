@@ -130,10 +130,11 @@ public class Auditor {
             return CompletableFuture.failedFuture(
                     REFUSALS.contains(known.code()) || CONCEALED.contains(known.code())
                             ? new RekindleException(
-                                    known.code(),
-                                    known.sqlState(),
-                                    known.getMessage(),
-                                    new Attempt(target, settings.get(Caller.ACT_AS), sql, known))
+                                            known.code(),
+                                            known.sqlState(),
+                                            known.getMessage(),
+                                            new Attempt(target, settings.get(Caller.ACT_AS), sql, known))
+                                    .withReport(known.report())
                             : failure);
         });
     }

@@ -163,7 +163,7 @@ public class Reads {
     }
 
     /** Decides under the login's present rights, and reads nothing. The result is already complete. */
-    CompletableFuture<Permit> allow(Login login, Ask ask) {
+    public CompletableFuture<Permit> allow(Login login, Ask ask) {
         return attempt(ask, () -> completedFuture(ask.permit(Caller.of(login, definitions))));
     }
 
@@ -230,10 +230,6 @@ public class Reads {
             timers.computeIfAbsent(series, this::timer).record(System.nanoTime() - start, NANOSECONDS);
             return answer;
         });
-    }
-
-    public RekindleException failed(Throwable failure) {
-        return failed(failure, new Origin("", null, null));
     }
 
     /** Counts a failed request, audits it if it was refused, and returns what to tell its caller. */

@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.FieldVector;
@@ -93,6 +94,14 @@ final class ArrowWriter extends RowWriter {
 
     /** Every message is padded to eight bytes, so each may count its position from zero. */
     private WriteChannel channel() {
-        return new WriteChannel(Channels.newChannel(bytes));
+        return new WriteChannel(Channels.newChannel(bytes)) {
+            /** The library's own way needs the JVM to be started with java.nio open. */
+            @Override
+            public void write(ArrowBuf buffer) throws IOException {
+                byte[] copy = new byte[Math.toIntExact(buffer.readableBytes())];
+                buffer.getBytes(buffer.readerIndex(), copy);
+                write(copy);
+            }
+        };
     }
 }

@@ -1,5 +1,8 @@
 package dev.rekindle.cache.postgres;
 
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
+import dev.rekindle.core.query.Rows;
 import java.security.SecureRandom;
 import java.util.Map;
 import java.util.Optional;
@@ -16,6 +19,7 @@ final class Backends {
     private final Map<Integer, Backend> byId = new ConcurrentHashMap<>();
     private final AtomicInteger connections = new AtomicInteger();
     private final AtomicLong freeMemory = new AtomicLong(Runtime.getRuntime().maxMemory() / 8);
+    private final Multiset<Rows> retained = ConcurrentHashMultiset.create();
     private final int maxConnections;
 
     /** A session, as others may signal it. Neither action blocks. */
@@ -55,6 +59,21 @@ final class Backends {
 
     Optional<Backend> find(int id) {
         return Optional.ofNullable(byId.get(id));
+    }
+
+    /** Takes memory for rows, once however many portals share them. Returns false if there is too little. */
+    boolean retain(Rows rows) {
+        if (retained.add(rows, 1) == 0 && freeMemory.addAndGet(-rows.size()) < 0) {
+            release(rows);
+            return false;
+        }
+        return true;
+    }
+
+    void release(Rows rows) {
+        if (retained.remove(rows, 1) == 1) {
+            freeMemory.addAndGet(rows.size());
+        }
     }
 
     /** Takes memory for statements and portals, or gives it back if negative. Returns false if there is too little. */

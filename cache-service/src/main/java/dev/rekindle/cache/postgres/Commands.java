@@ -152,7 +152,7 @@ final class Commands {
     }
 
     private CompletableFuture<String> end(Command.End end) {
-        Isolation isolation = settings.current().isolation();
+        Isolation isolation = transaction.isolation();
         if (end.chain()) {
             transaction.requireExplicit("AND CHAIN");
         }
@@ -198,8 +198,9 @@ final class Commands {
                         : local.run(portal));
     }
 
-    private static CompletableFuture<Rowset> keep(Portal portal, CompletableFuture<Rowset> opening) {
+    private CompletableFuture<Rowset> keep(Portal portal, CompletableFuture<Rowset> opening) {
         return opening.thenApply(rows -> {
+            portals.retain(portal, rows.held());
             portal.rows = rows;
             return rows;
         });
@@ -255,7 +256,9 @@ final class Commands {
 
     private CompletableFuture<Long> copy(Portal portal, Command.Copy copy) {
         List<Boolean> formats = List.of(copy.options().kind() == CopyOptions.Kind.BINARY);
-        return keep(portal, reader.open(portal, copy.read(), formats)).thenCompose(rows -> {
+        CompletableFuture<Rowset> opening =
+                reader.queryOf(portal, copy).thenCompose(read -> reader.open(portal, read, formats));
+        return keep(portal, opening).thenCompose(rows -> {
             CopyWriter writer = new CopyWriter(copy.options(), rows.columns, rows.format);
             writer.begin(out.buffer());
             return rows.send(Long.MAX_VALUE, writer, portal.cancellation).thenApply(count -> {

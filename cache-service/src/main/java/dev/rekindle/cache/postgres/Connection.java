@@ -2,6 +2,8 @@ package dev.rekindle.cache.postgres;
 
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
+import dev.rekindle.access.Login;
+import dev.rekindle.cache.Origin;
 import dev.rekindle.cache.RequestBudget;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
@@ -40,6 +42,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private @Nullable Conversation conversation;
     private ByteBuf received = Unpooled.EMPTY_BUFFER;
     private RequestBudget.@Nullable Share share;
+    private @Nullable Login login;
     private boolean busy;
     private boolean pumping;
     private boolean closed;
@@ -89,7 +92,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     @Override
     public void exceptionCaught(ChannelHandlerContext unused, Throwable failure) {
         if (!(failure instanceof IOException) && !(failure.getCause() instanceof IOException)) {
-            services.reads().failed(failure);
+            report(failure);
         }
         close();
     }
@@ -117,6 +120,17 @@ final class Connection extends ChannelInboundHandlerAdapter {
                     close();
                     return null;
                 });
+    }
+
+    void identify(Login accepted) {
+        login = accepted;
+    }
+
+    /** Counts and audits a failure, and returns what to tell the client. */
+    RekindleException report(Throwable failure) {
+        String via = conversation == null ? "PostgreSQL login" : "PostgreSQL statement";
+        return services.reads()
+                .failed(failure, new Origin(via, socket.remoteAddress().hostAddress(), login));
     }
 
     /** From now on the conversation gets the messages, and is closed with the connection. */
@@ -214,7 +228,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         if (Throwables.getRootCause(failure) instanceof FatalException fatal) {
             end(fatal.sqlState(), Strings.nullToEmpty(fatal.getMessage()));
         } else {
-            RekindleException known = services.reads().failed(failure);
+            RekindleException known = report(failure);
             boolean badPassword = conversation == null && known.code() == ErrorCode.UNAUTHENTICATED;
             end(badPassword ? "28P01" : known.sqlState(), known.getMessage());
         }

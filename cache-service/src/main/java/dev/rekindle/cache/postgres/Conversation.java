@@ -253,7 +253,7 @@ final class Conversation {
         if (Throwables.getRootCause(cause) instanceof FatalException fatal) {
             throw fatal;
         }
-        RekindleException failure = client.services().reads().failed(cause);
+        RekindleException failure = connection.report(cause);
         if (failure.code() == ErrorCode.UNAUTHENTICATED) {
             throw new FatalException(failure.sqlState(), failure.getMessage());
         }

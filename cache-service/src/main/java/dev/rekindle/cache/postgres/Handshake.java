@@ -139,6 +139,7 @@ final class Handshake {
         String password = body.string();
         body.end();
         return loop.resume(services.authenticator().login(user, password)).thenCompose(login -> {
+            connection.identify(login);
             out.message('R', bytes -> bytes.writeInt(0));
             Client client = new Client(services, login, user, source, loop, out);
             return SessionSettings.open(client, settings).thenAccept(opened -> {

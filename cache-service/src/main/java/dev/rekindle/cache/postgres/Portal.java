@@ -2,6 +2,7 @@ package dev.rekindle.cache.postgres;
 
 import dev.rekindle.cache.postgres.command.Command;
 import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.query.Rows;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,12 @@ final class Portal {
 
     /** It outlives the transaction that made it, if that commits. */
     boolean held;
+
+    boolean named;
+
+    /** The rows that it has been charged for. */
+    @Nullable
+    Rows retained;
 
     Portal(Prepared statement, List<@Nullable String> params, @Nullable List<Boolean> formats, int size) {
         this.statement = statement;

@@ -2,6 +2,7 @@ package dev.rekindle.cache.postgres;
 
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.query.Rows;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
@@ -65,7 +66,19 @@ final class Portals {
         }
         take(portal.weight());
         portal.serial = ++serial;
+        portal.named = !name.isEmpty();
         portals.put(name, portal);
+    }
+
+    /** A named portal keeps its rows for as long as its client likes, whether or not the cache still has them. */
+    void retain(Portal portal, Rows rows) {
+        if (!portal.named || closed) {
+            return;
+        }
+        if (!backends.retain(rows)) {
+            throw full();
+        }
+        portal.retained = rows;
     }
 
     void forgetStatement(String name) {
@@ -118,6 +131,9 @@ final class Portals {
 
     private void release(Portal portal) {
         give(portal.weight());
+        if (portal.retained != null) {
+            backends.release(portal.retained);
+        }
         if (portal.rows != null) {
             portal.close();
         }
@@ -128,9 +144,13 @@ final class Portals {
             throw Output.gone();
         }
         if (used + bytes > MAX_MEMORY || !resize(used + bytes)) {
-            throw new RekindleException(
-                    ErrorCode.OVERLOADED, "Prepared statements and portals take too much memory. Close some.");
+            throw full();
         }
+    }
+
+    private static RekindleException full() {
+        return new RekindleException(
+                ErrorCode.OVERLOADED, "Prepared statements, cursors and portals take too much memory. Close some.");
     }
 
     private void give(long bytes) {

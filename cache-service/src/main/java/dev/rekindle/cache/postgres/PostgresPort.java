@@ -5,6 +5,7 @@ import dev.rekindle.cache.Reads;
 import dev.rekindle.cache.RequestBudget;
 import dev.rekindle.cache.postgres.command.Scripts;
 import dev.rekindle.runtime.ListenerTls;
+import dev.rekindle.runtime.QueryNode;
 import dev.rekindle.runtime.RekindleConfig;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.channel.ChannelHandlerContext;
@@ -46,6 +47,7 @@ class PostgresPort {
             RekindleConfig config,
             ListenerTls certificates,
             Reads reads,
+            QueryNode node,
             Authenticator authenticator,
             RequestBudget budget,
             MeterRegistry metrics) {
@@ -53,7 +55,8 @@ class PostgresPort {
         this.config = config.postgres();
         this.tls = certificates.configuration().orElse(null);
         Backends backends = new Backends(this.config.maxConnections());
-        this.services = new Services(reads, authenticator, budget, new Scripts(), backends, tls != null);
+        this.services = new Services(
+                reads, authenticator, budget, new Scripts(), backends, new Pins(node.engine()), tls != null);
         metrics.gauge("rekindle.postgres.connections", backends, Backends::connections);
     }
 

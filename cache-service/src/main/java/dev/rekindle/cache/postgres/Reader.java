@@ -8,6 +8,7 @@ import com.google.common.base.Strings;
 import dev.rekindle.cache.postgres.command.Command;
 import dev.rekindle.cache.postgres.command.SettingParser;
 import dev.rekindle.cache.postgres.rows.BinaryParameters;
+import dev.rekindle.cache.postgres.rows.Oids;
 import dev.rekindle.cache.postgres.rows.RowFormat;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.query.Column;
@@ -26,6 +27,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A session's one way to the source. All that it asks is a read, which is allowed, screened and limited as any other. */
 final class Reader {
+    private static final String COPIED = """
+            select (select pg_catalog.string_agg(pg_catalog.quote_ident(a.attname), ', ' order by a.attnum)
+                from pg_catalog.pg_attribute a
+                where a.attrelid = c.oid and a.attnum > 0 and not a.attisdropped and a.attgenerated = ''),
+              c.relkind = 'r'
+            from pg_catalog.pg_class c where c.oid = $1::pg_catalog.regclass""";
+
     private final Client client;
     private final SessionSettings settings;
     private final Transaction transaction;
@@ -85,18 +93,36 @@ final class Reader {
     /** Starts the portal's query. */
     CompletableFuture<Rowset> open(Portal portal, Command.Read read, List<Boolean> formats) {
         last = null;
-        transaction.noteRead();
+        Pins.Pin pin = transaction.noteRead();
         return settings.confirmed().thenCompose(now -> {
             if (!formats.contains(true)) {
-                return run(portal, read, RowFormat.TEXT, now);
+                return run(portal, read, RowFormat.TEXT, now, pin);
             }
             List<Column> known = portal.statement.columns();
             return (known == null ? describe(portal, read) : completedFuture(known)).thenCompose(columns -> {
                 RowFormat format = RowFormat.of(formats, columns.size());
                 boolean converts = format.canConvert(columns, now.source().actual());
-                return run(portal, read, new RowFormat(format.binary(), !converts), now);
+                return run(portal, read, new RowFormat(format.binary(), !converts), now, pin);
             });
         });
+    }
+
+    /** COPY leaves out a table's children and generated columns. A partitioned table has no rows but its children's. */
+    CompletableFuture<Command.Read> queryOf(Portal portal, Command.Copy copy) {
+        Command.Table table = copy.table();
+        if (table == null) {
+            return completedFuture(copy.read());
+        }
+        return settings.confirmed()
+                .thenCompose(now -> ask(
+                        query(COPIED, List.of(table.name()), List.of(Oids.TEXT), now, Form.TEXT),
+                        -1,
+                        Freshness.BYPASS,
+                        portal))
+                .thenApply(answer -> {
+                    Rows.Cursor found = Rowset.onlyRow(answer);
+                    return table.read(Strings.nullToEmpty(found.text(0)), "t".equals(found.text(1)));
+                });
     }
 
     /** The value of a setting that only the source knows. */
@@ -111,12 +137,21 @@ final class Reader {
     }
 
     private CompletableFuture<Rowset> run(
-            Portal portal, Command.Read read, RowFormat format, SessionSettings.Resolved now) {
+            Portal portal, Command.Read read, RowFormat format, SessionSettings.Resolved now, Pins.@Nullable Pin pin) {
         Form form = format.bySource() ? Form.binary(format.binary()) : Form.TEXT;
-        Query query = query(read.sql(), portal.params, portal.statement.declaredTypes(), now, form);
+        List<Integer> types = portal.statement.declaredTypes();
+        Query query = query(read.sql(), portal.params, types, now, form);
         Runnable requireRights = new StandingRights(client, query);
-        return ask(query, read.offset(), freshness(read, now), portal).thenCompose(answer -> {
-            last = answer.served();
+        CompletableFuture<Answer> asked = pin == null
+                ? ask(query, read.offset(), freshness(read, now), portal)
+                : pin.snapshot(query, portal.cancellation)
+                        .thenCompose(snapshot -> ask(
+                                query(read.sql(), portal.params, types, now, form.asOf(snapshot)),
+                                read.offset(),
+                                Freshness.BYPASS,
+                                portal));
+        return asked.thenCompose(answer -> {
+            last = pin == null ? answer.served() : pin.explain(answer.served());
             if (answer instanceof Answer.Streamed streamed) {
                 RowFeed feed = new RowFeed(streamed.rows(), portal.cancellation, client.loop());
                 portal.rows = Rowset.streamed(client, streamed.columns(), format, feed, requireRights);

@@ -73,6 +73,11 @@ final class Rowset {
         return feed != null && !feed.hasEnded();
     }
 
+    /** The rows that it keeps in memory, before any has been sent. */
+    Rows held() {
+        return chunk;
+    }
+
     void describe() {
         if (encoded == null) {
             format.describe(client.out().buffer(), columns);

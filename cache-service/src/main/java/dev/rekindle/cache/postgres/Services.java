@@ -12,4 +12,5 @@ record Services(
         RequestBudget budget,
         Scripts scripts,
         Backends backends,
+        Pins pins,
         boolean offersTls) {}

@@ -26,7 +26,8 @@ final class StandingRights implements Runnable {
         if (now.catalog() == granted.catalog() && now.principal() == granted.principal()) {
             return;
         }
-        Request before = granted.permit(query, Freshness.BYPASS);
+        // The configured token's own Caller would look up the user that it acts as in the latest catalog.
+        Request before = Caller.of(client.login(), granted.catalog()).permit(query, Freshness.BYPASS);
         Request after = now.permit(query, Freshness.BYPASS);
         if (!before.query().equals(after.query()) || !before.restrictions().equals(after.restrictions())) {
             throw new RekindleException(

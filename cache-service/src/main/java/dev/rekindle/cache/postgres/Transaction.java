@@ -3,12 +3,14 @@ package dev.rekindle.cache.postgres;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import dev.rekindle.cache.postgres.command.Command;
+import dev.rekindle.cache.postgres.command.Isolation;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A session's transaction, as its client sees it. It undoes settings and closes portals as PostgreSQL would. The source
- * knows nothing of it unless it needs one snapshot.
+ * knows nothing of it unless it needs one snapshot, for which it has a {@link Pins.Pin}.
  */
 final class Transaction {
     private static final int MAX_SAVEPOINTS = 1_000;
@@ -21,7 +23,9 @@ final class Transaction {
     private boolean explicit;
     private boolean several;
     private boolean failed;
+    private Isolation failedUnder = Isolation.READ_COMMITTED;
     private boolean hasRead;
+    private Pins.@Nullable Pin pin;
 
     private record Point(String name, SessionSettings.State settings, long portals) {}
 
@@ -42,6 +46,11 @@ final class Transaction {
         return explicit || several;
     }
 
+    /** A failure undoes its settings, but one that is chained to it still has its level. */
+    Isolation isolation() {
+        return failed ? failedUnder : settings.current().isolation();
+    }
+
     void admit(Command command) {
         if (failed
                 && !(command instanceof Command.End
@@ -51,12 +60,14 @@ final class Transaction {
         }
     }
 
-    /** Called before each query that the source must answer. */
-    void noteRead() {
+    /** Called before each query. Returns the pin whose snapshot it must read in, or null if any fresh answer will do. */
+    Pins.@Nullable Pin noteRead() {
         hasRead = true;
-        if (isBlock() && settings.current().isolation().needsOneSnapshot()) {
-            throw Errors.unsupported("Rekindle supports READ COMMITTED and READ UNCOMMITTED transactions.");
+        Isolation isolation = settings.current().isolation();
+        if (pin == null && isolation.needsOneSnapshot()) {
+            pin = client.services().pins().create(client, isolation);
         }
+        return pin;
     }
 
     void requireIsolationOpen(String wanted) {
@@ -98,9 +109,12 @@ final class Transaction {
 
     void fail() {
         if (explicit) {
+            failedUnder = isolation();
             failed = true;
-            long kept = (savepoints.isEmpty() ? start : savepoints.get(savepoints.size() - 1)).portals();
-            portals.forgetPortals(portal -> portal.serial > kept);
+            undo(savepoints.isEmpty() ? start : savepoints.get(savepoints.size() - 1));
+            if (savepoints.isEmpty()) {
+                unpin();
+            }
         } else {
             finish(false);
         }
@@ -148,6 +162,14 @@ final class Transaction {
         explicit = false;
         failed = false;
         hasRead = false;
+        unpin();
+    }
+
+    private void unpin() {
+        if (pin != null) {
+            pin.release();
+            pin = null;
+        }
     }
 
     private void undo(Point point) {

@@ -179,7 +179,8 @@ public final class Caller {
                 settings.equals(query.settings()) ? query : query.withSettings(settings),
                 restrictions,
                 freshness(asked, properties),
-                !Boolean.FALSE.equals(properties.warm()));
+                !Boolean.FALSE.equals(properties.warm()),
+                principal.name());
         return new Permit(this, request, Boolean.TRUE.equals(properties.auditReads()), entity);
     }
 

@@ -21,7 +21,8 @@ public record Permit(
         if (request.freshness().maxStale().isZero()) {
             return this;
         }
-        Request fresh = new Request(request.query(), request.restrictions(), Freshness.BOUNDED, request.warm());
+        Request fresh = new Request(
+                request.query(), request.restrictions(), Freshness.BOUNDED, request.warm(), request.caller());
         return new Permit(caller, fresh, audited, entity);
     }
 }

@@ -96,7 +96,13 @@ public final class QueryEngine implements AutoCloseable {
     public CompletableFuture<Answer> read(Request request, Cancellation cancellation) {
         long arrival = ticker.read();
         return withKey(request.query(), request.restrictions(), QueryEngine::passedNeverStore, (cache, keyed) -> {
-            Read read = new Read(cache, keyed.query(), keyed.key(), request.freshness(), cancellation, arrival);
+            Read read = new Read(
+                    cache,
+                    keyed.query().signedBy(request.caller()),
+                    keyed.key(),
+                    request.freshness(),
+                    cancellation,
+                    arrival);
             read.start();
             return read.answer.thenApply(answer -> {
                 if (request.warm()) {

@@ -40,6 +40,7 @@ public final class PostgresSource implements Source, AutoCloseable {
     private final ExecutorService workers;
     private final Admission admission;
     private final SessionPool pool;
+    private final Snapshots snapshots;
     private final PositionReader positions;
     private final LargeRows largeRows;
     private final LongAdder executions = new LongAdder();
@@ -63,6 +64,7 @@ public final class PostgresSource implements Source, AutoCloseable {
         this.admission = new Admission(settings.name(), settings.pool(), timer);
         this.largeRows = new LargeRows(settings.maxRowSize(), settings.pool().waitLimit());
         this.pool = new SessionPool(settings);
+        this.snapshots = new Snapshots(pool);
         this.positions = new PositionReader();
         this.idleCheck = timer.scheduleWithFixedDelay(pool::closeLongIdle, 1, 1, SECONDS);
     }
@@ -75,7 +77,11 @@ public final class PostgresSource implements Source, AutoCloseable {
                     execution::prepare,
                     () -> {
                         executions.increment();
-                        work.accept(query.form().equals(Form.DESCRIPTION) ? new Describing(execution) : execution);
+                        if (query.form().involvesSnapshot()) {
+                            snapshots.run(query, session, execution, settings, work);
+                        } else {
+                            work.accept(query.form().equals(Form.DESCRIPTION) ? new Describing(execution) : execution);
+                        }
                     },
                     execution::cleanUp);
         });

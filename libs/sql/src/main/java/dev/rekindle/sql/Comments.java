@@ -1,7 +1,9 @@
 package dev.rekindle.sql;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Finds the comments in SQL. */
 public final class Comments {
@@ -17,5 +19,19 @@ public final class Comments {
                             .strip()));
         }
         return comments;
+    }
+
+    /** Adds to rewritten SQL the comments that it has lost, in a form that cannot end early or be taken for a hint. */
+    public static String carried(String original, String rewritten) {
+        Set<String> present = new HashSet<>(of(rewritten));
+        StringBuilder sql = new StringBuilder(rewritten);
+        for (String comment : of(original)) {
+            if (present.add(comment)) {
+                sql.append("\n/* ")
+                        .append(comment.replace("*/", "* /").replace("/*", "/ *"))
+                        .append(" */");
+            }
+        }
+        return sql.toString();
     }
 }

@@ -10,10 +10,11 @@ import java.util.Set;
  * One statement that only reads, as far as its first word tells. The source's read-only transaction catches the rest.
  *
  * @param text as written, without closing semicolons
+ * @param tail the rest: those semicolons, and any comments after its last token
  * @param normalForm its tokens, with comments, layout and the case of words taken out
  * @param isQuery false for SHOW and EXPLAIN
  */
-public record Statement(String text, String normalForm, boolean isQuery) {
+public record Statement(String text, String tail, String normalForm, boolean isQuery) {
     private static final Set<String> QUERIES = Set.of("select", "with", "values", "table", "(");
     private static final Set<String> REPORTS = Set.of("show", "explain");
     private static final Set<String> WRITES = Words.of("""
@@ -38,6 +39,7 @@ public record Statement(String text, String normalForm, boolean isQuery) {
         tokens.forEach(token -> normal.append(token.text()).append(' '));
         return new Statement(
                 sql.substring(0, tokens.get(count - 1).end()),
+                sql.substring(tokens.get(count - 1).end()),
                 normal.toString(),
                 QUERIES.contains(tokens.get(0).text()));
     }

@@ -9,6 +9,7 @@ import dev.rekindle.testkit.Endpoint;
 import dev.rekindle.testkit.Loop;
 import dev.rekindle.testkit.Outcome;
 import dev.rekindle.testkit.Patience;
+import dev.rekindle.testkit.Ports;
 import dev.rekindle.testkit.Proxy;
 import dev.rekindle.testkit.Question;
 import dev.rekindle.testkit.Service;
@@ -17,10 +18,13 @@ import dev.rekindle.v1.QueryRequest;
 import io.grpc.StatusRuntimeException;
 import io.restassured.response.Response;
 import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -82,7 +86,10 @@ class RevocationTest extends OnCluster {
                     Duration.ofMillis(40), () -> POSTGRES.execute("update " + name + " set tick = tick + 1")));
             Endpoint colleague = FIRST.as(name + "_colleague");
             open.push(Loop.start(Duration.ofMillis(5), () -> colleague.ask(question)));
-            for (Endpoint node : NODES) {
+            for (Service service : CLUSTER.cacheNodes()) {
+                Endpoint node = service.endpoint();
+                sessions(CLUSTER.pgPort(service), user.token(), open)
+                        .forEach((way, ask) -> readers.add(new Reader(way + " on " + node.url(), ask)));
                 ways(new Endpoint(node.port(), user.token()), etag, open)
                         .forEach((way, ask) -> readers.add(new Reader(way + " on " + node.url(), ask)));
             }
@@ -220,6 +227,33 @@ class RevocationTest extends OnCluster {
                                 return false;
                             }
                         });
+    }
+
+    /** The same on the PostgreSQL port, where each connection stays open. */
+    private Map<String, BooleanSupplier> sessions(int port, String token, Deque<AutoCloseable> open)
+            throws SQLException {
+        String sql = question.sql();
+        Map<String, BooleanSupplier> ways = new HashMap<>();
+        for (List<String> way : List.of(
+                List.of("select 1", sql),
+                List.of("begin", sql),
+                List.of("begin isolation level repeatable read", sql),
+                List.of(
+                        "declare c cursor with hold for select secret from " + name + ", generate_series(1, 30000)",
+                        "fetch c"))) {
+            Connection connection = DriverManager.getConnection(
+                    "jdbc:postgresql://%s/shop".formatted(Ports.address(port)), name, token);
+            open.push(connection);
+            Sql.execute(connection, way.get(0));
+            ways.put("PostgreSQL after " + way.get(0), () -> {
+                try {
+                    return Sql.query(connection, way.get(1)).toString().contains(SECRET);
+                } catch (SQLException refused) {
+                    return false;
+                }
+            });
+        }
+        return ways;
     }
 
     private Response post(Endpoint user, String header, String value) {

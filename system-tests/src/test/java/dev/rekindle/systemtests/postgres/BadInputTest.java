@@ -85,6 +85,18 @@ class BadInputTest {
     }
 
     @Test
+    void boundsTheRowsThatCursorsKeep() throws IOException {
+        String cursors = IntStream.range(0, 60)
+                .mapToObj("declare c%d cursor with hold for select repeat('x', 1000000);"::formatted)
+                .collect(Collectors.joining());
+        try (RawClient client = RawClient.logIn(Port.ADMIN)) {
+            for (int round = 0; round < 2; round++) {
+                assertThat(client.exchange(cursors)).hasSizeGreaterThan(30).endsWith("E ERROR 53200", "Z I");
+            }
+        }
+    }
+
+    @Test
     void offersItsOwnVersionToANewerClient() throws IOException {
         try (RawClient client = new RawClient(Port.ADMIN.port())) {
             client.send(RawClient.startUp((3 << 16) + 2, "user", "admin", "_pq_.new", "1"));

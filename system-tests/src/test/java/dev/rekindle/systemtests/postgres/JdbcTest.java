@@ -3,9 +3,15 @@ package dev.rekindle.systemtests.postgres;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import dev.rekindle.testkit.Patience;
 import dev.rekindle.testkit.Sql;
+import dev.rekindle.testkit.Unchecked;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -15,12 +21,13 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.postgresql.util.PSQLException;
 
-/** pgjdbc, alone and as Metabase drives it, and the queries of Grafana's editor. */
+/** pgjdbc, alone and as Metabase drives it, and what other tools send. */
 class JdbcTest {
     static Stream<Port.Account> accounts() {
         return Stream.of(Port.ADMIN, Port.RESTRICTED);
@@ -82,29 +89,54 @@ class JdbcTest {
 
     @ParameterizedTest
     @MethodSource("accounts")
-    void answersQueriesShapedLikeGrafanas(Port.Account account) throws SQLException {
+    void hitsOnMetabasesRelativeDates(Port.Account account) throws SQLException {
+        String sql = """
+                SELECT COUNT(*) AS "count" FROM "public"."sales"
+                WHERE %s AND ("public"."sales"."at" >= DATE_TRUNC('month', (NOW() + INTERVAL '-1200 month')))
+                  AND ("public"."sales"."at" < CAST((NOW() + INTERVAL '1 day') AS date))""";
+        try (Connection cached = account.connect()) {
+            Sql.execute(cached, "SET ROLE NONE; SET SESSION TIMEZONE TO 'Pacific/Auckland';");
+
+            assertThat(Port.awaitHit(cached, sql.formatted("true")))
+                    .isEqualTo(Long.toString(Port.POSTGRES.number(sql.formatted(rows(account)))));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("accounts")
+    void answersWhatToolsAskOfTheCatalog(Port.Account account) throws IOException, SQLException {
+        SoftAssertions answers = new SoftAssertions();
+        try (Connection direct = Port.DIRECT.connect();
+                Connection cached = account.connect()) {
+            for (String sql :
+                    Iterables.skip(Splitter.on("\n\n").split(Files.readString(Port.resource("browsing.sql"))), 1)) {
+                List<?> expected = Sql.query(direct, sql);
+                answers.assertThatCode(() -> assertThat(Sql.query(cached, sql)).isEqualTo(expected))
+                        .as("%s", sql)
+                        .doesNotThrowAnyException();
+            }
+        }
+        answers.assertAll();
+    }
+
+    @ParameterizedTest
+    @MethodSource("accounts")
+    void hitsInASessionShapedLikeGrafanas(Port.Account account) throws IOException {
         String panel = """
                 SELECT floor(extract(epoch from at)/3600)*3600 AS "time", avg(amount) FROM sales
                 WHERE %s AND at BETWEEN '2024-03-30T00:00:00Z' AND '2024-04-02T00:00:00Z' GROUP BY 1 ORDER BY 1""";
-        List<String> editor = List.of(
-                "SELECT current_setting('server_version_num')::int/100 as version",
-                "SELECT extversion FROM pg_extension WHERE extname = 'timescaledb'",
-                """
-                SELECT quote_ident(column_name), data_type FROM information_schema.columns
-                WHERE array_length(parse_ident('sales'), 1) = 1 AND quote_ident(table_name) = 'sales'
-                  AND quote_ident(table_schema) IN (
-                    SELECT CASE WHEN trim(p[n]) = '"$user"' THEN user ELSE trim(p[n]) END
-                    FROM generate_series(1, array_upper(string_to_array(current_setting('search_path'), ','), 1)) AS n,
-                      string_to_array(current_setting('search_path'), ',') p)
-                ORDER BY 1""");
-        try (Connection direct = Port.DIRECT.connect("preferQueryMode=simple");
-                Connection cached = account.connect("preferQueryMode=simple")) {
-            for (String sql : editor) {
-                assertThat(Sql.query(cached, sql)).isEqualTo(Sql.query(direct, sql));
-            }
-            Port.awaitHit(cached, panel.formatted("true"));
-            assertThat(Sql.query(cached, panel.formatted("true")))
-                    .isEqualTo(Sql.query(direct, panel.formatted(rows(account))));
+        try (RawClient direct = RawClient.logIn(Port.DIRECT);
+                RawClient cached = RawClient.logIn(account)) {
+            assertThat(cached.exchange("-- ping")).isEqualTo(direct.exchange("-- ping"));
+            Patience.until(
+                    "a hit",
+                    () -> Unchecked.get(() -> {
+                        assertThat(cached.exchange(panel.formatted("true")))
+                                .isEqualTo(direct.exchange(panel.formatted(rows(account))));
+                        return cached.exchange("show rekindle.last_status")
+                                .toString()
+                                .contains("hit");
+                    }));
         }
     }
 
@@ -112,7 +144,11 @@ class JdbcTest {
     void givesTheSourcesOwnErrorFields() throws SQLException {
         try (Connection direct = Port.DIRECT.connect("preferQueryMode=simple");
                 Connection cached = Port.ADMIN.connect("preferQueryMode=simple")) {
-            for (String sql : List.of("/* é */ select amout from sales", "select '{1'::json", "select doubled(1, 2)")) {
+            for (String sql : List.of(
+                    "select * from pg_authid",
+                    "/* é */ select amout from sales",
+                    "select '{1'::json",
+                    "select doubled(1, 2)")) {
                 assertThat(errorOf(cached, sql)).contains("Routine").isEqualTo(errorOf(direct, sql));
             }
         }

@@ -39,6 +39,12 @@ final class Port {
     /** Sees only the northern sales. */
     static final Account RESTRICTED = restricted("northerner");
 
+    static {
+        // Superset chooses a schema this way.
+        ENDPOINT.apply(
+                "{kind: Mapping, name: schemas, source: shop, to: {users: [northerner]}, maySet: {settings: [search_path]}}");
+    }
+
     record Account(int port, String user, String password) {
         Connection connect(String... options) throws SQLException {
             return DriverManager.getConnection(

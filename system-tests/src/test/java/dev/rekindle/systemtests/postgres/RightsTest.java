@@ -3,8 +3,13 @@ package dev.rekindle.systemtests.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rekindle.client.CatalogClient;
+import dev.rekindle.client.RekindleClient;
+import dev.rekindle.testkit.Patience;
 import dev.rekindle.testkit.Sql;
+import dev.rekindle.testkit.Unchecked;
 import java.io.IOException;
+import java.net.URI;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -36,6 +41,8 @@ class RightsTest {
             for (String line : List.of(
                     "select distinct region from sales",
                     "copy sales (region) to stdout",
+                    "copy sales to stdout",
+                    "begin isolation level serializable; select region from sales; commit",
                     "copy (select region from sales) to stdout binary",
                     "begin; declare c cursor for select region from sales; fetch all c; commit",
                     "| P - - select array[region] from sales | B - - - 1 | E - 0 | S")) {
@@ -82,6 +89,54 @@ class RightsTest {
 
             Port.assertRefused(connection, "fetch c", "42501");
             assertThat(Port.text(connection, REGIONS)).isEqualTo("west");
+        }
+    }
+
+    @Test
+    void stopsACursorThatAnAdministratorOpenedAsSomeoneElse() throws SQLException {
+        Port.restricted("borrowed");
+        try (Connection connection = Port.ADMIN.connect("options=-c%20rekindle.user=borrowed")) {
+            Sql.execute(connection, "declare c cursor with hold for select region from sales");
+            assertThat(Port.text(connection, "fetch c")).isEqualTo("north");
+            Port.ENDPOINT.apply(
+                    "{kind: Rule, name: borrowed, source: shop, table: public.sales, to: {users: [borrowed]}, filter: 'false'}");
+
+            Port.assertRefused(connection, "fetch c", "42501");
+        }
+    }
+
+    @Test
+    void auditsRefusalsWithTheUserAndTheirAddress() throws SQLException {
+        try (Connection connection = Port.restricted("audited").connect()) {
+            Port.assertRefused(connection, "select 1 from pg_stats", "42501");
+        }
+        CatalogClient catalog = new RekindleClient(URI.create(Port.ENDPOINT.url()), Port.ENDPOINT.token()).catalog();
+
+        assertThat(Patience.until(
+                        "it is recorded",
+                        () -> Unchecked.get(() -> catalog.audit(Map.of("type", "refusal", "principal", "audited"), 9)),
+                        records -> !records.isEmpty()))
+                .map(CatalogClient.AuditRecord::detail)
+                .containsExactly("PostgreSQL statement from 127.0.0.1: select ? from pg_stats");
+    }
+
+    @Test
+    void tellsTheSourceWhoAsksAndPassesTheirComments() throws Exception {
+        String sql =
+                "-- tile 7 */ ; /*\nselect /* inner */ array[id] from aside.parted, (select region from sales) s; -- hash";
+        for (Port.Account account : List.of(Port.ADMIN, Port.RESTRICTED)) {
+            try (RawClient client = RawClient.logIn(account)) {
+                try (Connection lock = Port.POSTGRES.begin()) {
+                    // Only planning waits for a partition, so what is seen waiting is the query itself.
+                    Sql.execute(lock, "lock table aside.part");
+                    client.send(RawClient.message('Q', sql));
+                    Port.awaitRunning("/*rekindle_user='" + account.user() + "'*/", 1);
+                    for (String comment : List.of("tile 7", "inner", "hash")) {
+                        Port.awaitRunning(comment, 1);
+                    }
+                }
+                assertThat(client.untilReady()).anyMatch(reply -> reply.endsWith("{3}"));
+            }
         }
     }
 

@@ -1,11 +1,14 @@
 package dev.rekindle.systemtests.postgres;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.base.Splitter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -31,6 +34,14 @@ class SessionsTest {
                 }
             }
             replies.assertAll();
+        }
+    }
+
+    @Test
+    void copiesAPartitionedTableOrAViewWhole() throws IOException {
+        try (RawClient client = RawClient.logIn(Port.ADMIN)) {
+            assertThat(client.exchange("copy aside.parted to stdout; copy big_sales to stdout"))
+                    .contains("d 3<10>", "C COPY 165<0>");
         }
     }
 

@@ -65,7 +65,22 @@ public sealed interface Command {
     /** Without a name, all of them. */
     record CloseCursor(@Nullable String name) implements Command {}
 
-    record Copy(Read read, CopyOptions options) implements Command {
+    /**
+     * What a COPY names in place of a query.
+     *
+     * @param name as SQL
+     * @param columns as SQL, or null if it lists none
+     */
+    record Table(String name, @Nullable String columns) {
+        public Read read(String allColumns, boolean only) {
+            String sql =
+                    "select " + (columns == null ? allColumns : columns) + (only ? " from only " : " from ") + name;
+            return new Read(sql, -1, 0, Freshness.BYPASS, null);
+        }
+    }
+
+    /** With a table, {@code read} is only an outline: the catalog says which of its columns and rows are copied. */
+    record Copy(Read read, @Nullable Table table, CopyOptions options) implements Command {
         @Override
         public int parameters() {
             return read.parameters();

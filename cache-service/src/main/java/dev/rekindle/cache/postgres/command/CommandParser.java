@@ -171,16 +171,18 @@ final class CommandParser {
     /** COPY FROM is left to the query path, which refuses it as a write. */
     private @Nullable Command copy() {
         Command.Read read;
+        Command.Table table = null;
         if (tokens.take("(")) {
             read = uncached(tokens.enclosed());
         } else {
-            String table = names(".");
-            String columns = "*";
+            String name = names(".");
+            String columns = null;
             if (tokens.take("(")) {
                 columns = names(",");
                 tokens.expect(")");
             }
-            read = new Command.Read("select " + columns + " from " + table, -1, 0, Freshness.BYPASS, null);
+            table = new Command.Table(name, columns);
+            read = table.read("*", false);
         }
         if (tokens.sees("from")) {
             return null;
@@ -190,7 +192,7 @@ final class CommandParser {
             throw new RekindleException(
                     ErrorCode.WRITE_REFUSED, "Rekindle is read-only, and writes no files. Use COPY … TO STDOUT.");
         }
-        return new Command.Copy(read, CopyParser.options(tokens));
+        return new Command.Copy(read, table, CopyParser.options(tokens));
     }
 
     private String names(String separator) {

@@ -15,6 +15,9 @@ public record CacheKey(String digest) {
         query.paramTypes().forEach(digest::number);
         digest.text(query.form().kind().name())
                 .text(query.form().binaryColumns().toString());
+        if (query.form().snapshot() != null) {
+            digest.text(query.form().snapshot());
+        }
         Clearance clearance = query.clearance();
         if (clearance != null) {
             digest.text(clearance.context()).number(clearance.ruled() ? 1 : 0);

@@ -1,6 +1,8 @@
 package dev.rekindle.core.query;
 
 import com.google.common.base.Ascii;
+import com.google.common.escape.Escaper;
+import com.google.common.net.PercentEscaper;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import java.util.ArrayList;
@@ -28,6 +30,7 @@ public record Query(
         Form form) {
     private static final int MAX_PARAMS = 65_535;
     private static final int MAX_SETTINGS = 64;
+    private static final Escaper INERT = new PercentEscaper("-_.@", false);
 
     public Query {
         if (params.size() > MAX_PARAMS || settings.size() > MAX_SETTINGS) {
@@ -73,6 +76,20 @@ public record Query(
 
     public Query withParams(List<@Nullable String> others) {
         return new Query(source, sql, others, settings, paramTypes, clearance, form);
+    }
+
+    /** Ends with a comment that names the caller for the source's logs, where it can change no answer and no key. */
+    public Query signedBy(String caller) {
+        return caller.isEmpty()
+                ? this
+                : new Query(
+                        source,
+                        sql + "\n/*rekindle_user='" + INERT.escape(caller) + "'*/",
+                        params,
+                        settings,
+                        paramTypes,
+                        clearance,
+                        form);
     }
 
     /** Roughly how many bytes it takes up, in memory or in an event. */

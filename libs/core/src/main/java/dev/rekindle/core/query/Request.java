@@ -7,5 +7,10 @@ import dev.rekindle.core.access.Restrictions;
  *
  * @param query with the role and settings that the caller is mapped to
  * @param warm it counts toward keeping its result warm
+ * @param caller whose name the source is told, or empty for Rekindle's own reads
  */
-public record Request(Query query, Restrictions restrictions, Freshness freshness, boolean warm) {}
+public record Request(Query query, Restrictions restrictions, Freshness freshness, boolean warm, String caller) {
+    public Request(Query query, Restrictions restrictions, Freshness freshness, boolean warm) {
+        this(query, restrictions, freshness, warm, "");
+    }
+}

@@ -68,7 +68,7 @@ public final class Fingerprints {
 
     /** Reads some fingerprints again, to see whether they are as they were. Run it after {@link #SETTINGS}. */
     public record Check(Command command, List<Long> expected) {
-        static Check of(List<Footprint.Definition> definitions) {
+        public static Check of(List<Footprint.Definition> definitions) {
             return new Check(
                     Fingerprints.command(Lists.transform(definitions, Footprint.Definition::object)),
                     List.copyOf(Lists.transform(definitions, Footprint.Definition::fingerprint)));

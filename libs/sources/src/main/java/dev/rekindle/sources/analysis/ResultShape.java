@@ -58,7 +58,7 @@ public record ResultShape(List<Field> fields, List<Column> columns) {
     /** {@code OFFSET 0} keeps the planner from computing a column twice. */
     public String sqlToRun(Statement statement) {
         if (!needsWrapping()) {
-            return statement.text();
+            return statement.text() + statement.tail();
         }
         StringBuilder extras = new StringBuilder();
         List<String> names = new ArrayList<>();
@@ -70,8 +70,8 @@ public record ResultShape(List<Field> fields, List<Column> columns) {
                         .append(')');
             }
         }
-        return "select r.*%s from (select * from (\n%s\n) q offset 0) r(%s)"
-                .formatted(extras, statement.text(), String.join(", ", names));
+        return "select r.*%s from (select * from (\n%s\n) q offset 0) r(%s)%s"
+                .formatted(extras, statement.text(), String.join(", ", names), statement.tail());
     }
 
     /** Adds a format for each extra cell, all of which are text. */

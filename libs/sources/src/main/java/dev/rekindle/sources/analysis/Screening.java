@@ -10,6 +10,7 @@ import dev.rekindle.sources.analysis.CatalogQueries.Routine;
 import dev.rekindle.sources.wire.Command;
 import dev.rekindle.sources.wire.Row;
 import dev.rekindle.sources.wire.Session;
+import dev.rekindle.sql.Comments;
 import dev.rekindle.sql.Statement;
 import dev.rekindle.sql.screen.Screen;
 import dev.rekindle.sql.screen.SystemCatalog;
@@ -76,7 +77,7 @@ public final class Screening {
                 new Clearance(found.get(2).get(0).text(0), Fingerprints.read(session, assumed), screened.ruled());
         return new Query(
                 query.source(),
-                screened.sql(),
+                Comments.carried(query.sql(), screened.sql()),
                 query.params(),
                 query.settings(),
                 query.paramTypes(),
