@@ -1,11 +1,14 @@
 package dev.rekindle.cache.postgres;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
+import dev.rekindle.cluster.infinispan.Broadcast;
 import dev.rekindle.core.query.Rows;
 import java.security.SecureRandom;
 import java.util.Map;
-import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -21,11 +24,13 @@ final class Backends {
     private final AtomicLong freeMemory = new AtomicLong(Runtime.getRuntime().maxMemory() / 8);
     private final Multiset<Rows> retained = ConcurrentHashMultiset.create();
     private final int maxConnections;
+    private final Broadcast otherNodes;
 
     /** A session, as others may signal it. Neither action blocks. */
     record Backend(int id, int secret, String user, Runnable cancel, Runnable terminate) {}
 
-    Backends(int maxConnections) {
+    Backends(int maxConnections, Broadcast otherNodes) {
+        this.otherNodes = otherNodes;
         this.maxConnections = maxConnections;
     }
 
@@ -42,7 +47,7 @@ final class Backends {
         return connections.get();
     }
 
-    /** Ids are random, so that a signal that reaches the wrong node, or comes late, finds nobody. */
+    /** Ids are random, so that nodes need not agree on them, and a signal that comes late finds nobody. */
     Backend register(String user, Runnable cancel, Runnable terminate) {
         while (true) {
             Backend backend =
@@ -57,8 +62,19 @@ final class Backends {
         byId.remove(backend.id());
     }
 
-    Optional<Backend> find(int id) {
-        return Optional.ofNullable(byId.get(id));
+    /** Gives whether it reached its session, on whichever node that is. */
+    CompletableFuture<Boolean> send(Signal signal) {
+        return byId.containsKey(signal.id()) ? completedFuture(deliver(signal)) : otherNodes.offer(signal.toBytes());
+    }
+
+    /** A session that the sender may not signal is as good as absent. */
+    boolean deliver(Signal signal) {
+        Backend backend = byId.get(signal.id());
+        if (backend == null || !signal.mayReach(backend)) {
+            return false;
+        }
+        (signal.terminates() ? backend.terminate() : backend.cancel()).run();
+        return true;
     }
 
     /** Takes memory for rows, once however many portals share them. Returns false if there is too little. */

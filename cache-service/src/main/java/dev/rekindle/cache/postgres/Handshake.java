@@ -52,13 +52,10 @@ final class Handshake {
         }
         int code = body.int32();
         if (code == CANCEL_REQUEST) {
-            int id = body.int32();
-            int secret = body.int32();
-            services.backends()
-                    .find(id)
-                    .filter(backend -> backend.secret() == secret)
-                    .ifPresent(backend -> backend.cancel().run());
-            connection.close();
+            Signal signal =
+                    new Signal(body.int32(), false, Signal.Sender.SECRET_HOLDER, Integer.toString(body.int32()));
+            // The client waits for the close, so that the request cannot stop its next statement.
+            return loop.resume(services.backends().send(signal)).thenRun(connection::close);
         } else if ((code == TLS_REQUEST || code == GSS_REQUEST) && !connection.isEncrypted() && requested.add(code)) {
             body.end();
             if (code == TLS_REQUEST && services.offersTls() && hasRoom) {

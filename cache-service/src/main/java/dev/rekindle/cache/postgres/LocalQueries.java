@@ -7,7 +7,7 @@ import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
-import dev.rekindle.access.Principal;
+import dev.rekindle.access.Caller;
 import dev.rekindle.cache.postgres.command.Command;
 import dev.rekindle.cache.postgres.command.Values;
 import dev.rekindle.cache.postgres.rows.Oids;
@@ -107,21 +107,18 @@ final class LocalQueries {
     /** Empty for no row. */
     private CompletableFuture<List<String>> call(Portal portal, Command.Calls calls) {
         List<String> cells = new ArrayList<>();
-        if (calls.ifPresent() && target(calls.calls().get(0), portal).isEmpty()) {
-            return completedFuture(cells);
-        }
         return Loop.repeat(() -> call(portal, calls.calls().get(cells.size())).thenApply(cell -> {
                     cells.add(cell);
                     return cells.size() < calls.calls().size();
                 }))
-                .thenApply(done -> cells);
+                .thenApply(done -> calls.ifPresent() && cells.contains("f") ? List.of() : cells);
     }
 
     private CompletableFuture<String> call(Portal portal, Command.Call call) {
         return switch (call.function()) {
             case PG_BACKEND_PID -> completedFuture(Integer.toString(backendId));
-            case PG_CANCEL_BACKEND -> signal(target(call, portal).map(Backends.Backend::cancel));
-            case PG_TERMINATE_BACKEND -> signal(target(call, portal).map(Backends.Backend::terminate));
+            case PG_CANCEL_BACKEND -> signal(argument(call, 0, portal), false);
+            case PG_TERMINATE_BACKEND -> signal(argument(call, 0, portal), true);
             case SET_CONFIG -> {
                 String name = Ascii.toLowerCase(Strings.nullToEmpty(argument(call, 0, portal)));
                 String local = Objects.requireNonNullElse(argument(call, 2, portal), "false");
@@ -136,19 +133,22 @@ final class LocalQueries {
         };
     }
 
-    /** Another user's session is as good as absent, except to an administrator. */
-    private Optional<Backends.Backend> target(Command.Call call, Portal portal) {
-        Principal asking = client.caller().actingAs(settings.current().given()).principal();
-        String loggedIn = client.caller().principal().name();
-        return Optional.ofNullable(Ints.tryParse(
-                        Strings.nullToEmpty(argument(call, 0, portal)).strip()))
-                .flatMap(client.services().backends()::find)
-                .filter(backend -> asking.administrator() || backend.user().equals(loggedIn));
-    }
-
-    private static CompletableFuture<String> signal(Optional<Runnable> action) {
-        action.ifPresent(Runnable::run);
-        return completedFuture(action.isPresent() ? "t" : "f");
+    private CompletableFuture<String> signal(@Nullable String pid, boolean terminates) {
+        Integer id = Ints.tryParse(Strings.nullToEmpty(pid).strip());
+        if (id == null) {
+            return completedFuture("f");
+        }
+        Caller caller = client.caller();
+        boolean administrator =
+                caller.actingAs(settings.current().given()).principal().administrator();
+        Signal signal = new Signal(
+                id,
+                terminates,
+                administrator ? Signal.Sender.ADMINISTRATOR : Signal.Sender.USER,
+                caller.principal().name());
+        return client.loop()
+                .resume(client.services().backends().send(signal))
+                .thenApply(reached -> reached ? "t" : "f");
     }
 
     private static @Nullable String argument(Command.Call call, int index, Portal portal) {

@@ -4,6 +4,7 @@ import dev.rekindle.cache.Authenticator;
 import dev.rekindle.cache.Reads;
 import dev.rekindle.cache.RequestBudget;
 import dev.rekindle.cache.postgres.command.Scripts;
+import dev.rekindle.cluster.infinispan.InfinispanStore;
 import dev.rekindle.runtime.ListenerTls;
 import dev.rekindle.runtime.QueryNode;
 import dev.rekindle.runtime.RekindleConfig;
@@ -48,13 +49,15 @@ class PostgresPort {
             ListenerTls certificates,
             Reads reads,
             QueryNode node,
+            InfinispanStore cluster,
             Authenticator authenticator,
             RequestBudget budget,
             MeterRegistry metrics) {
         this.vertx = vertx;
         this.config = config.postgres();
         this.tls = certificates.configuration().orElse(null);
-        Backends backends = new Backends(this.config.maxConnections());
+        Backends backends = new Backends(this.config.maxConnections(), cluster.broadcast());
+        cluster.broadcast().listen(signal -> backends.deliver(Signal.fromBytes(signal)));
         this.services = new Services(
                 reads, authenticator, budget, new Scripts(), backends, new Pins(node.engine()), tls != null);
         metrics.gauge("rekindle.postgres.connections", backends, Backends::connections);

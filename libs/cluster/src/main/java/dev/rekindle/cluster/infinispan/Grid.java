@@ -20,12 +20,14 @@ import org.jgroups.JChannel;
  * @param tickets replicated: key → the token of its latest result
  * @param claims replicated and short-lived: key → the fill in progress
  * @param results distributed over the nodes that have memory for them: token → result
+ * @param messages replicated and short-lived: what {@link Broadcast} sends
  */
 record Grid(
         DefaultCacheManager manager,
         AdvancedCache<byte[], byte[]> tickets,
         AdvancedCache<byte[], byte[]> claims,
-        AdvancedCache<byte[], byte[]> results) {
+        AdvancedCache<byte[], byte[]> results,
+        AdvancedCache<byte[], byte[]> messages) {
 
     /** Blocks until this process has joined. */
     static Grid join(Membership membership, InfinispanStore.Capacity capacity) throws Exception {
@@ -51,7 +53,8 @@ record Grid(
                     manager,
                     start(manager, "tickets", tickets),
                     start(manager, "claims", bytes(CacheMode.REPL_SYNC)),
-                    start(manager, "results", results));
+                    start(manager, "results", results),
+                    start(manager, "messages", bytes(CacheMode.REPL_SYNC)));
         } catch (RuntimeException e) {
             manager.stop();
             channel.close();

@@ -51,6 +51,7 @@ public final class InfinispanStore implements ResultStore, AutoCloseable {
     private static final long HAND_OVER_SECONDS = 5;
 
     private final CompletableFuture<Grid> grid = new CompletableFuture<>();
+    private final Broadcast broadcast = new Broadcast(grid);
     private final Map<FillToken, Held> held = new ConcurrentHashMap<>();
     private final ScheduledExecutorService timer = Threads.timer("infinispan");
     private final Cache<FillToken, Boolean> latelyMarked = Caffeine.newBuilder()
@@ -79,6 +80,10 @@ public final class InfinispanStore implements ResultStore, AutoCloseable {
 
     public int members() {
         return hasJoined() ? grid.join().manager().getMembers().size() : 0;
+    }
+
+    public Broadcast broadcast() {
+        return broadcast;
     }
 
     public long failures() {

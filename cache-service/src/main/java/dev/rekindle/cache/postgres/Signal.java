@@ -1,0 +1,40 @@
+package dev.rekindle.cache.postgres;
+
+import com.google.common.io.ByteArrayDataInput;
+import com.google.common.io.ByteArrayDataOutput;
+import com.google.common.io.ByteStreams;
+
+/**
+ * A request to cancel a session's statement, or to end the session.
+ *
+ * @param proof the session's secret, or the name of the user who asks, as {@code sender} requires
+ */
+record Signal(int id, boolean terminates, Sender sender, String proof) {
+    enum Sender {
+        SECRET_HOLDER,
+        USER,
+        ADMINISTRATOR
+    }
+
+    static Signal fromBytes(byte[] bytes) {
+        ByteArrayDataInput in = ByteStreams.newDataInput(bytes);
+        return new Signal(in.readInt(), in.readBoolean(), Sender.valueOf(in.readUTF()), in.readUTF());
+    }
+
+    byte[] toBytes() {
+        ByteArrayDataOutput out = ByteStreams.newDataOutput();
+        out.writeInt(id);
+        out.writeBoolean(terminates);
+        out.writeUTF(sender.name());
+        out.writeUTF(proof);
+        return out.toByteArray();
+    }
+
+    boolean mayReach(Backends.Backend backend) {
+        return switch (sender) {
+            case SECRET_HOLDER -> proof.equals(Integer.toString(backend.secret()));
+            case USER -> proof.equals(backend.user());
+            case ADMINISTRATOR -> true;
+        };
+    }
+}
