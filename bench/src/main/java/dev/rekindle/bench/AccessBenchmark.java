@@ -2,49 +2,74 @@ package dev.rekindle.bench;
 
 import dev.rekindle.testkit.Endpoint;
 import dev.rekindle.testkit.Postgres;
-import dev.rekindle.testkit.Program;
 import dev.rekindle.testkit.Standalone;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A restricted user's hits beside the administrator's, under a large catalog, and how long that catalog takes to read. */
 final class AccessBenchmark implements Benchmark {
-    private static final Pattern WARMED = Pattern.compile("The catalog was read in (\\d+) ms");
     private static final Duration SLICE = Duration.ofMillis(250);
     private static final int CROWD = 10_000;
 
+    /** A full run repeats it all with the repository in PostgreSQL. */
     @Override
     public List<Figure> run(boolean quick) throws IOException {
-        List<Figure> figures = new ArrayList<>();
-        try (Postgres postgres = Postgres.start("fsync = on")) {
-            AccessWorkload.createTables(postgres);
-            try (Standalone rekindle = Standalone.startAsShipped(postgres.url())) {
-                Endpoint admin = rekindle.endpoint();
-                long start = System.nanoTime();
-                AccessWorkload.files().forEach(admin::apply);
-                List<Endpoint> crowd = admin.as(
-                        IntStream.range(0, CROWD).mapToObj(AccessWorkload::user).toList());
-                figures.add(Figure.of("applying all definitions", secondsSince(start), "s"));
-
-                rekindle.program().stop();
-                start = System.nanoTime();
-                rekindle.program().start();
-                crowd.get(0).awaitHit(AccessWorkload.QUESTION);
-                figures.add(Figure.of("restart, until a restricted user's first hit", secondsSince(start), "s"));
-                figures.add(Figure.of("restart, reading the catalog", lastWarming(rekindle.program()), "s")
-                        .atMost(5));
-
-                admin.awaitHit(AccessWorkload.QUESTION);
-                crowd.forEach(user -> user.awaitHit(AccessWorkload.QUESTION));
-                figures.addAll(compare(admin, crowd, quick ? 20 : 60));
+        try (Postgres source = Postgres.start("fsync = on")) {
+            AccessWorkload.createTables(source);
+            List<Figure> figures = new ArrayList<>(measure("H2", source, quick));
+            if (!quick) {
+                try (Postgres repository = Postgres.start("fsync = on")) {
+                    figures.addAll(
+                            measure("PostgreSQL", source, false, "--set=rekindle.repository.url=" + repository.url()));
+                }
             }
+            return figures;
+        }
+    }
+
+    private static List<Figure> measure(String repository, Postgres source, boolean quick, String... arguments)
+            throws IOException {
+        List<Figure> figures = new ArrayList<>();
+        try (Standalone rekindle = Standalone.startAsShipped(source.url(), arguments)) {
+            Endpoint admin = rekindle.endpoint();
+            long start = System.nanoTime();
+            AccessWorkload.files().forEach(admin::apply);
+            figures.add(Figure.of(repository + ": applying all definitions", secondsSince(start), "s"));
+            start = System.nanoTime();
+            List<Endpoint> everyone = admin.as(IntStream.range(0, AccessWorkload.USERS)
+                    .mapToObj(AccessWorkload::user)
+                    .toList());
+            figures.add(Figure.of("making a token for each user", secondsSince(start), "s"));
+            figures.add(Figure.of("changing one user, p50", changes(admin).percentile(50), "ms"));
+
+            rekindle.program().stop();
+            start = System.nanoTime();
+            rekindle.program().start();
+            List<Endpoint> crowd = everyone.subList(0, CROWD);
+            crowd.get(0).awaitHit(AccessWorkload.QUESTION);
+            figures.add(Figure.of("restart, until a restricted user's first hit", secondsSince(start), "s"));
+            figures.add(Figure.of("restart, warming the catalog", admin.metric("rekindle_catalog_warming_seconds"), "s")
+                    .atMost(5));
+
+            admin.awaitHit(AccessWorkload.QUESTION);
+            crowd.forEach(user -> user.awaitHit(AccessWorkload.QUESTION));
+            figures.addAll(compare(admin, crowd, quick ? 20 : 60));
         }
         return figures;
+    }
+
+    private static Samples changes(Endpoint admin) {
+        Samples millis = new Samples();
+        for (int n = 0; n < 20; n++) {
+            long start = System.nanoTime();
+            admin.apply("{kind: User, name: changing, disabled: %s}".formatted(n % 2 == 0));
+            millis.add(1e3 * secondsSince(start));
+        }
+        return millis;
     }
 
     /** Short slices in rotation, so that a change in the machine's speed falls on all alike. */
@@ -81,14 +106,6 @@ final class AccessBenchmark implements Benchmark {
                 Figure.of(
                         "hits of 10,000 restricted users in turn", rates.get(2).percentile(50), "/s"),
                 Figure.of("  beside the administrator's", many.percentile(50), "%"));
-    }
-
-    private static double lastWarming(Program program) {
-        return WARMED.matcher(program.log().text())
-                .results()
-                .mapToDouble(match -> Long.parseLong(match.group(1)) / 1e3)
-                .reduce((earlier, later) -> later)
-                .orElseThrow();
     }
 
     private static double secondsSince(long start) {

@@ -53,8 +53,8 @@ public final class Standalone implements AutoCloseable {
     }
 
     /** With the JVM options that a user gets, for benchmarks. */
-    public static Standalone startAsShipped(String sourceUrl) {
-        return new Standalone(newEndpoint(), sourceUrl, Map.of()).started();
+    public static Standalone startAsShipped(String sourceUrl, String... arguments) {
+        return new Standalone(newEndpoint(), sourceUrl, Map.of(), arguments).started();
     }
 
     public Endpoint endpoint() {
