@@ -47,3 +47,37 @@ create view through_a_function as select cards();
 create view laundered as select cards() as card;
 
 grant select (id, region, card) on sales to clerk;
+
+create view every_column as select * from sales;
+create view margins as
+  with staged as (select * from every_column), priced as (select id, amount - cost as margin, region from staged)
+  select p.margin, p.id, upper(p.region) as region from (select * from priced) p;
+create view costs_per_region as select region, sum(cost) as cost, count(*) as n from sales group by region;
+create view totals as select sum(amount) as amount, sum(cost) as cost from sales;
+create view total_cost as select 'all' as scope, sum(cost) as cost from sales;
+create view with_forecast as select id, cost, region from sales union all select 0, 5, 'planned';
+create view distinct_costs as select distinct region, cost from sales;
+create view costly as select id from (select id, cost from sales) s where cost > 8;
+create view per_unit as select id, generate_series(1, cost) as unit from sales;
+create view ruled_columns as select * from sales;
+
+create schema archive;
+create table archive.sales (id bigint, store int);
+insert into archive.sales values (1, 2), (7, 1);
+
+create materialized view sales_count as select count(*) as n from sales;
+
+create domain birthday as date;
+create table visits (
+  id int, tenant text, region text, day date, born birthday, stay daterange, seen timestamptz, until timestamptz);
+insert into visits (id, tenant, region) values (1, '100234', 'north');
+create table postings (login text, region text, since date, ends timestamptz);
+create view open_postings as select login, region from postings where ends is null or ends > now();
+create view begun_postings as select login, region from postings where since <= current_date;
+
+create table papers (id int primary key, body json);
+insert into papers values (1, '{}');
+create table drafts (id int primary key, pages int);
+create table old_drafts () inherits (drafts);
+insert into drafts values (1, 1);
+insert into old_drafts values (1, 3);

@@ -3,6 +3,8 @@ package dev.rekindle.loader;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.rekindle.access.Withdrawals;
+import dev.rekindle.catalog.Definitions;
 import dev.rekindle.core.Threads;
 import dev.rekindle.core.coherence.Ledger;
 import dev.rekindle.core.coherence.Verdict;
@@ -42,6 +44,7 @@ class LoaderService {
 
     private final Map<String, Warming> warmings = new ConcurrentHashMap<>();
     private final ScheduledExecutorService timer = Threads.timer("warming");
+    private final Withdrawals withdrawals = new Withdrawals();
     private final RekindleConfig.Warming policy;
     private final QueryEngine engine;
     private final Inbox inbox;
@@ -49,12 +52,19 @@ class LoaderService {
 
     private record Warming(String edition, Rewarmer rewarmer) {}
 
-    LoaderService(RekindleConfig config, QueryNode node, DefinedSources sources, Inbox inbox, MeterRegistry metrics) {
+    LoaderService(
+            RekindleConfig config,
+            QueryNode node,
+            DefinedSources sources,
+            Definitions definitions,
+            Inbox inbox,
+            MeterRegistry metrics) {
         this.policy = config.warming();
         this.engine = node.engine();
         this.inbox = inbox;
         this.metrics = metrics;
         if (policy.enabled()) {
+            definitions.watch(withdrawals);
             sources.follow(new Following());
         }
     }
@@ -144,7 +154,11 @@ class LoaderService {
             BooleanSupplier wanted = () -> Objects.equals(own.get(), warmings.get(source.name()));
             Rewarmer.Policy limits = new Rewarmer.Policy(
                     policy.minReads(), policy.window(), source.settings().pool().background());
-            Warming warming = new Warming(source.edition(), new Rewarmer(query -> warm(query, wanted), limits, timer));
+            Rewarmer rewarmer = new Rewarmer(
+                    (query, revision) -> warm(query, () -> wanted.getAsBoolean() && withdrawals.spare(revision)),
+                    limits,
+                    timer);
+            Warming warming = new Warming(source.edition(), rewarmer);
             own.set(warming);
             warmings.put(source.name(), warming);
         }

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +32,7 @@ final class Rewarmer {
     private static final int MAX_UNREAD_WARMINGS = 6;
     private static final long MEMORY = 32L << 20;
 
-    private final Function<Query, CompletableFuture<Boolean>> warm;
+    private final BiFunction<Query, Long, CompletableFuture<Boolean>> warm;
     private final ScheduledExecutorService timer;
     private final int minReads;
     private final Cache<CacheKey, Demand> demands;
@@ -51,6 +51,7 @@ final class Rewarmer {
     private static final class Demand {
         final Query query;
         long reads;
+        long revision;
         int unreadWarmings;
         boolean mayBeMissing = true;
         boolean pending;
@@ -60,8 +61,8 @@ final class Rewarmer {
         }
     }
 
-    /** {@code warm} reports whether it went to the source. */
-    Rewarmer(Function<Query, CompletableFuture<Boolean>> warm, Policy policy, ScheduledExecutorService timer) {
+    /** {@code warm} is told the latest revision that allowed the query, and reports whether it went to the source. */
+    Rewarmer(BiFunction<Query, Long, CompletableFuture<Boolean>> warm, Policy policy, ScheduledExecutorService timer) {
         this.warm = warm;
         this.timer = timer;
         this.minReads = policy.minReads();
@@ -78,6 +79,7 @@ final class Rewarmer {
             Demand demand = demands.get(reads.key(), key -> new Demand(reads.query()));
             demands.put(reads.key(), demand);
             demand.reads += reads.hits() + reads.misses();
+            demand.revision = Math.max(demand.revision, reads.revision());
             if (reads.hits() > 0) {
                 demand.unreadWarmings = 0;
             }
@@ -126,7 +128,8 @@ final class Rewarmer {
             Demand demand = due.remove();
             demand.mayBeMissing = false;
             running++;
-            warm.apply(demand.query).whenCompleteAsync((ran, failure) -> finished(demand, ran, failure), timer);
+            warm.apply(demand.query, demand.revision)
+                    .whenCompleteAsync((ran, failure) -> finished(demand, ran, failure), timer);
         }
     }
 

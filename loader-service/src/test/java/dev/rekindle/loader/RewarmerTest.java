@@ -36,7 +36,7 @@ class RewarmerTest {
     };
 
     private final Rewarmer rewarmer = new Rewarmer(
-            query -> {
+            (query, revision) -> {
                 warmed.add(query.sql());
                 return source.get();
             },
@@ -91,7 +91,7 @@ class RewarmerTest {
     }
 
     private void read(String sql, long hits, long misses) throws Exception {
-        rewarmer.read(List.of(new Event.Reads(new CacheKey(sql), new Query("shop", sql), hits, misses)));
+        rewarmer.read(List.of(new Event.Reads(new CacheKey(sql), new Query("shop", sql), hits, misses, 0)));
         settle();
     }
 

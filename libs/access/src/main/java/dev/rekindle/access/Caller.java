@@ -170,7 +170,7 @@ public final class Caller {
             Rights.Standing standing = standingOn(query.source());
             SourceRules.Entitlement entitlement = standing.entitlement();
             settings = SessionSettings.merge(settings, standing.mapped, entitlement);
-            restrictions = entitlement.restrictions();
+            restrictions = SessionSettings.restrictions(settings, standing.mapped, entitlement);
             if (standing.mapped.roleRequired() && !settings.containsKey(SourceMappings.ROLE)) {
                 throw denied("Set role to one of: " + String.join(", ", new TreeSet<>(standing.mapped.roles())) + ".");
             }

@@ -53,9 +53,9 @@ final class SourceRules {
     /**
      * What the rules leave a caller.
      *
-     * @param settingProof no zone or format can change what its filters and masks give
+     * @param evaluates some filter or mask is more than a constant, so a setting might change what it gives
      */
-    record Entitlement(Restrictions restrictions, boolean settingProof) {}
+    record Entitlement(Restrictions restrictions, boolean evaluates) {}
 
     /** What one rule does to one caller. */
     private record Effect(
@@ -126,19 +126,18 @@ final class SourceRules {
     private Entitlement combine(Set<Effect> effects) {
         Map<TableName, TableRule> tables = new HashMap<>();
         closed.forEach(table -> tables.put(table, CLOSED));
-        boolean settingProof = true;
+        boolean evaluates = false;
         for (List<Effect> onTable :
                 effects.stream().collect(Collectors.groupingBy(Effect::table)).values()) {
             TableName table = onTable.get(0).table();
             TableRule rule = columnsOf(onTable, filterOf(onTable, closed.contains(table)));
-            if (rule.filter() == null && rule.masks().isEmpty() && rule.hidden().isEmpty()) {
-                tables.remove(table);
-            } else {
+            if (!rule.equals(TableRule.OPEN) || closed.contains(table)) {
                 tables.put(table, rule);
-                settingProof &= SettingProof.holdsFor(rule);
             }
+            evaluates |= (rule.filter() != null && !rule.filter().equals(NO_ROWS))
+                    || !rule.masks().values().stream().allMatch(NO_VALUE::equals);
         }
-        return new Entitlement(Restrictions.of(tables), settingProof);
+        return new Entitlement(Restrictions.of(tables), evaluates);
     }
 
     private static @Nullable String filterOf(List<Effect> effects, boolean closed) {

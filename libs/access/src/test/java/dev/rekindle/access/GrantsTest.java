@@ -120,6 +120,11 @@ class GrantsTest {
             masks.C      | {kind: Rule, name: x, source: shop, table: t, to: {users: a}, masks: {c: "1", C: "2"}}
             role         | {kind: Mapping, name: x, source: shop, to: {users: a}, role: none}
             maySet.settings | {kind: Mapping, name: x, source: shop, to: {users: a}, maySet: {settings: Role}}
+            settings.statement_timeout | {kind: Mapping, name: x, source: shop, to: {users: a}, settings: {statement_timeout: 1s}}
+            maySet.settings | {kind: Mapping, name: x, source: shop, to: {users: a}, maySet: {settings: time_zone}}
+            properties   | {kind: User, name: x, properties: {auditReads: true}}
+            to.groups[1] | {kind: Grant, name: x, on: Folder/top, to: {groups: [a, " temps "]}, access: deny}
+            groups[0]    | {kind: User, name: x, groups: "temps\\u00a0"}
             rate         | {kind: Limit, name: x, to: {users: a}, rate: 0}
             sql          | {kind: Query, name: x, source: shop, sql: "select :a"}
             sql          | {kind: Query, name: x, source: shop, sql: "select $1"}

@@ -62,6 +62,14 @@ final class Rig {
         return Checks.of(catalog, change, catalog.with(catalog.revision() + 1, change), any -> true, Set.of());
     }
 
+    void delete(String kind, String name) {
+        catalog = catalog.with(catalog.revision() + 1, Change.delete(new EntityId(kind, name)));
+    }
+
+    Catalog catalog() {
+        return catalog;
+    }
+
     Caller admin() {
         return Caller.of(Login.ADMIN, catalog);
     }

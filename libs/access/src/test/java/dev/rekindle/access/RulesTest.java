@@ -77,44 +77,34 @@ class RulesTest {
         assertThat(restrictions(rig.admin()).isScreened()).isFalse();
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
-            true  ; region in ('north', 'store-12') and id > 20270101 or not gone and a is null
-            true  ; tenant = '3f2a1c9e-1111-2222-3333-444455556666' and id = any('{\\"1\\",\\"2\\"}')
-            true  ; '**' || right(card, 4) = 'x'
-            false ; day >= '2027-01-02'
-            false ; day = '01/02/2027'
-            false ; day in ('a', '270102')
-            false ; day = 'today'
-            false ; day = current_date
-            false ; valid_from <= sold_at
-            false ; sold_at::date = day
-            false ; sold_at || '' like 'x'
-            false ; extract(hour from sold_at) < 12
-            false ; store in (select store from current_assignments)
-            """)
-    void aZoneMayBeSetOnlyWhereItCannotChangeAFilter(boolean allowed, String filter) {
-        rig.apply("{kind: Rule, name: z, source: shop, table: t, to: {groups: z}, filter: \"%s\"}".formatted(filter));
-        Caller caller = caller("z", null);
+    @Test
+    void aTableThatAFilterOpensIsToldFromOneWithNoRule() {
+        assertThat(restrictions(caller("chiefs", null)).tables()).isEqualTo(Map.of(SALES, TableRule.OPEN));
+    }
+
+    @Test
+    void aChosenZoneIsLeftToScreeningUnlessAMappingVouchesForIt() {
+        Caller clerk = caller("clerks", null);
+        Map<String, String> zone = Map.of("timezone", "Asia/Tokyo");
         Map<String, String> defaults = Map.of("datestyle", "ISO", "extra_float_digits", "3", "application_name", "x");
-        assertThat(caller.checkSettings("shop", defaults)).isEqualTo(defaults);
-        for (Map<String, String> settings :
-                List.of(Map.of("timezone", "Asia/Tokyo"), Map.of("datestyle", "ISO, DMY"))) {
-            if (allowed) {
-                assertThat(Rig.request(caller, settings).query().settings()).isEqualTo(settings);
-            } else {
-                assertRefused(ErrorCode.ACCESS_DENIED, "could change", () -> Rig.request(caller, settings));
-            }
-        }
-        rig.apply("{kind: Mapping, name: z, source: shop, to: {groups: z}, maySet: {settings: TimeZone}}");
-        assertThat(caller("z", null).checkSettings("shop", Map.of("timezone", "UTC")))
-                .hasSize(1);
+        assertThat(clerk.checkSettings("shop", zone)).isEqualTo(zone);
+        Restrictions zoned = Rig.request(clerk, zone).restrictions();
+        assertThat(zoned.timeSetting()).isEqualTo("timezone");
+        assertThat(Rig.request(clerk, defaults).restrictions())
+                .isEqualTo(restrictions(clerk))
+                .isNotEqualTo(zoned);
+
+        Map<String, String> rounding = Map.of("extra_float_digits", "-9");
+        assertRefused(ErrorCode.ACCESS_DENIED, "could change", () -> Rig.request(clerk, rounding));
+        assertThat(caller("chiefs", null).checkSettings("shop", rounding)).isEqualTo(rounding);
+
+        rig.apply("{kind: Mapping, name: z, source: shop, to: {groups: clerks}, maySet: {settings: TimeZone}}");
+        assertThat(Rig.request(caller("clerks", null), zone).restrictions().timeSetting())
+                .isNull();
     }
 
     private TableRule rule(String groups, @Nullable String attribute) {
-        return restrictions(caller(groups, attribute))
-                .tables()
-                .getOrDefault(SALES, new TableRule(null, Map.of(), Set.of()));
+        return restrictions(caller(groups, attribute)).tables().getOrDefault(SALES, TableRule.OPEN);
     }
 
     private Caller caller(String groups, @Nullable String attribute) {

@@ -45,6 +45,12 @@ public final class Catalog {
         return Collections.unmodifiableCollection((Collection<Entity<S>>) entities);
     }
 
+    /** Whether no change to the kind lies between the two. It may say false when they only hold the same. */
+    @SuppressWarnings("ReferenceEquality") // A change leaves the other kinds' maps as they are.
+    public boolean shares(Kind<?> kind, Catalog other) {
+        return byKind.get(kind.name()) == other.byKind.get(kind.name());
+    }
+
     public void forEach(Consumer<Entity<?>> action) {
         byKind.values().forEach(entities -> entities.values().forEach(action));
     }

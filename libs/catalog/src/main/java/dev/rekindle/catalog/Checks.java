@@ -67,6 +67,14 @@ public final class Checks {
 
     private void checkWritten(Entity<?> entity) {
         ofName(entity.kind(), entity.name()).ifPresent(fault -> faults.add(Fault.in(entity.id(), "name", fault)));
+        if (!entity.properties().equals(Properties.NONE)
+                && !entity.kind().grantable()
+                && !entity.kind().equals(Kinds.SOURCE)) {
+            faults.add(Fault.in(
+                    entity.id(),
+                    "properties",
+                    "They would have no effect here. Give them to a source, a folder, or something that is run."));
+        }
         try {
             boolean resolved = true;
             for (Spec.Reference reference : entity.references()) {

@@ -11,7 +11,7 @@ final class Edition implements AutoCloseable {
     final Keys keys;
 
     Edition(TrackedSource source, String name, EventSink events) {
-        this.log = new QueryLog(source.name(), name, events);
+        this.log = new QueryLog(source.name(), name, source.revision(), events);
         this.keys = new Keys(source);
     }
 

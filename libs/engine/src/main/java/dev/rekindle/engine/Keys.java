@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.access.Restrictions;
@@ -13,6 +14,7 @@ import dev.rekindle.core.query.Query;
 import dev.rekindle.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ForkJoinPool;
@@ -45,7 +47,7 @@ final class Keys {
             .executor(Runnable::run)
             .build();
 
-    private final Map<Asked, CompletableFuture<Query>> screening = new ConcurrentHashMap<>();
+    private final Map<Asked, CompletableFuture<Optional<Query>>> screening = new ConcurrentHashMap<>();
     private final TrackedSource source;
 
     Keys(TrackedSource source) {
@@ -56,13 +58,19 @@ final class Keys {
      * Gives the work what to run. If that was screened and the work fails, the source's definitions may have changed since,
      * so it is screened again, and the work is repeated if the outcome differs.
      */
-    <T> CompletableFuture<T> use(Query query, Restrictions restrictions, Function<Keyed, CompletableFuture<T>> work) {
-        return resolve(query, restrictions).thenCompose(known -> attempt(query, restrictions, known, work, 1));
+    <T> CompletableFuture<T> use(
+            Query query,
+            Restrictions restrictions,
+            Cancellation cancellation,
+            Function<Keyed, CompletableFuture<T>> work) {
+        return resolve(query, restrictions, cancellation)
+                .thenCompose(known -> attempt(query, restrictions, cancellation, known, work, 1));
     }
 
     private <T> CompletableFuture<T> attempt(
             Query query,
             Restrictions restrictions,
+            Cancellation cancellation,
             Keyed known,
             Function<Keyed, CompletableFuture<T>> work,
             int attempt) {
@@ -77,10 +85,10 @@ final class Keys {
             forget(query, restrictions, known);
             return attempt == ATTEMPTS
                     ? outcome
-                    : resolve(query, restrictions)
+                    : resolve(query, restrictions, cancellation)
                             .thenCompose(next -> next.key().equals(known.key())
                                     ? outcome
-                                    : attempt(query, restrictions, next, work, attempt + 1));
+                                    : attempt(query, restrictions, cancellation, next, work, attempt + 1));
         });
     }
 
@@ -90,14 +98,14 @@ final class Keys {
                 || failure.sqlState().equals(Clearance.OUTDATED);
     }
 
-    private CompletableFuture<Keyed> resolve(Query query, Restrictions restrictions) {
+    private CompletableFuture<Keyed> resolve(Query query, Restrictions restrictions, Cancellation cancellation) {
         Asked asked = new Asked(query, restrictions);
         Keyed known = keyed.getIfPresent(asked);
         if (known != null) {
             return completedFuture(known);
         }
         CompletableFuture<Query> toRun = restrictions.isScreened()
-                ? clear(withoutParams(asked)).thenApply(screened -> screened.withParams(query.params()))
+                ? clear(withoutParams(asked), cancellation).thenApply(screened -> screened.withParams(query.params()))
                 : completedFuture(query);
         return toRun.thenCompose(run -> CompletableFuture.supplyAsync(
                 () -> {
@@ -118,28 +126,35 @@ final class Keys {
         keyed.asMap().remove(asked, outcome);
     }
 
-    private CompletableFuture<Query> clear(Asked asked) {
+    /** Screening can wait for a lock, so it stops when its caller leaves. Any who were sharing it then start another. */
+    private CompletableFuture<Query> clear(Asked asked, Cancellation cancellation) {
         Query known = cleared.getIfPresent(asked);
         if (known != null) {
             return completedFuture(known);
         }
-        CompletableFuture<Query> own = new CompletableFuture<>();
-        CompletableFuture<Query> underWay = screening.putIfAbsent(asked, own);
+        CompletableFuture<Optional<Query>> own = new CompletableFuture<>();
+        CompletableFuture<Optional<Query>> underWay = screening.putIfAbsent(asked, own);
         if (underWay != null) {
-            return underWay;
+            CompletableFuture<Optional<Query>> shared = underWay.copy();
+            cancellation.onCancel(shared::completeExceptionally);
+            return shared.thenCompose(outcome ->
+                    outcome.map(CompletableFuture::completedFuture).orElseGet(() -> clear(asked, cancellation)));
         }
-        source.source().screen(asked.query(), asked.restrictions()).whenComplete((screened, failure) -> {
-            if (failure == null) {
-                cleared.put(asked, screened);
-            }
-            screening.remove(asked);
-            if (failure == null) {
-                own.complete(screened);
-            } else {
-                own.completeExceptionally(failure);
-            }
-        });
-        return own;
+        Cancellation ofScreening = new Cancellation();
+        cancellation.onCancel(ofScreening::cancel);
+        return source.source()
+                .screen(asked.query(), asked.restrictions(), ofScreening)
+                .whenComplete((screened, failure) -> {
+                    if (failure == null) {
+                        cleared.put(asked, screened);
+                    }
+                    screening.remove(asked);
+                    if (failure == null || cancellation.isCancelled()) {
+                        own.complete(Optional.ofNullable(screened));
+                    } else {
+                        own.completeExceptionally(failure);
+                    }
+                });
     }
 
     private static Asked withoutParams(Asked asked) {

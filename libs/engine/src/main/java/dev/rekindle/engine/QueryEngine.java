@@ -95,22 +95,29 @@ public final class QueryEngine implements AutoCloseable {
     /** Cancel when the caller leaves. The source's query stops once no caller is waiting for it. */
     public CompletableFuture<Answer> read(Request request, Cancellation cancellation) {
         long arrival = ticker.read();
-        return withKey(request.query(), request.restrictions(), QueryEngine::passedNeverStore, (cache, keyed) -> {
-            Read read = new Read(
-                    cache,
-                    keyed.query().signedBy(request.caller()),
-                    keyed.key(),
-                    request.freshness(),
-                    cancellation,
-                    arrival);
-            read.start();
-            return read.answer.thenApply(answer -> {
-                if (request.warm()) {
-                    read.edition.log.record(keyed.query(), answer.served());
-                }
-                return answer;
-            });
-        });
+        return withKey(
+                request.query(),
+                request.restrictions(),
+                cancellation,
+                QueryEngine::passedNeverStore,
+                (cache, keyed) -> {
+                    Read read = new Read(
+                            cache,
+                            keyed.query().signedBy(request.caller()),
+                            keyed.key(),
+                            request.freshness(),
+                            cancellation,
+                            arrival);
+                    long allowedAt = cache.tracked.revision().getAsLong();
+                    read.start();
+                    return read.answer.thenApply(answer -> {
+                        if (request.warm()
+                                && allowedAt == cache.tracked.revision().getAsLong()) {
+                            read.edition.log.record(keyed.query(), answer.served());
+                        }
+                        return answer;
+                    });
+                });
     }
 
     /**
@@ -118,7 +125,7 @@ public final class QueryEngine implements AutoCloseable {
      * do, because it is cached or on its way, or cannot be cached now.
      */
     public CompletableFuture<Boolean> warm(Query query) {
-        return withKey(query, Restrictions.UNSCREENED, (cache, keyed) -> {
+        return withKey(query, (cache, keyed) -> {
             CacheKey key = keyed.key();
             return cache.store.latest(key).thenCompose(latest -> {
                 Fill present = cache.fills.get(key);
@@ -135,7 +142,7 @@ public final class QueryEngine implements AutoCloseable {
 
     /** Analyses the query at the source, which may read its join keys there, but does not run it. */
     public CompletableFuture<Explanation> explain(Request request, Cancellation cancellation) {
-        return withKey(request.query(), request.restrictions(), (cache, keyed) -> {
+        return withKey(request.query(), request.restrictions(), cancellation, outcome -> false, (cache, keyed) -> {
             CacheKey key = keyed.key();
             CompletableFuture<Cacheability> analysed = new CompletableFuture<>();
             return cache.tracked
@@ -158,7 +165,7 @@ public final class QueryEngine implements AutoCloseable {
     }
 
     public CompletableFuture<CacheKey> keyOf(Query query) {
-        return withKey(query, Restrictions.UNSCREENED, (cache, keyed) -> completedFuture(keyed.key()));
+        return withKey(query, (cache, keyed) -> completedFuture(keyed.key()));
     }
 
     public Set<String> sourceNames() {
@@ -190,8 +197,8 @@ public final class QueryEngine implements AutoCloseable {
     }
 
     private <T> CompletableFuture<T> withKey(
-            Query query, Restrictions restrictions, BiFunction<SourceCache, Keys.Keyed, CompletableFuture<T>> next) {
-        return withKey(query, restrictions, outcome -> false, next);
+            Query query, BiFunction<SourceCache, Keys.Keyed, CompletableFuture<T>> next) {
+        return withKey(query, Restrictions.UNSCREENED, new Cancellation(), outcome -> false, next);
     }
 
     /**
@@ -203,12 +210,13 @@ public final class QueryEngine implements AutoCloseable {
     private <T> CompletableFuture<T> withKey(
             Query query,
             Restrictions restrictions,
+            Cancellation cancellation,
             Predicate<T> harmless,
             BiFunction<SourceCache, Keys.Keyed, CompletableFuture<T>> next) {
         return completedFuture(query.source()).thenCompose(name -> {
             SourceCache cache = source(name);
             Keys keys = cache.edition().keys;
-            return keys.use(query, restrictions, keyed -> {
+            return keys.use(query, restrictions, cancellation, keyed -> {
                 CompletableFuture<T> work = next.apply(cache, keyed);
                 return !cache.tracked.limitsStorage()
                         ? work

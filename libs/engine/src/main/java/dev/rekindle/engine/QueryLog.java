@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongSupplier;
 
 /** Counts one source's reads by key, and reports them off the request path. Past its limits it leaves reads out. */
 final class QueryLog implements AutoCloseable {
@@ -25,15 +27,17 @@ final class QueryLog implements AutoCloseable {
 
     private final String source;
     private final String edition;
+    private final LongSupplier revision;
     private final EventSink events;
     private final ScheduledExecutorService timer = Threads.timer("query-log");
     private final Map<CacheKey, Tally> tallies = new ConcurrentHashMap<>();
 
-    private record Tally(Query query, LongAdder hits, LongAdder misses) {}
+    private record Tally(Query query, LongAdder hits, LongAdder misses, LongAccumulator revision) {}
 
-    QueryLog(String source, String edition, EventSink events) {
+    QueryLog(String source, String edition, LongSupplier revision, EventSink events) {
         this.source = source;
         this.edition = edition;
+        this.revision = revision;
         this.events = events;
         timer.scheduleWithFixedDelay(this::report, INTERVAL.toMillis(), INTERVAL.toMillis(), MILLISECONDS);
     }
@@ -47,8 +51,11 @@ final class QueryLog implements AutoCloseable {
             if (tallies.size() >= MAX_KEYS || query.weight() > MAX_QUERY_CHARACTERS) {
                 return;
             }
-            tally = tallies.computeIfAbsent(served.key(), key -> new Tally(query, new LongAdder(), new LongAdder()));
+            tally = tallies.computeIfAbsent(
+                    served.key(),
+                    key -> new Tally(query, new LongAdder(), new LongAdder(), new LongAccumulator(Math::max, 0)));
         }
+        tally.revision().accumulate(revision.getAsLong());
         (served.outcome() == Served.Outcome.HIT ? tally.hits() : tally.misses()).increment();
     }
 
@@ -72,7 +79,8 @@ final class QueryLog implements AutoCloseable {
                     entry.getKey(),
                     tally.query(),
                     tally.hits().sumThenReset(),
-                    tally.misses().sumThenReset());
+                    tally.misses().sumThenReset(),
+                    tally.revision().get());
             if (reads.hits() + reads.misses() == 0) {
                 entries.remove();
                 continue;

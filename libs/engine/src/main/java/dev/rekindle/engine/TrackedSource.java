@@ -5,6 +5,7 @@ import dev.rekindle.core.coherence.Ledger;
 import dev.rekindle.core.query.Source;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 
 /**
  * A source, with this node's ledger for it.
@@ -13,9 +14,16 @@ import java.util.function.BooleanSupplier;
  *     It is part of every key, so nodes that disagree about a source share nothing.
  * @param limitsStorage it lists something as never stored
  * @param confirmed whether that identity is known to be the source's latest. Nothing is cached while it is not.
+ * @param revision of this node's catalog
  */
 public record TrackedSource(
-        String name, String identity, boolean limitsStorage, Source source, Ledger ledger, BooleanSupplier confirmed) {
+        String name,
+        String identity,
+        boolean limitsStorage,
+        Source source,
+        Ledger ledger,
+        BooleanSupplier confirmed,
+        LongSupplier revision) {
     public Duration stalenessBound() {
         return ledger.bound();
     }

@@ -67,6 +67,10 @@ public class DefinedSources {
         return current.withoutUrl();
     }
 
+    long revision() {
+        return definitions.current().revision();
+    }
+
     /** Whether no call that changed the source's identity can have returned. Quick enough for every read. */
     boolean isConfirmed(SourceDefinition source) {
         try {

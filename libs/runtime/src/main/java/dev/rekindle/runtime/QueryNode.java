@@ -136,7 +136,8 @@ public class QueryNode {
                     !source.settings().neverStore().isEmpty(),
                     postgres,
                     ledger,
-                    () -> sources.isConfirmed(source));
+                    () -> sources.isConfirmed(source),
+                    sources::revision);
             engine.add(tracked, source.edition());
             retire(name);
             running.put(name, new Running(tracked, postgres, meters(name, postgres, ledger)));

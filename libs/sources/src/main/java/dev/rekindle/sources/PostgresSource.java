@@ -88,12 +88,12 @@ public final class PostgresSource implements Source, AutoCloseable {
     }
 
     @Override
-    public CompletableFuture<Query> screen(Query query, Restrictions restrictions) {
+    public CompletableFuture<Query> screen(Query query, Restrictions restrictions, Cancellation cancellation) {
         CompletableFuture<Query> cleared = new CompletableFuture<>();
         return admit(
                         query,
                         Lane.READER,
-                        new Cancellation(),
+                        cancellation,
                         (session, current) -> new Job(
                                 () -> cleared.complete(Screening.clear(
                                         session,

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.io.Resources;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.access.Restrictions;
 import dev.rekindle.core.access.TableRule;
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.footprint.TableName;
@@ -21,6 +22,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a restricted caller gets, and each way around the rules. */
 class RulesTest {
@@ -36,6 +39,14 @@ class RulesTest {
             new TableName("public", "codes"),
             new TableRule(null, Map.of("code", "code::int / 100"), Set.of()),
             new TableName("public", "store_names"),
+            new TableRule("id = 1", Map.of(), Set.of()),
+            new TableName("public", "sales_count"),
+            TableRule.OPEN,
+            new TableName("public", "ruled_columns"),
+            new TableRule("id = 2", Map.of("cost", "0"), Set.of("label")),
+            new TableName("public", "papers"),
+            new TableRule("id = 1", Map.of(), Set.of()),
+            new TableName("public", "drafts"),
             new TableRule("id = 1", Map.of(), Set.of()),
             new TableName("public", "laundered"),
             new TableRule("true", Map.of(), Set.of()));
@@ -160,6 +171,42 @@ class RulesTest {
         assertThat(outcome(new Query("shop", "table events", List.of(), clerk))).startsWith("!42501");
         assertThat(outcome(new Query("shop", "select id from all_sales", List.of(), clerk)))
                 .startsWith("!42501");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
+            true  ; tenant in ('100234', '2027-01-02') and '**' || right(region, 4) <> lower(tenant)
+            true  ; day is null and seen < until
+            true  ; region in (select region from postings where login = 'viewer' and ends > now())
+            true  ; exists (select * from open_postings p join entitlements using (login) where p.region = visits.region)
+            false ; day = '01/02/2027'
+            false ; born < '2000-01-02'
+            false ; stay = '[01/02/2027,)'
+            false ; day <= seen
+            false ; seen between now() and '2027-01-02'
+            false ; current_date > '2027-01-02'
+            false ; seen || '' like 'x'
+            false ; visits::text like 'x'
+            false ; tenant::date is not null
+            false ; to_char(now(), 'HH') = tenant
+            false ; region in (select region from begun_postings)
+            false ; region in (select b from postings p(a, b, c) where c > '01/02/2027')
+            false ; exists (select from postings natural join (select seen as since from visits) v)
+            """)
+    void aZoneMayBeSetOnlyWhereItCannotChangeARule(boolean allowed, String filter) {
+        Restrictions rules =
+                Restrictions.of(Map.of(new TableName("public", "visits"), new TableRule(filter, Map.of(), Set.of())));
+        Restrictions zoned = rules.withTimeSetting("timezone");
+        Query query = new Query("shop", "table visits");
+        List<String> rows = viewer.run(viewer.screen(new Query("shop", "select 1"), zoned));
+        assertThat(rows).containsExactly("1");
+        assertThat(viewer.screen(query, rules).sql()).contains("rekindle_rule");
+        if (allowed) {
+            assertThat(viewer.screen(query, zoned).sql())
+                    .isEqualTo(viewer.screen(query, rules).sql());
+        } else {
+            assertThatThrownBy(() -> viewer.screen(query, zoned)).hasMessageContaining("with \"timezone\" set");
+        }
     }
 
     @Test

@@ -29,7 +29,11 @@ final class Viewer implements AutoCloseable {
     }
 
     Query screen(Query query, Map<TableName, TableRule> rules) {
-        return await(source.screen(query, Restrictions.of(rules)));
+        return screen(query, Restrictions.of(rules));
+    }
+
+    Query screen(Query query, Restrictions restrictions) {
+        return await(source.screen(query, restrictions, new Cancellation()));
     }
 
     /** Each row's cells, with bars between them. */

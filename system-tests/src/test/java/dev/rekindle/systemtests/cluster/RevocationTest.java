@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import dev.rekindle.systemtests.Grpc;
 import dev.rekindle.testkit.Answer;
+import dev.rekindle.testkit.Cluster;
 import dev.rekindle.testkit.Endpoint;
 import dev.rekindle.testkit.Loop;
 import dev.rekindle.testkit.Outcome;
@@ -121,7 +122,8 @@ class RevocationTest extends OnCluster {
     void aFillThatBeganEarlierIsNotShared() throws Exception {
         Endpoint user = define();
         Endpoint onSecond = new Endpoint(SECOND.port(), user.token());
-        user.awaitHit(question);
+        // One read has the query screened, and is too few to have it warmed.
+        query(user, question);
         POSTGRES.execute("update " + name + " set tick = 1");
         SECOND.awaitHit(Question.of("select 1").strict(true));
         FIRST.awaitHit(Question.of("select 1").strict(true));
@@ -139,6 +141,32 @@ class RevocationTest extends OnCluster {
         assertThat(earlier.join().outcome().toString()).contains(SECRET);
         assertThat(later)
                 .allSatisfy(answer -> assertThat(answer.join().outcome()).isEqualTo(new Outcome.Rows("[]")));
+    }
+
+    @Test
+    void warmingEndsWithTheRightsOfThoseWhoAsked() {
+        Endpoint user = define();
+        String theirs = "min\\s*\\(\\s*tick.*" + name + "\\M";
+        Question least = Question.of("select min(tick) from " + name).to(Cluster.LENIENT_SOURCE);
+        FIRST.apply("{kind: Grant, name: %s_warm, on: Source/lenient, to: {users: %<s}, access: read-only}"
+                .formatted(name));
+        user.awaitHit(least);
+        POSTGRES.execute("update " + name + " set tick = 1");
+        Patience.until("it has been warmed", () -> POSTGRES.calls(theirs) >= 2);
+        user.awaitHit(least.strict(true));
+
+        FIRST.delete("Grant", name + "_warm");
+        long calls = POSTGRES.calls(theirs);
+        Question greatest = Question.of("select max(tick) from " + name).to(Cluster.LENIENT_SOURCE);
+        FIRST.awaitHit(greatest);
+        for (int tick = 2; tick <= 4; tick++) {
+            String others = "max\\s*\\(\\s*tick.*" + name + "\\M";
+            long before = POSTGRES.calls(others);
+            POSTGRES.execute("update " + name + " set tick = " + tick);
+            Patience.until("another's query has been warmed", () -> POSTGRES.calls(others) > before);
+            FIRST.awaitHit(greatest.strict(true));
+        }
+        assertThat(POSTGRES.calls(theirs)).isEqualTo(calls);
     }
 
     @Test
@@ -182,6 +210,10 @@ class RevocationTest extends OnCluster {
                 ---
                 {kind: Grant, name: NAME_colleague, on: Source/shop, to: {users: NAME_colleague}, access: read-only}
                 ---
+                {kind: Query, name: NAME, source: shop, sql: select secret from NAME where tick >= 0}
+                ---
+                {kind: Grant, name: NAME_saved, on: Query/NAME, to: {groups: NAME_staff}, access: read-only}
+                ---
                 {kind: Rule, name: NAME, source: shop, table: NAME, to: {groups: NAME_staff, users: NAME_colleague},
                  filter: "level <= :level"}
                 """.replace("NAME", name));
@@ -191,7 +223,7 @@ class RevocationTest extends OnCluster {
     private void revoke(Revocation revocation, Endpoint user) {
         Consumer<String> apply = yaml -> FIRST.apply(yaml.replace("NAME", name));
         switch (revocation) {
-            case GRANT -> FIRST.delete("Grant", name);
+            case GRANT -> List.of(name, name + "_saved").forEach(grant -> FIRST.delete("Grant", grant));
             case DENIAL ->
                 apply.accept("{kind: Grant, name: NAME_no, on: Source/shop, to: {users: NAME}, access: deny}");
             case RULE ->
@@ -213,20 +245,22 @@ class RevocationTest extends OnCluster {
                 .setSql(question.sql())
                 .build();
         return Map.of(
-                "REST", () -> user.ask(question).outcome().toString().contains(SECRET),
-                "ETag", () -> post(user, "If-None-Match", etag).statusCode() == 304,
+                "REST",
+                () -> user.ask(question).outcome().toString().contains(SECRET),
+                "ETag",
+                () -> post(user, "If-None-Match", etag).statusCode() == 304,
                 "max-stale",
-                        () -> post(user, "Cache-Control", "max-stale")
-                                .asString()
-                                .contains(SECRET),
+                () -> post(user, "Cache-Control", "max-stale").asString().contains(SECRET),
+                "a saved query",
+                () -> as(user).post("/v1/queries/" + name).asString().contains(SECRET),
                 "gRPC",
-                        () -> {
-                            try {
-                                return grpc.stub().query(request).toString().contains(SECRET);
-                            } catch (StatusRuntimeException refused) {
-                                return false;
-                            }
-                        });
+                () -> {
+                    try {
+                        return grpc.stub().query(request).toString().contains(SECRET);
+                    } catch (StatusRuntimeException refused) {
+                        return false;
+                    }
+                });
     }
 
     /** The same on the PostgreSQL port, where each connection stays open. */

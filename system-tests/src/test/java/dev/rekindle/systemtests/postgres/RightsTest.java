@@ -66,6 +66,26 @@ class RightsTest {
     }
 
     @Test
+    void aDriversTimeZoneBarsOnlyTheTablesWhoseRulesItCouldChange() throws SQLException {
+        Port.POSTGRES.execute("""
+                create table zoned_access as select 'traveller' as login, 100234 as shop;
+                create table zoned_shops as select 100234 as shop union all select 7;
+                create table zoned_days as select current_date as day""");
+        Port.Account traveller = Port.restricted("traveller");
+        Port.ENDPOINT.apply("""
+                - {kind: Rule, name: zoned-shops, source: shop, table: zoned_shops, to: {users: traveller},
+                   filter: "shop in (select shop from zoned_access where login = :user)"}
+                - {kind: Rule, name: zoned-days, source: shop, table: zoned_days, to: {users: traveller},
+                   filter: day >= current_date}""");
+        try (Connection connection = traveller.connect()) {
+            Sql.execute(connection, "set time zone 'Asia/Tokyo'");
+            assertThat(Port.awaitHit(connection, "select sum(shop) from zoned_shops"))
+                    .isEqualTo("100234");
+            Port.assertRefused(connection, "table zoned_days", "42501");
+        }
+    }
+
+    @Test
     void endsAConnectionWhoseUserIsGone() throws SQLException {
         try (Connection connection = Port.restricted("leaver").connect()) {
             assertThat(Port.awaitHit(connection, REGIONS)).isEqualTo("north");

@@ -6,6 +6,7 @@ import static dev.rekindle.systemtests.rights.Office.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rekindle.systemtests.Grpc;
+import dev.rekindle.testkit.Answer;
 import dev.rekindle.testkit.Endpoint;
 import dev.rekindle.testkit.Outcome;
 import dev.rekindle.testkit.Patience;
@@ -17,6 +18,7 @@ import io.grpc.Context;
 import io.restassured.response.Response;
 import java.sql.Connection;
 import java.util.Iterator;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -29,6 +31,7 @@ class UserLimitsTest {
         Office.apply("""
                 {kind: User, name: hasty, groups: limited}
                 {kind: User, name: serial, groups: limited}
+                {kind: User, name: patient, groups: limited}
                 {kind: Grant, name: limited, on: Source/shop, to: {groups: limited}, access: read-only}
                 {kind: Limit, name: all, to: {groups: limited}, rate: 100000, concurrency: 1}
                 {kind: Limit, name: hasty, to: {users: hasty}, rate: 2, per: 1h}
@@ -78,6 +81,34 @@ class UserLimitsTest {
                 awaitFree(serial);
             }
         }
+    }
+
+    @Test
+    void aCallerWhoLeavesDuringScreeningFreesTheSourceAndSparesTheOthers() throws Exception {
+        POSTGRES.execute("create table contested as select 7 as n");
+        String sql = "select n from contested";
+        Endpoint serial = ADMIN.as("serial");
+        CompletableFuture<Answer> other;
+        try (Grpc grpc = new Grpc(serial);
+                Connection lock = POSTGRES.begin()) {
+            Sql.execute(lock, "lock table contested");
+            String waiter = "select count(*) from pg_locks where not granted";
+            try (Context.CancellableContext call = Context.current().withCancellation()) {
+                call.run(() -> grpc.stub().streamQuery(request(sql)));
+                Patience.until("it waits", () -> POSTGRES.number(waiter) > 0);
+            }
+            Patience.until("nothing waits", () -> POSTGRES.number(waiter) == 0);
+            awaitFree(serial);
+
+            try (Context.CancellableContext call = Context.current().withCancellation()) {
+                call.run(() -> grpc.stub().streamQuery(request(sql)));
+                Patience.until("it waits again", () -> POSTGRES.number(waiter) > 0);
+                other = CompletableFuture.supplyAsync(() -> ADMIN.as("patient").ask(Question.of(sql)));
+                Patience.until("both wait", () -> ADMIN.metric("rekindle_reads_waiting") == 2);
+            }
+            awaitFree(serial);
+        }
+        assertThat(other.join().outcome()).isEqualTo(rows("[[7]]"));
     }
 
     private static void awaitFree(Endpoint caller) {

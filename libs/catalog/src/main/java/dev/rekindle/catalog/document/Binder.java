@@ -77,6 +77,12 @@ final class Binder {
             return scalar(node, slot.scalar(), path);
         }
         if (slot.type() == List.class || slot.type() == Set.class) {
+            if (node instanceof Node.Text lone
+                    && lone.bare()
+                    && requireNonNull(lone.text()).contains(",")) {
+                fault(path, "Write several values as [a, b], or put quotes around one that holds a comma.");
+                return null;
+            }
             List<Node> items = node instanceof Node.Items several ? several.items() : List.of(node);
             List<@Nullable Object> values = new ArrayList<>(items.size());
             items.forEach(item -> values.add(value(item, slot.arguments().get(0), path + "[" + values.size() + "]")));

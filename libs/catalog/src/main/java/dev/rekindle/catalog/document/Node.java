@@ -16,8 +16,12 @@ sealed interface Node {
     @Nullable
     Object plain();
 
-    /** {@code text} is null for a null. */
-    record Text(int line, @Nullable String text) implements Node {
+    /** {@code text} is null for a null, and {@code bare} says that it had no quotes. */
+    record Text(int line, @Nullable String text, boolean bare) implements Node {
+        Text(int line, @Nullable String text) {
+            this(line, text, false);
+        }
+
         @Override
         public @Nullable Object plain() {
             return text;

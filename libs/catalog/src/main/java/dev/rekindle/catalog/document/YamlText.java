@@ -97,7 +97,7 @@ public final class YamlText {
             throw new SyntaxException(line, "Tags are not supported. Quote text that starts with !.");
         }
         if (node instanceof ScalarNode scalar) {
-            return new Node.Text(line, scalar.getTag().equals(Tag.NULL) ? null : scalar.getValue());
+            return new Node.Text(line, scalar.getTag().equals(Tag.NULL) ? null : scalar.getValue(), scalar.isPlain());
         }
         if (node instanceof SequenceNode sequence) {
             List<Node> items = new ArrayList<>();

@@ -40,6 +40,7 @@ public record Group(List<String> groups, @Nullable String provider) implements S
 
     @Override
     public void check(String name, Catalog catalog) {
+        Subjects.requireNames("groups", groups);
         InvalidFieldException.require(
                 !withEnclosing(groups, catalog).contains(name),
                 "groups",

@@ -5,7 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import dev.rekindle.catalog.Catalog;
+import dev.rekindle.catalog.InvalidFieldException;
 import dev.rekindle.catalog.Spec;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.sql.SettingNames;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +64,11 @@ public record Mapping(
         String name = Ascii.toLowerCase(setting);
         require(!name.equals("role"), field, "Give roles in role or maySet.roles.");
         require(!name.startsWith("rekindle."), field, "Settings that begin with \"rekindle.\" are Rekindle's own.");
+        try {
+            SettingNames.require(name);
+        } catch (RekindleException e) {
+            throw new InvalidFieldException(field, e.getMessage());
+        }
         require(seen.add(name), field, setting + " is named twice. A mapped setting cannot also be set.");
     }
 }

@@ -103,6 +103,9 @@ public record Rule(
         maskedColumns();
         hiddenColumns();
         to.requireSomeone("to");
+        if (except != null) {
+            except.check("except");
+        }
         require(filter != null || !masks.isEmpty() || !hide.isEmpty(), "filter", "Give a filter, masks or hide.");
         require(filter != null || !restrictive, "restrictive", "Only a filter can be restrictive.");
         when.forEach((attribute, values) -> require(!values.isEmpty(), "when." + attribute, "Give some value."));

@@ -1,5 +1,6 @@
 package dev.rekindle.catalog.kinds;
 
+import dev.rekindle.catalog.Checks;
 import dev.rekindle.catalog.InvalidFieldException;
 import java.util.List;
 import java.util.Set;
@@ -11,7 +12,23 @@ public record Subjects(List<String> users, List<String> groups) {
         return users.contains(user) || groups.stream().anyMatch(memberships::contains);
     }
 
+    /** A name that nobody can have would leave a denial or a mask applying to nobody. */
+    static void requireNames(String field, List<String> names) {
+        for (int i = 0; i < names.size(); i++) {
+            String fault = Checks.ofName(Kinds.GROUP, names.get(i)).orElse(null);
+            if (fault != null) {
+                throw new InvalidFieldException(field + "[" + i + "]", fault);
+            }
+        }
+    }
+
+    void check(String field) {
+        requireNames(field + ".users", users);
+        requireNames(field + ".groups", groups);
+    }
+
     void requireSomeone(String field) {
+        check(field);
         InvalidFieldException.require(
                 !users.isEmpty() || !groups.isEmpty(),
                 field,

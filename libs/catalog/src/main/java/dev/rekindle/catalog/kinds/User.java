@@ -45,6 +45,10 @@ public record User(
     public void check(String name, Catalog catalog) {
         InvalidFieldException.require(
                 !name.equalsIgnoreCase("admin"), "name", "The name \"admin\" is reserved for the configured token.");
+        Subjects.requireNames("groups", groups);
+        if (actAs != null) {
+            actAs.check("actAs");
+        }
     }
 
     /**

@@ -67,6 +67,7 @@ class SubmissionTest {
             kind: User~name: a~groups:~- a~- [hunter2]         | a.yaml:5: User/a: groups[1]: It must be one value.
             kind: User~name: a~properties:~  maxStale: hunter2 | a.yaml:4: User/a: properties.maxStale: It must be a duration
             kind: User~name: a~---~kind: user~name: a          | a.yaml:5: User/a: name: It is defined twice: see a.yaml:1.
+            kind: User~name: a~groups: sales, hunter2          | a.yaml:3: User/a: groups: Write several values as
             kind: User~name: a~groups: &a [*a]                 | at most 16 levels
             kind: Source~name: a~draft: true~url: pg://u:hunter2@h/d | a.yaml:4: Source/a: url: Even in a draft
             kind: Source~name: a~draft: true~pasword: hunter2  | a.yaml:4: Source/a: pasword: Even in a draft

@@ -6,6 +6,7 @@ import dev.rekindle.core.FieldDigest;
 import dev.rekindle.core.footprint.TableName;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,14 +15,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Restrictions {
     /** An administrator's: the SQL runs as it is written. */
-    public static final Restrictions UNSCREENED = new Restrictions(Map.of(), HashCode.fromInt(0));
+    public static final Restrictions UNSCREENED = new Restrictions(Map.of(), HashCode.fromInt(0), null);
 
     private final Map<TableName, TableRule> tables;
     private final HashCode digest;
+    private final @Nullable String timeSetting;
 
-    private Restrictions(Map<TableName, TableRule> tables, HashCode digest) {
+    private Restrictions(Map<TableName, TableRule> tables, HashCode digest, @Nullable String timeSetting) {
         this.tables = tables;
         this.digest = digest;
+        this.timeSetting = timeSetting;
     }
 
     /** Anyone else's. Even with no rules, only parsed queries with allow-listed functions run. */
@@ -33,7 +36,16 @@ public final class Restrictions {
             digest.text(table.schema()).text(table.name()).text(rule.filter());
             digest.texts(rule.masks().keySet()).texts(rule.masks().values()).texts(rule.hidden());
         });
-        return new Restrictions(sorted, digest.hash());
+        return new Restrictions(sorted, digest.hash(), null);
+    }
+
+    /** The caller has chosen a time zone or a date format, and so may not read a table whose rules that could change. */
+    public Restrictions withTimeSetting(String name) {
+        return new Restrictions(tables, digest, name);
+    }
+
+    public @Nullable String timeSetting() {
+        return timeSetting;
     }
 
     public boolean isScreened() {
@@ -47,7 +59,10 @@ public final class Restrictions {
     @Override
     @SuppressWarnings("ReferenceEquality") // Only a short cut.
     public boolean equals(@Nullable Object other) {
-        return other == this || (other instanceof Restrictions that && digest.equals(that.digest));
+        return other == this
+                || (other instanceof Restrictions that
+                        && digest.equals(that.digest)
+                        && Objects.equals(timeSetting, that.timeSetting));
     }
 
     @Override

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * @param hidden the columns that do not exist for this caller
  */
 public record TableRule(@Nullable String filter, Map<String, String> masks, Set<String> hidden) {
+    /** A filter gives the caller every row, which is more than can be said of a table that no rule names. */
+    public static final TableRule OPEN = new TableRule(null, Map.of(), Set.of());
+
     public TableRule {
         masks = ImmutableSortedMap.copyOf(masks);
         hidden = ImmutableSortedSet.copyOf(hidden);

@@ -99,7 +99,8 @@ public sealed interface Event {
      */
     record QueriesRead(String source, String edition, List<Reads> queries) implements Event {}
 
-    record Reads(CacheKey key, Query query, long hits, long misses) {}
+    /** {@code revision} is the catalog's latest under which one of them was allowed. */
+    record Reads(CacheKey key, Query query, long hits, long misses, long revision) {}
 
     /** Tells every node to read the repository. It carries no definitions, and concerns no one source. */
     sealed interface OfCatalog extends Event {

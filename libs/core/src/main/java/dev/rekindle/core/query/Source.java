@@ -22,7 +22,7 @@ public interface Source {
      * Checks the SQL of a caller who is not an administrator, and gives what to run in its place, with a
      * {@link Clearance}. It runs nothing, and never blocks.
      */
-    CompletableFuture<Query> screen(Query query, Restrictions restrictions);
+    CompletableFuture<Query> screen(Query query, Restrictions restrictions, Cancellation cancellation);
 
     /** Reads the present position, blocking, but never behind queries. For one thread at a time. */
     Position position();

@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.access.TableRule;
 import dev.rekindle.core.footprint.CatalogObject;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.sources.wire.Command;
@@ -51,11 +52,14 @@ final class RuledRelations implements Relations {
               join pg_class c on c.relnamespace = n.oid and c.relname = $2::name
             order by s.place limit 1""";
 
+    /** A primary key says nothing of the rows in children that inherit from its table. */
     private static final String ATTRIBUTES = """
             select a.attname, format_type(a.atttypid, null), a.attcollation in (0, 100),
               has_column_privilege(a.attrelid, a.attnum, 'select'),
               exists (select from pg_constraint k
                       where k.conrelid = a.attrelid and k.contype = 'p' and not k.condeferrable and a.attnum = any (k.conkey))
+                and not exists (select from pg_inherits i join pg_class c on c.oid = i.inhrelid
+                                where i.inhparent = a.attrelid and not c.relispartition)
             from pg_attribute a where a.attrelid = $1::oid and a.attnum > 0 and not a.attisdropped order by a.attnum""";
 
     /** What a relation shows the rows of: its children, what its definition reads, and so on; and their ancestors. */
@@ -71,23 +75,41 @@ final class RuledRelations implements Relations {
               above(id) as (table shown union select i.inhparent from pg_inherits i join above on i.inhrelid = above.id)
             select id, id in (table shown), (select relrowsecurity from pg_class where oid = id) from above order by id""";
 
+    /** Each column, with whether it is an instant, and whether any date, time or interval is part of its type. */
+    private static final String TIMES = """
+            select a.attname, a.atttypid = 'timestamptz'::regtype, exists (
+              with recursive part(id) as (
+                select a.atttypid
+                union select next.id from part join pg_type t on t.oid = part.id, lateral (
+                  values (t.typelem), (t.typbasetype)
+                  union all select r.rngsubtype from pg_range r where t.oid in (r.rngtypid, r.rngmultitypid)
+                  union all select f.atttypid from pg_attribute f where f.attrelid = t.typrelid and f.attnum > 0) next(id))
+              select from part join pg_type t on t.oid = part.id where t.typcategory in ('D', 'T'))
+            from pg_attribute a where a.attrelid = $1::oid and a.attnum > 0 and not a.attisdropped""";
+
     private static final String TYPES = "select format_type(id, -1) from unnest($1::oid[]) id";
 
     private final Session session;
     private final List<String> path;
     private final Map<String, Long> pathOids;
     private final Function<String, Session.Description> describer;
+    private final Map<TableName, TableRule> rules;
     private final SetMultimap<Long, TableName> rulesOver = LinkedHashMultimap.create();
     private final Set<CatalogObject> objects = new LinkedHashSet<>();
 
     /** {@code describer} parses SQL as the caller would. */
     RuledRelations(
-            Session session, List<String> path, Set<TableName> ruled, Function<String, Session.Description> describer) {
+            Session session,
+            List<String> path,
+            Map<TableName, TableRule> rules,
+            Function<String, Session.Description> describer) {
         this.session = session;
         this.path = path;
         this.pathOids = new CatalogQueries(session).schemas(path);
         this.describer = describer;
-        List<TableName> tables = List.copyOf(ruled);
+        this.rules = rules;
+        List<TableName> tables =
+                rules.keySet().stream().filter(table -> !isOpen(table)).toList();
         Command covered = Command.of(
                 COVERED, Lists.transform(tables, TableName::schema), Lists.transform(tables, TableName::name));
         for (Row row : tables.isEmpty() ? List.<Row>of() : session.all(covered)) {
@@ -108,6 +130,7 @@ final class RuledRelations implements Relations {
     boolean isGuarded(CatalogQueries.Relation relation) {
         return rulesOver.containsKey(relation.oid())
                 || (relation.kind() == 'm'
+                        && !isOpen(relation.name())
                         && !rulesShownBy(relatives(relation.oid()), 0).isEmpty());
     }
 
@@ -130,7 +153,7 @@ final class RuledRelations implements Relations {
         if (found.text(3).equals("v")) {
             definition = below.isEmpty() ? null : definition(table, found, relatives);
         } else if (found.text(3).equals("m")) {
-            if (own.isEmpty() && !below.isEmpty()) {
+            if (own.isEmpty() && !below.isEmpty() && !isOpen(table)) {
                 throw Screen.refusal(
                         "%s holds a copy of rows that have rules, and has no rule of its own.".formatted(table));
             }
@@ -174,6 +197,23 @@ final class RuledRelations implements Relations {
                 .toList();
     }
 
+    @Override
+    public @Nullable Outline outline(String schema, String name) {
+        Row found = Iterables.getFirst(session.all(Command.of(RELATION, List.of(schema), name)), null);
+        if (found == null) {
+            return null;
+        }
+        objects.add(CatalogObject.of(CatalogObject.Kind.RELATION, found.number(0)));
+        Map<String, Time> columns = session.all(Command.of(TIMES, found.number(0))).stream()
+                .collect(Collectors.toMap(
+                        row -> row.text(0), row -> row.flag(1) ? Time.INSTANT : row.flag(2) ? Time.OTHER : Time.NONE));
+        return new Outline(columns, found.text(3).equals("v") ? textOf(found.number(0)) : null);
+    }
+
+    private boolean isOpen(TableName table) {
+        return TableRule.OPEN.equals(rules.get(table));
+    }
+
     /** Written into a query, a view runs with the caller's rights, and no longer with its owner's. */
     private String definition(TableName view, Row found, List<Row> relatives) {
         if (!found.flag(5)) {
@@ -184,8 +224,11 @@ final class RuledRelations implements Relations {
                     "%s applies its owner's row security to tables that have rules. Make it a security_invoker view."
                             .formatted(view));
         }
-        return session.one(Command.of("select pg_get_viewdef($1::oid)", found.number(0)))
-                .text(0);
+        return textOf(found.number(0));
+    }
+
+    private String textOf(long view) {
+        return session.one(Command.of("select pg_get_viewdef($1::oid)", view)).text(0);
     }
 
     private List<Row> relatives(long oid) {

@@ -47,8 +47,7 @@ public final class Screening {
         this.searchPath = searchPath;
         this.roles = session.run(List.of(Fingerprints.SETTINGS, Analyses.ROLES, SAVEPOINT))
                 .get(1);
-        this.relations =
-                new RuledRelations(session, schemas, restrictions.tables().keySet(), sql -> describe(sql, List.of()));
+        this.relations = new RuledRelations(session, schemas, restrictions.tables(), sql -> describe(sql, List.of()));
     }
 
     /** Leaves its transaction for the caller to roll back. */
@@ -65,7 +64,7 @@ public final class Screening {
                 restrictions,
                 found.get(0).get(0).text(0),
                 Lists.transform(found.get(1), schema -> schema.text(0)));
-        Screen.Screened screened = Screen.of(statement, query.paramTypes(), restrictions.tables(), screening.relations);
+        Screen.Screened screened = Screen.of(statement, query.paramTypes(), restrictions, screening.relations);
         screening.vet(screened.probe(), null);
         screened.wrappedViews().forEach(view -> screening.vet("table " + Screen.nameOf(view), view));
         List<CatalogObject> assumed = screening.relations.objects().stream()

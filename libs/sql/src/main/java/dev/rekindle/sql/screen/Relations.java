@@ -2,6 +2,7 @@ package dev.rekindle.sql.screen;
 
 import dev.rekindle.core.footprint.TableName;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What screening needs to know of the source, as the caller's role and search path find it. */
@@ -16,6 +17,22 @@ public interface Relations {
 
     /** The columns of a query that holds rules, which is not run. */
     List<Attribute> describe(String sql, TableName ruled);
+
+    /** Null if there is none. It is looked up for a rule, and so is never refused. */
+    @Nullable
+    Outline outline(String schema, String name);
+
+    /** What a column holds of time. */
+    enum Time {
+        NONE,
+        /** A {@code timestamptz}. */
+        INSTANT,
+        /** Any other date, time or interval, or something made of them. */
+        OTHER
+    }
+
+    /** A relation's columns, and its definition if it is a view. */
+    record Outline(Map<String, Time> columns, @Nullable String definition) {}
 
     /**
      * A table, a view or the like.

@@ -4,11 +4,10 @@ import static dev.rekindle.sql.screen.Rendering.quoted;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
-import com.google.common.primitives.Ints;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.sql.Token;
-import dev.rekindle.sql.tree.Expression;
 import dev.rekindle.sql.tree.From;
 import dev.rekindle.sql.tree.Parsed;
 import dev.rekindle.sql.tree.Select;
@@ -27,6 +26,7 @@ final class Rewriting {
     private final Parsed<Select> parsed;
     private final Rendering rendering;
     private final Walk walk;
+    private final IdentityHashMap<From, Substitute> byItem = new IdentityHashMap<>();
 
     Rewriting(List<Token> tokens) {
         this.tokens = tokens;
@@ -50,6 +50,8 @@ final class Rewriting {
         for (Use use : walk.uses) {
             Optional.ofNullable(finder.apply(use.named())).ifPresent(found -> substitutes.put(use, found));
         }
+        substitutes.forEach((use, substitute) -> byItem.put(use.named(), substitute));
+        requireDistinctNames(substitutes);
         Pushdown pushdown = new Pushdown(parsed, tokens, rendering, walk.aliases, substitutes, mayRepeat);
         Set<TableName> replaced = new HashSet<>();
         substitutes.forEach((use, substitute) -> {
@@ -72,9 +74,24 @@ final class Rewriting {
         for (Use use : walk.uses) {
             Substitute substitute = substitutes.get(use);
             if (substitute != null && substitute.table() != null) {
-                groupByDependants(use, substitute);
+                for (String dependant : new Grouping(use, substitute, byItem).dependants()) {
+                    Parsed.Span first = parsed.spanOf(use.block().groupBy().get(0));
+                    rendering.insert(requireNonNull(first).start(), dependant + ",");
+                }
             }
         }
+    }
+
+    /** For a view, after {@link #apply}. Returns the places of its columns that have gone with hidden ones. */
+    Set<Integer> removeHiddenOutputs() {
+        return new HiddenOutputs(
+                        parsed,
+                        tokens,
+                        rendering,
+                        named -> Optional.ofNullable(byItem.get(named))
+                                .map(Substitute::hidden)
+                                .orElse(Set.of()))
+                .remove();
     }
 
     String text() {
@@ -114,6 +131,29 @@ final class Rewriting {
         }
     }
 
+    /** Without their schemas, {@code public.sales.id} and {@code archive.sales.id} would be one column. */
+    private void requireDistinctNames(IdentityHashMap<Use, Substitute> substitutes) {
+        Set<String> replaced = new HashSet<>();
+        substitutes.forEach((use, substitute) -> {
+            if (substitute.table() != null) {
+                replaced.add(use.alias());
+            }
+        });
+        for (Walk.Qualified written : walk.qualified) {
+            Substitute nearest =
+                    written.nearest().size() == 1 ? byItem.get(written.nearest().get(0)) : null;
+            if (replaced.contains(written.table().name())
+                    && (nearest == null || !nearest.relation().name().equals(written.table()))) {
+                throw new RekindleException(
+                        ErrorCode.QUERY_REJECTED,
+                        "42P09",
+                        "Under rules, a schema cannot tell apart two tables that are called \"%s\". Give each an alias."
+                                .formatted(written.table().name()),
+                        null);
+            }
+        }
+    }
+
     /** A substitute has no schema, so {@code public.sales.amount} becomes {@code sales.amount}. */
     private void dropSchemas(Set<TableName> replaced) {
         for (int i = 0; i + 4 < tokens.size(); i++) {
@@ -127,44 +167,5 @@ final class Rewriting {
                 rendering.replace(i > 1 && tokens.get(i - 1).is(".") ? i - 2 : i, i + 2, "");
             }
         }
-    }
-
-    /** Grouping by a table's primary key lets a query show its other columns. A substitute has no key, so they are added. */
-    private void groupByDependants(Use use, Substitute substitute) {
-        Select.Block block = use.block();
-        List<String> key = substitute.relation().primaryKey();
-        Set<@Nullable String> grouped = new HashSet<>();
-        block.groupBy().forEach(expression -> grouped.add(use.column(groupKey(expression, block))));
-        if (key.isEmpty()
-                || block.groupingSets()
-                || !grouped.containsAll(key)
-                || !substitute.plain().keySet().containsAll(key)) {
-            return;
-        }
-        List<Expression> outputs = Lists.transform(block.outputs(), Select.Output::expression);
-        Walk shown = new Walk().expressions(outputs).expression(block.having()).expressions(use.orderBy());
-        block.windows().values().forEach(window -> shown.expressions(window.expressions()));
-        Set<@Nullable String> named = new HashSet<>();
-        shown.names.forEach(name -> named.add(use.column(name)));
-        boolean all = outputs.stream()
-                .anyMatch(output -> output instanceof Expression.Star star
-                        && (star.qualifier().isEmpty() || star.qualifier().contains(use.alias())));
-        int start = requireNonNull(parsed.spanOf(block.groupBy().get(0))).start();
-        substitute.columns().stream()
-                .filter(column -> (all || named.contains(column)) && !grouped.contains(column))
-                .forEach(column -> rendering.insert(start, quoted(use.alias()) + "." + quoted(column) + ","));
-    }
-
-    private static Expression groupKey(Expression key, Select.Block block) {
-        Integer place = key instanceof Expression.Literal literal
-                ? Ints.tryParse(literal.token().text())
-                : null;
-        boolean counted = place != null
-                && place >= 1
-                && place <= block.outputs().size()
-                && block.outputs().stream()
-                        .limit(place)
-                        .noneMatch(output -> output.expression() instanceof Expression.Star);
-        return place != null && counted ? block.outputs().get(place - 1).expression() : key;
     }
 }

@@ -33,11 +33,12 @@ final class RuleText {
      * Rules add up, and where two mask a column differently it is null.
      *
      * @param rows what to read the relation's rows from
+     * @param absent its columns that those rows lack
      * @param rules by table, the relation's own first
      */
-    RuleText(Relation relation, String rows, Map<TableName, TableRule> rules) {
+    RuleText(Relation relation, String rows, Set<String> absent, Map<TableName, TableRule> rules) {
         Map<String, String> masks = new HashMap<>();
-        Set<String> hidden = new HashSet<>();
+        Set<String> hidden = new HashSet<>(absent);
         Set<String> present =
                 relation.attributes().stream().map(Attribute::name).collect(Collectors.toSet());
         String from = "";
@@ -77,7 +78,7 @@ final class RuleText {
     }
 
     /** A table with no schema is in the ruled table's, whatever the caller's search path and common tables are. */
-    private static String qualified(String expression, TableName ruled) {
+    static String qualified(String expression, TableName ruled) {
         List<Token> tokens = Lexer.tokens(expression);
         Rendering rendering = new Rendering(tokens);
         Parsed<Expression> parsed = Parsed.expression(tokens);

@@ -11,6 +11,7 @@ import com.google.common.collect.Multiset;
 import com.google.common.primitives.Ints;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.access.Restrictions;
 import dev.rekindle.core.access.TableRule;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.sql.Lexer;
@@ -42,6 +43,7 @@ public final class Screen {
 
     private final Relations relations;
     private final Map<TableName, TableRule> rules;
+    private final @Nullable String timeSetting;
     private final boolean hideStatistics;
     private final Map<From.Named, Optional<Substitute>> substitutes = new HashMap<>();
     private final List<String> commonTables = new ArrayList<>();
@@ -60,15 +62,16 @@ public final class Screen {
      */
     public record Screened(String sql, String probe, List<TableName> wrappedViews, boolean ruled) {}
 
-    private Screen(Relations relations, Map<TableName, TableRule> rules, List<Token> tokens) {
+    private Screen(Relations relations, Restrictions restrictions, List<Token> tokens) {
         this.relations = relations;
-        this.rules = rules;
+        this.rules = restrictions.tables();
+        this.timeSetting = restrictions.timeSetting();
         this.hideStatistics = IntStream.range(0, tokens.size()).anyMatch(at -> mayFailOnAValue(tokens, at));
     }
 
     /** Refuses anything but a query that the parser accepts, or SHOW of a harmless setting. */
     public static Screened of(
-            Statement statement, List<Integer> paramTypes, Map<TableName, TableRule> rules, Relations relations) {
+            Statement statement, List<Integer> paramTypes, Restrictions restrictions, Relations relations) {
         List<Token> tokens = Lexer.tokens(statement.text());
         if (!statement.isQuery()) {
             SystemCatalog.requireHarmlessShow(tokens);
@@ -82,7 +85,7 @@ public final class Screen {
             parameters.add(token.text().replaceFirst("^\\$0*", ""), token.kind() == Token.Kind.PARAMETER ? 1 : 0);
         }
         try {
-            Screen screen = new Screen(relations, rules, tokens);
+            Screen screen = new Screen(relations, restrictions, tokens);
             Rewriting query = new Rewriting(tokens);
             query.apply(screen::substitute, false, screen.hideStatistics, parameter -> {
                 int number = requireNonNullElse(Ints.tryParse(parameter.substring(1)), 0);
@@ -145,24 +148,25 @@ public final class Screen {
         Map<TableName, TableRule> own = new LinkedHashMap<>();
         relation.ruledAs().forEach(table -> own.put(table, requireNonNull(rules.get(table))));
         ruled |= !own.isEmpty();
+        own.forEach(this::requireZoneProof);
         boolean barrier = (relation.definition() != null && relation.barrier())
                 || own.values().stream().anyMatch(rule -> rule.filter() != null);
         if (own.isEmpty()) {
             SystemCatalog.ruleFor(relation.name(), rules).ifPresent(rule -> own.put(relation.name(), rule));
         }
-        String rows = (only ? "only " : "") + quoted(relation.name());
         Substitute whole = Substitute.none(relation);
         if (relation.definition() != null) {
-            rows = expand(relation, relation.definition());
+            whole = expand(relation, relation.definition(), barrier);
             if (own.isEmpty()) {
-                return new Substitute(relation, rows, whole.plain(), whole.columns(), barrier);
+                return whole;
             }
         } else if (own.isEmpty()) {
             return whole;
         } else if (relation.view() && !relation.ruledAs().isEmpty()) {
             wrappedViews.add(relation.name());
         }
-        RuleText text = new RuleText(relation, rows, own);
+        String rows = requireNonNullElse(whole.table(), (only ? "only " : "") + quoted(relation.name()));
+        RuleText text = new RuleText(relation, rows, whole.hidden(), own);
         String table = nextName();
         commonTables.add(commonTable(table, text.sql));
         String nulls =
@@ -175,18 +179,33 @@ public final class Screen {
         return new Substitute(relation, table, text.plain, text.columns, barrier);
     }
 
-    private String expand(Relation view, String definition) {
+    private void requireZoneProof(TableName table, TableRule rule) {
+        if (timeSetting != null && !ZoneProof.holdsFor(table, rule, relations)) {
+            throw refusal(
+                    "You may not read %s with \"%s\" set: it could change what your rules show, and no mapping lists it in maySet."
+                            .formatted(table, timeSetting));
+        }
+    }
+
+    private Substitute expand(Relation view, String definition, boolean barrier) {
         if (++views > MAX_SUBSTITUTES) {
             throw new NotFollowedException("more than " + MAX_SUBSTITUTES + " views over tables that have rules");
         }
         Rewriting body = new Rewriting(Lexer.tokens(Statement.parse(definition).text()));
         body.apply(this::substitute, true, hideStatistics, parameter -> false);
+        Set<Integer> gone = body.removeHiddenOutputs();
+        Map<String, Relations.Attribute> shown = new LinkedHashMap<>();
+        IntStream.range(0, view.attributes().size())
+                .filter(place -> !gone.contains(place))
+                .mapToObj(view.attributes()::get)
+                .forEach(column -> shown.put(column.name(), column));
         String table = nextName();
-        String columns =
-                view.attributes().stream().map(column -> quoted(column.name())).collect(joining(", ", "(", ")"));
+        String columns = shown.isEmpty()
+                ? ""
+                : shown.keySet().stream().map(Rendering::quoted).collect(joining(", ", "(", ")"));
         commonTables.add(commonTable(table + columns, body.text()));
         standIns.add(Iterables.getLast(commonTables));
-        return table;
+        return new Substitute(view, table, shown, List.copyOf(shown.keySet()), barrier);
     }
 
     private String nextName() {

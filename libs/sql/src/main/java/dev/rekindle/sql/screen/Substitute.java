@@ -1,8 +1,10 @@
 package dev.rekindle.sql.screen;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +21,11 @@ record Substitute(
         Map<String, Relations.Attribute> plain,
         List<String> columns,
         boolean barrier) {
+    /** The relation's columns that it leaves out. */
+    Set<String> hidden() {
+        return Sets.difference(none(relation).plain.keySet(), Set.copyOf(columns));
+    }
+
     static Substitute none(Relations.Relation relation) {
         Map<String, Relations.Attribute> all = Maps.uniqueIndex(relation.attributes(), Relations.Attribute::name);
         return new Substitute(relation, null, all, List.copyOf(all.keySet()), false);

@@ -1,14 +1,20 @@
 package dev.rekindle.sql.screen;
 
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
+import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.sql.tree.Expression;
 import dev.rekindle.sql.tree.From;
 import dev.rekindle.sql.tree.NotFollowedException;
 import dev.rekindle.sql.tree.Select;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -20,15 +26,31 @@ final class Walk {
     private static final int MAX_CONDITIONS = 200;
 
     final List<Use> uses = new ArrayList<>();
-    final List<Expression.Name> names = new ArrayList<>();
 
     /** What the items in FROM are called, at any level. */
     final Multiset<String> aliases = HashMultiset.create();
 
-    /** BETWEEN holds its operand twice. */
-    private final Set<Expression> seen = Sets.newIdentityHashSet();
+    /** Every expression, once: BETWEEN holds its operand twice. */
+    final Set<Expression> seen = Sets.newIdentityHashSet();
+
+    final List<Qualified> qualified = new ArrayList<>();
+
+    /** Those in any USING. */
+    final Set<String> sharedColumns = new HashSet<>();
+
+    boolean hasNaturalJoin;
+
+    /** The items in FROM by what they are called, for each query that encloses the present place, innermost first. */
+    private final Deque<ListMultimap<String, From>> scopes = new ArrayDeque<>();
 
     private final Multiset<String> commonTables = HashMultiset.create();
+
+    /**
+     * A table that a column is written with, as in {@code public.sales.amount}.
+     *
+     * @param nearest the items that its name would stand for there without the schema
+     */
+    record Qualified(TableName table, List<From> nearest) {}
 
     private record Level(Select.Block block, List<Expression> orderBy, boolean sharesColumns) {}
 
@@ -44,7 +66,10 @@ final class Walk {
                 commonTables.add(table.name());
             }
         }
+        ListMultimap<String, From> scope = ArrayListMultimap.create();
+        scopes.push(scope);
         if (select.body() instanceof Select.Block block) {
+            block.from().forEach(item -> declare(item, scope));
             block(block, select.orderBy());
         } else if (select.body() instanceof Select.SetOperation operation) {
             operation.branches().forEach(this::select);
@@ -53,6 +78,7 @@ final class Walk {
         }
         expressions(select.orderBy());
         expressions(select.limits());
+        scopes.pop();
         declared.forEach(commonTables::remove);
         return this;
     }
@@ -64,7 +90,9 @@ final class Walk {
         if (expression instanceof Expression.Subquery subquery) {
             select(subquery.select());
         } else if (expression instanceof Expression.Name name) {
-            names.add(name);
+            noteQualifier(name.qualifier());
+        } else if (expression instanceof Expression.Star star) {
+            noteQualifier(star.qualifier());
         }
         return expressions(expression.operands());
     }
@@ -72,6 +100,44 @@ final class Walk {
     Walk expressions(List<Expression> expressions) {
         expressions.forEach(this::expression);
         return this;
+    }
+
+    /** These and every expression in them, short of those in a subquery. */
+    static Set<Expression> parts(List<Expression> wholes) {
+        Set<Expression> parts = Sets.newIdentityHashSet();
+        Deque<Expression> pending = new ArrayDeque<>(wholes);
+        for (Expression part = pending.poll(); part != null; part = pending.poll()) {
+            if (parts.add(part)) {
+                pending.addAll(part.operands());
+            }
+        }
+        return parts;
+    }
+
+    private void noteQualifier(List<String> qualifier) {
+        if (qualifier.size() >= 2) {
+            TableName table = new TableName(qualifier.get(qualifier.size() - 2), qualifier.get(qualifier.size() - 1));
+            scopes.stream()
+                    .filter(scope -> scope.containsKey(table.name()))
+                    .findFirst()
+                    .ifPresent(scope -> qualified.add(new Qualified(table, scope.get(table.name()))));
+        }
+    }
+
+    private static void declare(From item, ListMultimap<String, From> scope) {
+        if (item instanceof From.Aliased aliased) {
+            scope.put(aliased.alias(), item);
+            if (aliased.item() instanceof From.Join) {
+                declare(aliased.item(), scope);
+            }
+        } else if (item instanceof From.Join join) {
+            declare(join.left(), scope);
+            declare(join.right(), scope);
+        } else if (item instanceof From.Named named) {
+            scope.put(named.name(), item);
+        } else if (item instanceof From.Function function) {
+            scope.put(function.call().name(), item);
+        }
     }
 
     private void block(Select.Block block, List<Expression> orderBy) {
@@ -93,6 +159,8 @@ final class Walk {
             from(join.left(), null, level, inner || join.kind() == From.Join.Kind.RIGHT ? both : conditions);
             from(join.right(), null, level, inner || join.kind() == From.Join.Kind.LEFT ? both : conditions);
             expression(join.on());
+            sharedColumns.addAll(join.using());
+            hasNaturalJoin |= join.natural();
         } else if (item instanceof From.Derived derived) {
             select(derived.select());
         } else if (item instanceof From.Function function) {
