@@ -94,8 +94,9 @@ final class Reader {
     CompletableFuture<Rowset> open(Portal portal, Command.Read read, List<Boolean> formats) {
         last = null;
         Pins.Pin pin = transaction.noteRead();
-        return settings.confirmed().thenCompose(now -> {
-            if (!formats.contains(true)) {
+        boolean binary = formats.contains(true);
+        return settings.confirmed(binary).thenCompose(now -> {
+            if (!binary) {
                 return run(portal, read, RowFormat.TEXT, now, pin);
             }
             List<Column> known = portal.statement.columns();

@@ -92,8 +92,13 @@ final class SessionSettings {
 
     /** The current ones, fit to run a query under. */
     CompletableFuture<Resolved> confirmed() {
+        return confirmed(false);
+    }
+
+    /** {@code converting} says that the answer's text will be read in the styles that the source is thought to use. */
+    CompletableFuture<Resolved> confirmed(boolean converting) {
         State before = state;
-        if (!before.current().source().isDue()) {
+        if (!before.current().source().isDue(client, converting)) {
             return completedFuture(before.current());
         }
         return resolve(client, before.current().given(), null).thenApply(renewed -> {

@@ -21,9 +21,14 @@ import java.util.stream.Collectors;
  * @param forwarded the same without any that equal the source's defaults, so that they do not split the key
  * @param actual what the source then gives for each of {@link #PROBED}
  * @param checkedAt when the defaults were read, by {@link System#nanoTime}
+ * @param revision of the catalog that the mappings came from
  */
 record SourceView(
-        Map<String, String> asked, Map<String, String> forwarded, Map<String, String> actual, long checkedAt) {
+        Map<String, String> asked,
+        Map<String, String> forwarded,
+        Map<String, String> actual,
+        long checkedAt,
+        long revision) {
     static final List<String> PROBED = List.of(
             "server_version",
             "server_version_num",
@@ -45,6 +50,7 @@ record SourceView(
     /** Fails if the caller may not have these settings, or the source does not accept them. */
     static CompletableFuture<SourceView> of(Client client, Map<String, String> asked) {
         long now = System.nanoTime();
+        long revision = client.caller().catalog().revision();
         Map<String, String> identity = Maps.filterKeys(asked, Caller.ACT_AS::equals);
         return probe(client, identity).thenCompose(defaults -> {
             Map<String, String> chosen = Maps.filterKeys(asked, name -> !isDefault(name, asked, defaults));
@@ -53,13 +59,19 @@ record SourceView(
                             asked,
                             Map.copyOf(Maps.filterKeys(chosen, name -> !isDefault(name, actual, defaults))),
                             actual,
-                            now));
+                            now,
+                            revision));
         });
     }
 
-    /** A default that a setting was left out for can change, and the setting must then be sent after all. */
-    boolean isDue() {
-        return forwarded.size() < asked.size() && System.nanoTime() - checkedAt > TRUST_DEFAULTS;
+    /**
+     * Defaults and mappings can change. That matters to whoever relies on {@link #actual}, and to a setting that was left
+     * out for a default and must then be sent after all.
+     */
+    boolean isDue(Client client, boolean actualMatters) {
+        return (actualMatters && client.caller().catalog().revision() != revision)
+                || ((actualMatters || forwarded.size() < asked.size())
+                        && System.nanoTime() - checkedAt > TRUST_DEFAULTS);
     }
 
     private static boolean isDefault(String name, Map<String, String> values, Map<String, String> defaults) {

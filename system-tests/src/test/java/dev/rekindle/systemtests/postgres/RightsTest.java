@@ -126,6 +126,19 @@ class RightsTest {
     }
 
     @Test
+    void keepsBinaryValuesExactWhenAMappingChangesTheirText() throws IOException {
+        String ask = "| P - - select pi() | B - - - 1 | E - 0 | S";
+        try (RawClient client = RawClient.logIn(Port.restricted("rounded"))) {
+            List<String> exact = client.exchange(ask);
+            Port.ENDPOINT.apply(
+                    "{kind: Mapping, name: rounded, source: shop, to: {users: [rounded]}, settings: {extra_float_digits: '-9'}}");
+            assertThat(client.exchange("select pi()")).anyMatch(reply -> reply.endsWith("3.14159"));
+
+            assertThat(client.exchange(ask)).isEqualTo(exact);
+        }
+    }
+
+    @Test
     void auditsRefusalsWithTheUserAndTheirAddress() throws SQLException {
         try (Connection connection = Port.restricted("audited").connect()) {
             Port.assertRefused(connection, "select 1 from pg_stats", "42501");
