@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.logging.LogManager;
+import org.slf4j.LoggerFactory;
 
 /**
  * Started by {@code rekindle serve}, which passes its options as system properties. Unless a broker is named, one starts
@@ -47,6 +49,9 @@ public final class Standalone {
     /** It is never shut down, since it starts empty next time. */
     private static void startBroker(EmbeddedBroker broker) {
         System.setProperty(BROKER, broker.address());
+        // Kafka and Quarkus would each start logging from a different end, and could deadlock on its classes.
+        LogManager.getLogManager();
+        LoggerFactory.getILoggerFactory();
         Threads.start("broker", () -> {
             try {
                 broker.start();
