@@ -21,6 +21,10 @@
       <groupId>dev.rekindle</groupId>
       <artifactId>rekindle-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+    </dependency>
     <!-- The compiler warns without the annotations on pgjdbc's replication API. -->
     <dependency>
       <groupId>org.checkerframework</groupId>

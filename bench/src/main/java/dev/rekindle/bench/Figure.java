@@ -1,5 +1,6 @@
 package dev.rekindle.bench;
 
+import java.math.BigDecimal;
 import java.util.Locale;
 
 /** A measurement, and the range in which it meets its target. */
@@ -29,6 +30,12 @@ record Figure(String name, double value, String unit, double least, double most)
     }
 
     private static String limit(String relation, double limit) {
-        return Double.isFinite(limit) ? String.format(Locale.ROOT, " %s %.0f", relation, limit) : "";
+        return Double.isFinite(limit)
+                ? String.format(
+                        Locale.ROOT,
+                        " %s %s",
+                        relation,
+                        BigDecimal.valueOf(limit).stripTrailingZeros().toPlainString())
+                : "";
     }
 }

@@ -6,12 +6,12 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Runs short commands to their end. */
-final class Commands {
+public final class Commands {
     private Commands() {}
 
-    /** Fails with the command's output unless it exits with zero. */
-    static void run(Path directory, List<String> command) {
-        Unchecked.run(() -> {
+    /** Returns the command's output, or fails with it unless it exits with zero. */
+    public static String run(Path directory, List<String> command) {
+        return Unchecked.get(() -> {
             Process process = new ProcessBuilder(command)
                     .directory(directory.toFile())
                     .redirectErrorStream(true)
@@ -20,6 +20,7 @@ final class Commands {
             if (process.waitFor() != 0) {
                 throw new IllegalStateException(String.join(" ", command) + " failed:\n" + output);
             }
+            return output;
         });
     }
 }

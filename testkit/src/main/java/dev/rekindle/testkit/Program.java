@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,7 @@ public final class Program implements AutoCloseable {
     private final Cleanup cleanup = Cleanup.register(this::kill);
     private volatile @Nullable Process process;
 
-    Program(String name, List<String> command, Map<String, String> environment, BooleanSupplier ready) {
+    public Program(String name, List<String> command, Map<String, String> environment, BooleanSupplier ready) {
         this.name = name;
         this.ready = ready;
         log = Log.create(name);
@@ -33,6 +34,8 @@ public final class Program implements AutoCloseable {
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.file().toFile()));
         // A developer's own settings must not point a test at a real source or broker.
         builder.environment().keySet().removeIf(variable -> variable.matches("(REKINDLE|KAFKA|QUARKUS)_.*"));
+        // An audit would be a source query that no test has asked for.
+        builder.environment().put("REKINDLE_AUDITING_ENABLED", "false");
         builder.environment().putAll(environment);
     }
 
@@ -102,6 +105,13 @@ public final class Program implements AutoCloseable {
                 .filter(line -> line.startsWith("VmRSS:"))
                 .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
                 .sum();
+    }
+
+    /** Summed over the process and its living descendants. */
+    public Duration cpuTime() {
+        return family().stream()
+                .flatMap(member -> member.info().totalCpuDuration().stream())
+                .reduce(Duration.ZERO, Duration::plus);
     }
 
     public Log log() {

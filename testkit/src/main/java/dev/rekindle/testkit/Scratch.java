@@ -6,8 +6,8 @@ import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** A temporary directory that goes when it is closed. */
-record Scratch(Path path) implements AutoCloseable {
-    static Scratch create(String purpose) {
+public record Scratch(Path path) implements AutoCloseable {
+    public static Scratch create(String purpose) {
         return new Scratch(Unchecked.get(() -> Files.createTempDirectory("rekindle-" + purpose + "-")));
     }
 

@@ -57,6 +57,18 @@ public final class Standalone implements AutoCloseable {
         return new Standalone(newEndpoint(), sourceUrl, Map.of(), arguments).started();
     }
 
+    /** Likewise, with a certificate for 127.0.0.1 from this authority. */
+    public static Standalone startAsShipped(String sourceUrl, Authority authority) {
+        Authority.Issued issued = authority.issue("127.0.0.1");
+        String[] tls = {
+            "--tls-cert",
+            issued.certificate().toString(),
+            "--tls-key",
+            issued.key().toString()
+        };
+        return new Standalone(newEndpoint().trusting(authority), sourceUrl, Map.of(), tls).started();
+    }
+
     public Endpoint endpoint() {
         return endpoint;
     }

@@ -1,0 +1,38 @@
+package dev.rekindle.bench;
+
+import dev.rekindle.testkit.Endpoint;
+import dev.rekindle.testkit.Standalone;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Hits on many distinct results in turn, so that nothing stays in the processor's caches. */
+record HotKeys(Standalone rekindle, int seconds) {
+    private static final String MISSES = "rekindle_source_queries_total";
+
+    List<Figure> measure(int keys) throws IOException {
+        Endpoint endpoint = rekindle.endpoint();
+        String url = Pgbench.urlOf(rekindle.pgPort(), endpoint);
+        int clients = 8;
+        int each = keys / clients;
+        String inTurn = "\\set n :n + 1\n\\set customer :client_id * %d + :n %% %1$d\n%s"
+                .formatted(each, Star.ofCustomer(":customer"));
+        String[] once = {"--define=n=0", "--client=" + clients, "--transactions=" + each};
+        double fills = Pgbench.run(rekindle.program(), url, inTurn, once).perSecond();
+        Pgbench.run(rekindle.program(), url, inTurn, once);
+
+        Wrk.Target all = Wrk.Target.of(
+                endpoint, IntStream.range(0, keys).mapToObj(Star::ofCustomer).toList());
+        Wrk.run(all, 32, 2 * seconds);
+        double before = endpoint.metric(MISSES);
+        Wrk.Rate rest = Wrk.run(all, 32, seconds);
+        Pgbench.Rate wire = Pgbench.run(
+                rekindle.program(), url, inTurn, "--define=n=0", "--client=" + clients, "--time=" + seconds);
+        return List.of(
+                Figure.of("%,d hot keys, filling them".formatted(keys), fills, "/s"),
+                Figure.of("  REST", rest.perSecond(), "/s"),
+                Figure.of("  PostgreSQL port", wire.perSecond(), "/s"),
+                Figure.of("  source queries meanwhile", endpoint.metric(MISSES) - before, "")
+                        .atMost(0));
+    }
+}
