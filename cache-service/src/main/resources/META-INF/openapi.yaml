@@ -733,6 +733,17 @@ components:
           description: The entries of neverStore that name nothing in the database.
           type: array
           items: { type: string }
+        shadow:
+          description: This node's shadow reads since it started, those that would have been right and wrong hits, and the wait that the right ones would have saved.
+          type: object
+          properties:
+            reads: { type: integer, format: int64 }
+            agreed: { type: integer, format: int64 }
+            mismatched: { type: integer, format: int64 }
+            savedSeconds: { type: number }
+        excludedShapes:
+          description: How many shapes of query are not cached because the consistency auditor caught a wrong result.
+          type: integer
         oldRowsWanted:
           description: The ten tables where REPLICA IDENTITY FULL might have kept the most results since this node started.
           type: array

@@ -42,6 +42,15 @@ public class Authenticator {
         return refused("Send a token as \"Authorization: Bearer <token>\".");
     }
 
+    /** The login behind a bearer token, if it can be told at once that there is one. Null refuses nothing. */
+    public @Nullable Login knownLogin(@Nullable String authorization) {
+        if (authorization == null || !hasScheme(authorization, BEARER)) {
+            return null;
+        }
+        CompletableFuture<Login> login = login(authorization);
+        return login.isDone() && !login.isCompletedExceptionally() ? login.join() : null;
+    }
+
     /** The password may be any token of that user's, or their password in a directory. */
     public CompletableFuture<Login> login(String user, String password) {
         return identities.byPassword(user, password);

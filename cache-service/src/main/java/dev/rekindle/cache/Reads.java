@@ -1,5 +1,6 @@
 package dev.rekindle.cache;
 
+import dev.rekindle.core.query.Cacheability.Reason;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -41,6 +42,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +85,25 @@ public class Reads {
                 query.settings(),
                 query.sql(),
                 () -> limited(Caller.of(login, definitions).allow(query, freshness), cancellation));
+    }
+
+    /**
+     * As {@link #read}, but only for a hit that needs no waiting and that {@code reply} can make something of. After null
+     * or a refusal nothing has been counted, and the read is still to be made.
+     */
+    public <T> @Nullable T hit(Login login, Query query, Function<Answer.Whole, @Nullable T> reply) {
+        long start = System.nanoTime();
+        Permit permit = Caller.of(login, definitions).allow(query, Freshness.BOUNDED);
+        return permit.audited()
+                ? null
+                : engine.hit(permit.request(), answer -> {
+                    T made = reply.apply(answer);
+                    if (made != null) {
+                        limiter.enter(permit.caller()).release();
+                        count(query, answer, start);
+                    }
+                    return made;
+                });
     }
 
     /** Runs one of Rekindle's own statements, whose text no caller has had a hand in. It counts as nobody's read. */
@@ -224,12 +245,17 @@ public class Reads {
             pending.whenComplete((answer, failure) -> waiting.decrement());
         }
         return pending.thenApply(answer -> {
-            Cacheability.Bypass bypass = answer.served().bypass();
-            Series series =
-                    new Series(query.source(), answer.served().outcome(), bypass == null ? null : bypass.reason());
-            timers.computeIfAbsent(series, this::timer).record(System.nanoTime() - start, NANOSECONDS);
+            count(query, answer, start);
             return answer;
         });
+    }
+
+    private void count(Query query, Answer answer, long start) {
+        Cacheability.Bypass bypass = answer.served().bypass();
+        Series series = new Series(query.source(), answer.served().outcome(), bypass == null ? null : bypass.reason());
+        Timer timer = timers.get(series);
+        (timer == null ? timers.computeIfAbsent(series, this::timer) : timer)
+                .record(System.nanoTime() - start, NANOSECONDS);
     }
 
     /** Counts a failed request, audits it if it was refused, and returns what to tell its caller. */

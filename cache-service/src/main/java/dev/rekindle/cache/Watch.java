@@ -27,6 +27,13 @@ import org.jspecify.annotations.Nullable;
  * the event loop and just before the write, the login is still allowed the very request that it was read under.
  */
 final class Watch {
+    /** These say nothing against the query itself, and can begin or end while it is being watched. */
+    private static final Set<Cacheability.Reason> POLLED = Set.of(
+            Cacheability.Reason.NOT_TRACKING,
+            Cacheability.Reason.SWITCHED_OFF,
+            Cacheability.Reason.SHADOW,
+            Cacheability.Reason.EXCLUDED);
+
     /** These are tried again for a while, with nothing sent meanwhile. */
     private static final Set<ErrorCode> PASSING = EnumSet.of(
             ErrorCode.RATE_LIMITED,
@@ -150,7 +157,7 @@ final class Watch {
     private CompletableFuture<Found> find(Permit permit, Cancellation cancellation) {
         return watches.reads.readWhole(ask, permit, cancellation).thenCompose(whole -> {
             Cacheability.Bypass bypass = whole.served().bypass();
-            if (bypass != null && bypass.reason() != Cacheability.Reason.NOT_TRACKING) {
+            if (bypass != null && !POLLED.contains(bypass.reason())) {
                 throw new RekindleException(
                         ErrorCode.UNSUPPORTED,
                         "This query cannot be watched, because it is not cached (%s). %s"

@@ -25,6 +25,17 @@ final class Doctor implements Callable<Integer> {
                             ? "%s: cached, and fresh to within %d ms.".formatted(source.name(), source.lagMs())
                             : "%s: not cached. %s".formatted(source.name(), source.problem()));
             source.warnings().forEach(warning -> System.out.println("  " + warning));
+            RekindleClient.Shadow shadow = source.shadow();
+            if (shadow != null && shadow.reads() > 0) {
+                System.out.printf(
+                        "  Of %d shadow reads on this node, %d would have been right hits and saved %.1f s, and %d wrong ones.%n",
+                        shadow.reads(), shadow.agreed(), shadow.savedSeconds(), shadow.mismatched());
+            }
+            if (source.excludedShapes() > 0) {
+                System.out.printf(
+                        "  Shapes left uncached after a wrong result: %d. See rekindle get exclusions.%n",
+                        source.excludedShapes());
+            }
             if (!source.oldRowsWanted().isEmpty()) {
                 System.out.println(
                         "  These would keep more results cached, at the cost of more WAL for updates and deletes:");

@@ -73,7 +73,12 @@ public final class RekindleClient {
             @Nullable Long lagMs,
             @Nullable String problem,
             List<String> warnings,
+            @Nullable Shadow shadow,
+            int excludedShapes,
             List<OldRowsWanted> oldRowsWanted) {}
+
+    /** The shadow reads of one node since it started, and how many would have been right and wrong hits. */
+    public record Shadow(long reads, long agreed, long mismatched, double savedSeconds) {}
 
     /** A table whose old rows might have kept this many results, and the statement that makes the source log them. */
     public record OldRowsWanted(String table, long drops, String fix) {}

@@ -18,11 +18,10 @@ import io.quarkus.runtime.Startup;
 import io.smallrye.common.annotation.Blocking;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
-import java.util.LinkedHashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -60,7 +59,9 @@ class InvalidationService {
                 stop(source.name());
                 SourceWatcher watcher = new SourceWatcher(source.settings(), settings, events, store, ticker, metrics);
                 watchers.put(source.name(), watcher);
-                watcher.start();
+                if (!source.off()) {
+                    watcher.start();
+                }
             }
 
             @Override
@@ -112,9 +113,11 @@ class InvalidationService {
     @Blocking
     @Incoming("announcements")
     CompletionStage<Void> announcements(ConsumerRecords<byte[], byte[]> records) {
-        Set<Event.Announcement> distinct = new LinkedHashSet<>();
-        records.forEach(record -> distinct.addAll(announcementsIn(record)));
-        return CompletableFuture.allOf(distinct.stream().map(this::deliver).toArray(CompletableFuture<?>[]::new));
+        Map<Event.Announcement, CompletableFuture<Void>> distinct = new HashMap<>();
+        records.forEach(record -> announcementsIn(record)
+                .forEach(announcement -> inbox.traced(
+                        record, announcement, event -> distinct.computeIfAbsent(announcement, this::deliver))));
+        return CompletableFuture.allOf(distinct.values().toArray(CompletableFuture<?>[]::new));
     }
 
     /** Runs before the broker's client is closed, so that no epoch ends with a complaint about that. */

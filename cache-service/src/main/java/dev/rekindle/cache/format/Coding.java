@@ -2,7 +2,6 @@ package dev.rekindle.cache.format;
 
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
 import dev.rekindle.core.Labels;
-import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.zip.GZIPOutputStream;
@@ -38,9 +37,7 @@ public enum Coding {
         }
         try (Compressor compressor = new Compressor(this)) {
             String etag = plain.etag().substring(0, plain.etag().length() - 1) + '-' + label() + '"';
-            // The copy has no spare capacity.
-            return new Format.Body(
-                    Buffer.buffer(compressor.compress(plain.bytes(), true).getBytes()), etag, this);
+            return new Format.Body(KeptBytes.of(compressor.compress(plain.bytes(), true)), etag, this);
         }
     }
 }

@@ -70,8 +70,7 @@ public enum Format implements Encoding<Format.Body> {
         RowStream.Sink writer = writer(result.columns(), true, hashed);
         writer.accept(result.rows());
         writer.end();
-        // The copy has no spare capacity.
-        return new Body(Buffer.buffer(bytes.take().getBytes()), etagOf(hashed.hash()), Coding.IDENTITY);
+        return new Body(KeptBytes.of(bytes.take()), etagOf(hashed.hash()), Coding.IDENTITY);
     }
 
     @Override

@@ -2,8 +2,8 @@ package dev.rekindle.cache.postgres;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.rekindle.cache.format.KeptBytes;
 import dev.rekindle.cache.postgres.rows.Frames;
-import dev.rekindle.cache.postgres.rows.RowFormat;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import io.netty.buffer.ByteBuf;
@@ -86,7 +86,7 @@ final class Output {
 
     /** Sends bytes that other connections may be sending too. */
     CompletableFuture<Void> send(ByteBuf shared) {
-        if (shared.capacity() <= RowFormat.COPIED) {
+        if (shared.capacity() <= KeptBytes.COPIED) {
             copy(shared);
             return Loop.DONE;
         }

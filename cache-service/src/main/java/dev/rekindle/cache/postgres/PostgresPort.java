@@ -1,6 +1,7 @@
 package dev.rekindle.cache.postgres;
 
 import dev.rekindle.cache.Authenticator;
+import dev.rekindle.cache.QuickTls;
 import dev.rekindle.cache.Reads;
 import dev.rekindle.cache.RequestBudget;
 import dev.rekindle.cache.postgres.command.Scripts;
@@ -114,6 +115,7 @@ class PostgresPort {
                 options.setKeyCertOptions(tls.getKeyStoreOptions())
                         .setEnabledSecureTransportProtocols(given.getEnabledSecureTransportProtocols())
                         .setSni(tls.usesSni());
+                QuickTls.choose(options);
                 given.getEnabledCipherSuites().forEach(options::addEnabledCipherSuite);
             }
             getVertx()

@@ -5,18 +5,22 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import dev.rekindle.cache.format.Coding;
+import dev.rekindle.cache.format.Format;
 import dev.rekindle.core.Labels;
 import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Freshness;
 import dev.rekindle.engine.Served;
+import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.http.HttpServerResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** HTTP's vocabulary for caches, in both directions. */
 final class CacheHeaders {
+    static final String STALENESS = "Rekindle-Staleness-Ms";
+
     private static final Splitter LIST = Splitter.on(',').trimResults().omitEmptyStrings();
     private static final Pattern MAX_STALE = Pattern.compile("max-stale(?:=\"?(\\d{1,18})\"?)?");
     private static final CharMatcher PRINTABLE = CharMatcher.inRange(' ', '~');
@@ -28,7 +32,7 @@ final class CacheHeaders {
     static Freshness freshness(HttpServerRequest request, boolean strict) {
         boolean noCache = false;
         Duration maxStale = Duration.ZERO;
-        for (String directive : values(request, "Cache-Control")) {
+        for (String directive : values(request.headers(), "Cache-Control")) {
             String name = Ascii.toLowerCase(directive);
             noCache |= name.equals("no-cache");
             if (name.startsWith("max-stale")) {
@@ -44,7 +48,7 @@ final class CacheHeaders {
     }
 
     static boolean isKnown(HttpServerRequest request, String etag) {
-        for (String known : values(request, "If-None-Match")) {
+        for (String known : values(request.headers(), "If-None-Match")) {
             if (known.equals(etag) || known.equals("W/" + etag) || known.equals("*")) {
                 return true;
             }
@@ -67,21 +71,31 @@ final class CacheHeaders {
         return "Rekindle; " + status + "; key=\"" + served.key() + '"';
     }
 
-    static void describe(Served served, HttpServerResponse response) {
+    static void describe(Served served, Format format, MultiMap headers) {
         Cacheability.Bypass bypass = served.bypass();
-        response.putHeader("Cache-Status", status(served));
-        response.putHeader("Rekindle-Staleness-Ms", Long.toString(served.stalenessMillis()));
         boolean neverStored = bypass != null && bypass.reason() == Cacheability.Reason.NEVER_STORED;
-        response.putHeader("Cache-Control", neverStored ? "no-store" : "private, no-cache");
+        headers.set("Cache-Status", status(served))
+                .set(STALENESS, Long.toString(served.stalenessMillis()))
+                .set("Cache-Control", neverStored ? "no-store" : "private, no-cache")
+                .set("Content-Type", format.contentType())
+                .set("Vary", "Accept, Accept-Encoding");
         if (bypass != null) {
             String explanation = Ascii.truncate(bypass.explanation(), MAX_EXPLANATION, "...");
-            response.putHeader("Rekindle-Explanation", PRINTABLE.negate().replaceFrom(explanation, '?'));
+            headers.set("Rekindle-Explanation", PRINTABLE.negate().replaceFrom(explanation, '?'));
         }
     }
 
-    static Iterable<String> values(HttpServerRequest request, String header) {
-        return request.headers().contains(header)
-                ? LIST.split(String.join(",", request.headers().getAll(header)))
-                : List.of();
+    static void describe(String etag, int length, Coding coding, MultiMap headers) {
+        declare(coding, headers.set("ETag", etag).set("Content-Length", Integer.toString(length)));
+    }
+
+    static void declare(Coding coding, MultiMap headers) {
+        if (coding != Coding.IDENTITY) {
+            headers.set("Content-Encoding", coding.label());
+        }
+    }
+
+    static Iterable<String> values(MultiMap headers, String header) {
+        return headers.contains(header) ? LIST.split(String.join(",", headers.getAll(header))) : List.of();
     }
 }

@@ -5,7 +5,7 @@ import com.google.common.base.Splitter;
 import com.google.common.primitives.Floats;
 import dev.rekindle.cache.format.Coding;
 import dev.rekindle.cache.format.Format;
-import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.MultiMap;
 import io.vertx.ext.web.MIMEHeader;
 import java.util.HashMap;
 import java.util.List;
@@ -39,12 +39,12 @@ final class Negotiation {
     }
 
     /** The coding with the highest weight, or none if the caller takes none of ours. */
-    static Coding coding(HttpServerRequest request) {
-        if (!request.headers().contains("Accept-Encoding")) {
+    static Coding coding(MultiMap headers) {
+        if (!headers.contains("Accept-Encoding")) {
             return Coding.IDENTITY;
         }
         Map<String, Float> weights = new HashMap<>();
-        for (String offer : CacheHeaders.values(request, "Accept-Encoding")) {
+        for (String offer : CacheHeaders.values(headers, "Accept-Encoding")) {
             List<String> parts = PARAMETERS.splitToList(Ascii.toLowerCase(offer));
             weights.put(parts.get(0), parts.size() == 1 ? 1f : weight(parts.get(1)));
         }

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
-/** {@code POST /v1/query}. A hit never leaves the event loop. */
+/** {@code POST /v1/query}. A hit never leaves the event loop, and most take the {@link HitShortcut}. */
 @Singleton
 class QueryRoute implements Routes {
     static final String PATH = "/v1/query";
@@ -24,10 +24,12 @@ class QueryRoute implements Routes {
     static final int SLICE = 256 * 1024;
 
     private final Reads reads;
+    private final HitReplies hits;
 
     record Asked(Query query, boolean strict) {}
 
-    QueryRoute(Reads reads) {
+    QueryRoute(Reads reads, HitReplies hits) {
+        this.hits = hits;
         this.reads = reads;
     }
 
@@ -37,6 +39,7 @@ class QueryRoute implements Routes {
     }
 
     private void handle(Exchange exchange) {
+        HitShortcut.install(exchange.request, hits);
         answer(
                 exchange,
                 () -> exchange.body(QueryRoute::parse)
@@ -58,12 +61,9 @@ class QueryRoute implements Routes {
                             "Answers come as application/json, text/csv or application/vnd.apache.arrow.stream."));
             return;
         }
-        Coding coding = Negotiation.coding(exchange.request);
+        Coding coding = Negotiation.coding(exchange.request.headers());
         exchange.when(reading.get(), answer -> {
-            CacheHeaders.describe(answer.served(), exchange.response);
-            exchange.response
-                    .putHeader("Content-Type", format.contentType())
-                    .putHeader("Vary", "Accept, Accept-Encoding");
+            CacheHeaders.describe(answer.served(), format, exchange.response.headers());
             if (answer instanceof Answer.Whole whole) {
                 exchange.when(whole.result().as(format.in(coding)), body -> send(exchange, body));
             } else if (answer instanceof Answer.Streamed streamed) {
@@ -80,28 +80,28 @@ class QueryRoute implements Routes {
     private static void stream(Exchange exchange, Answer.Streamed streamed, Format format, Coding coding) {
         Compressor compressor = new Compressor(coding);
         streamed.rows().whenOver(compressor::close);
-        declare(coding, exchange.response.setChunked(true));
+        CacheHeaders.declare(coding, exchange.response.setChunked(true).headers());
         exchange.when(
                 streamed.rows().drainTo(format.writer(streamed.columns(), new ChunkedOutput(exchange, compressor))),
                 whole -> exchange.response.end());
     }
 
-    private static void declare(Coding coding, HttpServerResponse response) {
-        if (coding != Coding.IDENTITY) {
-            response.putHeader("Content-Encoding", coding.label());
+    private static void send(Exchange exchange, Format.Body body) {
+        if (CacheHeaders.isKnown(exchange.request, body.etag())) {
+            exchange.response.putHeader("ETag", body.etag()).setStatusCode(304).end();
+            return;
+        }
+        CacheHeaders.describe(body.etag(), body.bytes().length(), body.coding(), exchange.response.headers());
+        if (body.bytes().length() > atOnce(exchange.request.connection().isSsl())) {
+            sendAll(exchange.response, List.of(body.bytes()));
+        } else {
+            exchange.response.end(body.bytes()).onSuccess(sent -> HitShortcut.answered(exchange.request));
         }
     }
 
-    private static void send(Exchange exchange, Format.Body body) {
-        exchange.response.putHeader("ETag", body.etag());
-        if (CacheHeaders.isKnown(exchange.request, body.etag())) {
-            exchange.response.setStatusCode(304).end();
-        } else {
-            declare(body.coding(), exchange.response);
-            exchange.response.putHeader(
-                    "Content-Length", Integer.toString(body.bytes().length()));
-            sendAll(exchange.response, List.of(body.bytes()));
-        }
+    /** How large a kept body may be and still go in one write. Only encryption makes a copy of it. */
+    static int atOnce(boolean encrypted) {
+        return encrypted ? SLICE : Integer.MAX_VALUE;
     }
 
     /** Ends the response with these parts, of which there is at least one. */

@@ -2,6 +2,7 @@ package dev.rekindle.cache.rest;
 
 import dev.rekindle.access.Caller;
 import dev.rekindle.engine.QueryEngine;
+import dev.rekindle.runtime.Overseer;
 import dev.rekindle.runtime.QueryNode;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.json.JsonObject;
@@ -12,8 +13,10 @@ import java.util.List;
 @Singleton
 class SourcesRoute implements Routes {
     private final QueryNode node;
+    private final Overseer overseer;
 
-    SourcesRoute(QueryNode node) {
+    SourcesRoute(QueryNode node, Overseer overseer) {
+        this.overseer = overseer;
         this.node = node;
     }
 
@@ -41,6 +44,8 @@ class SourcesRoute implements Routes {
                 .put("lagMs", status.lag() == null ? null : status.lag().toMillis())
                 .put("problem", status.problem())
                 .put("warnings", node.warnings(status.name()))
+                .put("shadow", JsonObject.mapFrom(overseer.shadowReport(status.name())))
+                .put("excludedShapes", overseer.excludedShapes(status.name()).size())
                 .put("oldRowsWanted", oldRowsWanted(status));
     }
 

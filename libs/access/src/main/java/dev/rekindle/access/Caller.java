@@ -15,6 +15,7 @@ import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.access.Restrictions;
 import dev.rekindle.core.query.Freshness;
+import dev.rekindle.core.query.Mode;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Request;
 import java.time.Duration;
@@ -178,7 +179,7 @@ public final class Caller {
         Request request = new Request(
                 settings.equals(query.settings()) ? query : query.withSettings(settings),
                 restrictions,
-                freshness(asked, properties),
+                freshness(asked, properties, catalog.get(Policy.INDEX).modeOf(query.source(), this::rights)),
                 !Boolean.FALSE.equals(properties.warm()),
                 principal.name());
         return new Permit(this, request, Boolean.TRUE.equals(properties.auditReads()), entity);
@@ -249,9 +250,12 @@ public final class Caller {
     }
 
     /** Whichever of the caller and the definition is stricter has its way, but a caller may state its own age. */
-    private static Freshness freshness(Freshness asked, Properties properties) {
-        if (asked.bypass() || Boolean.FALSE.equals(properties.cache())) {
+    private static Freshness freshness(Freshness asked, Properties properties, Mode mode) {
+        if (asked.mode() == Mode.OFF || mode == Mode.OFF || Boolean.FALSE.equals(properties.cache())) {
             return Freshness.BYPASS;
+        }
+        if (mode == Mode.SHADOW) {
+            return Freshness.SHADOW;
         }
         if (asked.strict() || properties.consistency() == Properties.Consistency.STRICT) {
             return Freshness.STRICT;

@@ -4,8 +4,10 @@ import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.Entity;
 import dev.rekindle.catalog.kinds.Grant;
 import dev.rekindle.catalog.kinds.Kinds;
+import dev.rekindle.catalog.kinds.Rollout;
 import java.lang.ref.WeakReference;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,7 @@ final class Rights {
     final Policy policy;
     final Identity who;
     final Quota quota;
+    final List<Rollout> rollouts;
 
     /** Replaced whole. An entry that a race loses is only worked out again. */
     private volatile Map<String, Standing> sources = Map.of();
@@ -45,7 +48,8 @@ final class Rights {
         }
     }
 
-    Rights(Policy policy, Identity who, Quota quota) {
+    Rights(Policy policy, Identity who, Quota quota, List<Rollout> rollouts) {
+        this.rollouts = rollouts;
         this.policy = policy;
         this.who = who;
         this.quota = quota;

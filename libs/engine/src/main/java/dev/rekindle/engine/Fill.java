@@ -1,5 +1,6 @@
 package dev.rekindle.engine;
 
+import dev.rekindle.core.query.Cacheability.Bypass;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -15,6 +16,7 @@ import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Result;
 import dev.rekindle.core.query.Source;
+import io.opentelemetry.context.Context;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -242,7 +244,9 @@ final class Fill {
         }
         enter(Phase.RUNNING);
         SourceRun run = new SourceRun(cache, key, query, ownToken, this, audience, cancellation);
-        run.start(starter == null ? Source.Lane.BACKGROUND : Source.Lane.READER)
+        run.start(
+                        starter == null ? Source.Lane.BACKGROUND : Source.Lane.READER,
+                        starter == null ? Context.root() : starter.trace)
                 .whenComplete((done, failure) -> end(failure));
     }
 

@@ -6,12 +6,15 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.FieldDigest;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.access.Restrictions;
 import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Clearance;
 import dev.rekindle.core.query.Query;
+import dev.rekindle.sql.Lexer;
 import dev.rekindle.sql.Statement;
+import dev.rekindle.sql.footprint.Shape;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ForkJoinPool;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Turns one source's requests into what is run and the key that it is cached under, and remembers the outcome. */
 final class Keys {
@@ -26,12 +30,24 @@ final class Keys {
     private static final int INLINE_SQL = 16 * 1024;
 
     private static final int ATTEMPTS = 3;
-    private static final long MEMORY = 32L << 20;
+    private static final int PRECEDENT_SIZE = 64 * 1024;
+    private static final long MEMORY = Runtime.getRuntime().maxMemory() / 16;
 
     /** Every caller's rules are held by reference, and shared among its entries. */
     private record Asked(Query query, Restrictions restrictions) {}
 
-    record Keyed(Query query, CacheKey key) {}
+    /** {@code shape} is the same for queries that differ only in their literals and parameters. */
+    record Keyed(Query query, CacheKey key, String shape) {}
+
+    private record Alike(String shape, Query withoutText, Restrictions restrictions) {
+        static Alike of(Asked asked) {
+            Query query = asked.query();
+            return new Alike(
+                    shapeOf(Statement.parse(query.sql())),
+                    new Query(query.source(), "", List.of(), query.settings(), query.paramTypes(), null, query.form()),
+                    asked.restrictions());
+        }
+    }
 
     private final Cache<Asked, Keyed> keyed = Caffeine.newBuilder()
             .maximumWeight(MEMORY)
@@ -42,8 +58,13 @@ final class Keys {
 
     /** Without parameters, on which screening does not depend. Refusals are not kept. */
     private final Cache<Asked, Query> cleared = Caffeine.newBuilder()
-            .maximumWeight(MEMORY)
+            .maximumWeight(MEMORY / 2)
             .weigher((Asked asked, Query known) -> asked.query().weight() + known.weight())
+            .executor(Runnable::run)
+            .build();
+
+    private final Cache<Alike, Function<Query, Optional<Query>>> precedents = Caffeine.newBuilder()
+            .maximumSize(MEMORY / PRECEDENT_SIZE)
             .executor(Runnable::run)
             .build();
 
@@ -98,6 +119,11 @@ final class Keys {
                 || failure.sqlState().equals(Clearance.OUTDATED);
     }
 
+    @Nullable
+    Keyed known(Query query, Restrictions restrictions) {
+        return keyed.getIfPresent(new Asked(query, restrictions));
+    }
+
     private CompletableFuture<Keyed> resolve(Query query, Restrictions restrictions, Cancellation cancellation) {
         Asked asked = new Asked(query, restrictions);
         Keyed known = keyed.getIfPresent(asked);
@@ -109,10 +135,9 @@ final class Keys {
                 : completedFuture(query);
         return toRun.thenCompose(run -> CompletableFuture.supplyAsync(
                 () -> {
+                    Statement statement = Statement.parse(run.sql());
                     Keyed made = new Keyed(
-                            run,
-                            CacheKey.of(run, Statement.parse(run.sql()).normalForm())
-                                    .on(source.identity()));
+                            run, CacheKey.of(run, statement.normalForm()).on(source.identity()), shapeOf(statement));
                     keyed.put(asked, made);
                     return made;
                 },
@@ -124,6 +149,9 @@ final class Keys {
         Asked asked = new Asked(query, restrictions);
         cleared.asMap().remove(withoutParams(asked), outcome.query().withParams(List.of()));
         keyed.asMap().remove(asked, outcome);
+        if (restrictions.isScreened() && hasPrecedents(asked)) {
+            precedents.invalidate(Alike.of(asked));
+        }
     }
 
     /** Screening can wait for a lock, so it stops when its caller leaves. Any who were sharing it then start another. */
@@ -131,6 +159,13 @@ final class Keys {
         Query known = cleared.getIfPresent(asked);
         if (known != null) {
             return completedFuture(known);
+        }
+        Optional<Alike> alike = hasPrecedents(asked) ? Optional.of(Alike.of(asked)) : Optional.empty();
+        Optional<Query> replayed =
+                alike.map(precedents::getIfPresent).flatMap(precedent -> precedent.apply(asked.query()));
+        if (replayed.isPresent()) {
+            cleared.put(asked, replayed.get());
+            return completedFuture(replayed.get());
         }
         CompletableFuture<Optional<Query>> own = new CompletableFuture<>();
         CompletableFuture<Optional<Query>> underWay = screening.putIfAbsent(asked, own);
@@ -144,6 +179,10 @@ final class Keys {
         cancellation.onCancel(ofScreening::cancel);
         return source.source()
                 .screen(asked.query(), asked.restrictions(), ofScreening)
+                .thenApply(screened -> {
+                    alike.ifPresent(shape -> precedents.put(shape, screened.alike()));
+                    return screened.query();
+                })
                 .whenComplete((screened, failure) -> {
                     if (failure == null) {
                         cleared.put(asked, screened);
@@ -155,6 +194,18 @@ final class Keys {
                         own.completeExceptionally(failure);
                     }
                 });
+    }
+
+    private static boolean hasPrecedents(Asked asked) {
+        return asked.query().sql().length() <= INLINE_SQL;
+    }
+
+    private static String shapeOf(Statement statement) {
+        return new FieldDigest()
+                .text(Shape.outline(Lexer.tokens(statement.text())))
+                .hash()
+                .toString()
+                .substring(0, 20);
     }
 
     private static Asked withoutParams(Asked asked) {

@@ -16,6 +16,8 @@ import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Request;
 import dev.rekindle.core.query.Source;
+import io.opentelemetry.api.trace.Tracer;
+import io.opentelemetry.context.Context;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -25,17 +27,22 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Answers queries from the cache or the source. No method blocks, and failures are {@link RekindleException}s. */
 public final class QueryEngine implements AutoCloseable {
+    private static final Cancellation NEVER_CANCELLED = new Cancellation();
+
     private final Map<String, SourceCache> sources = new ConcurrentSkipListMap<>();
     private final ResultStore store;
     private final Ticker ticker;
     private final EventSink events;
     private final LocalResults results;
     private final int maxResultSize;
+    private final Oversight oversight;
+    private final Tracing tracing;
 
     /**
      * What this node may hold, in bytes.
@@ -59,7 +66,15 @@ public final class QueryEngine implements AutoCloseable {
             boolean settled,
             List<OldRowsWanted> oldRowsWanted) {}
 
-    public QueryEngine(ResultStore store, EventSink events, Ticker ticker, Limits limits) {
+    public QueryEngine(
+            ResultStore store,
+            EventSink events,
+            Ticker ticker,
+            Limits limits,
+            Oversight oversight,
+            @Nullable Tracer tracer) {
+        this.oversight = oversight;
+        this.tracing = new Tracing(tracer);
         this.store = store;
         this.ticker = ticker;
         this.events = events;
@@ -69,8 +84,11 @@ public final class QueryEngine implements AutoCloseable {
 
     /** Takes the place of any source of that name. Reads that have begun finish on the old one, and store nothing. */
     public void add(TrackedSource source, String edition) {
-        SourceCache cache = new SourceCache(source, edition, ticker, events, store, results, maxResultSize);
-        cache.sampler.start();
+        SourceCache cache =
+                new SourceCache(source, edition, ticker, events, store, results, maxResultSize, oversight, tracing);
+        if (!source.off()) {
+            cache.sampler.start();
+        }
         Optional.ofNullable(sources.put(source.name(), cache)).ifPresent(SourceCache::close);
     }
 
@@ -94,6 +112,14 @@ public final class QueryEngine implements AutoCloseable {
 
     /** Cancel when the caller leaves. The source's query stops once no caller is waiting for it. */
     public CompletableFuture<Answer> read(Request request, Cancellation cancellation) {
+        return tracing.read(request.query().source(), trace -> read(request, cancellation, trace));
+    }
+
+    private CompletableFuture<Answer> read(Request request, Cancellation cancellation, Context trace) {
+        Answer hit = hit(request, whole -> whole);
+        if (hit != null) {
+            return completedFuture(hit);
+        }
         long arrival = ticker.read();
         return withKey(
                 request.query(),
@@ -107,17 +133,46 @@ public final class QueryEngine implements AutoCloseable {
                             keyed.key(),
                             request.freshness(),
                             cancellation,
-                            arrival);
+                            arrival,
+                            trace);
                     long allowedAt = cache.tracked.revision().getAsLong();
-                    read.start();
+                    read.start(keyed);
                     return read.answer.thenApply(answer -> {
                         if (request.warm()
                                 && allowedAt == cache.tracked.revision().getAsLong()) {
                             read.edition.log.record(keyed.query(), answer.served());
                         }
+                        if (answer instanceof Answer.Whole whole
+                                && whole.served().outcome() == Served.Outcome.HIT) {
+                            cache.auditor.offer(keyed, whole.result(), arrival);
+                        }
                         return answer;
                     });
                 });
+    }
+
+    /**
+     * Offers {@code taker} the answer, if it is a hit that needs no waiting. Unless that returns something, the request has
+     * had no effect, and is still to be {@link #read}.
+     */
+    public <T> @Nullable T hit(Request request, Function<Answer.Whole, @Nullable T> taker) {
+        SourceCache cache = sources.get(request.query().source());
+        Keys.Keyed keyed = cache == null ? null : cache.edition().keys.known(request.query(), request.restrictions());
+        if (cache == null || keyed == null || cache.auditor.excludes(keyed)) {
+            return null;
+        }
+        long arrival = ticker.read();
+        Read read = new Read(
+                cache, keyed.query(), keyed.key(), request.freshness(), NEVER_CANCELLED, arrival, Context.root());
+        Answer.Whole answer = read.atOnce();
+        T taken = answer == null ? null : taker.apply(answer);
+        if (answer != null && taken != null) {
+            cache.auditor.offer(keyed, answer.result(), arrival);
+            if (request.warm()) {
+                read.edition.log.record(keyed.query(), answer.served());
+            }
+        }
+        return taken;
     }
 
     /**
@@ -131,6 +186,7 @@ public final class QueryEngine implements AutoCloseable {
                 Fill present = cache.fills.get(key);
                 if (latest.filter(cache.ledger::isValid).isPresent()
                         || (present != null && !present.isSpoilt())
+                        || cache.auditor.excludes(keyed)
                         || !isCaching(query.source())) {
                     return completedFuture(false);
                 }
@@ -149,7 +205,10 @@ public final class QueryEngine implements AutoCloseable {
                     .source()
                     .run(keyed.query(), Source.Lane.READER, cancellation, run -> analysed.complete(run.cacheability()))
                     .thenCompose(done -> cache.store.latest(key))
-                    .thenApply(latest -> cache.explain(key, latest, analysed.join()));
+                    .thenApply(latest -> cache.explain(
+                            key,
+                            latest,
+                            cache.auditor.excludes(keyed) ? ConsistencyAuditor.EXCLUDED : analysed.join()));
         });
     }
 
@@ -187,6 +246,9 @@ public final class QueryEngine implements AutoCloseable {
         String name = cache.tracked.name();
         long age = ticker.read() - cache.ledger.heardUpTo();
         List<OldRowsWanted> wanted = cache.drops.oldRowsWanted();
+        if (cache.tracked.off()) {
+            return new SourceStatus(name, null, SourceCache.OFF, true, wanted);
+        }
         if (!cache.tracked.confirmed().getAsBoolean()) {
             return new SourceStatus(name, null, SourceCache.UNCONFIRMED.explanation(), false, wanted);
         }

@@ -43,7 +43,8 @@ final class QueryLog implements AutoCloseable {
     }
 
     void record(Query query, Served served) {
-        if (served.outcome() == Served.Outcome.BYPASS || query.form().kind() != Form.Kind.ROWS) {
+        boolean hit = served.outcome() == Served.Outcome.HIT || Shadow.wouldHaveHit(served);
+        if ((served.outcome() == Served.Outcome.BYPASS && !hit) || query.form().kind() != Form.Kind.ROWS) {
             return;
         }
         Tally tally = tallies.get(served.key());
@@ -56,7 +57,7 @@ final class QueryLog implements AutoCloseable {
                     key -> new Tally(query, new LongAdder(), new LongAdder(), new LongAccumulator(Math::max, 0)));
         }
         tally.revision().accumulate(revision.getAsLong());
-        (served.outcome() == Served.Outcome.HIT ? tally.hits() : tally.misses()).increment();
+        (hit ? tally.hits() : tally.misses()).increment();
     }
 
     /** Nothing more is reported once this returns. */

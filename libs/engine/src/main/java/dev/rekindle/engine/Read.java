@@ -1,11 +1,14 @@
 package dev.rekindle.engine;
 
+import dev.rekindle.core.query.Cacheability.Bypass;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.coherence.FillToken;
 import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Freshness;
+import dev.rekindle.core.query.Mode;
 import dev.rekindle.core.query.Query;
+import io.opentelemetry.context.Context;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -27,6 +30,7 @@ final class Read {
     final CacheKey key;
     final Cancellation cancellation;
     final Edition edition;
+    final Context trace;
     final CompletableFuture<Answer> answer = new CompletableFuture<>();
 
     private final SourceCache cache;
@@ -34,7 +38,15 @@ final class Read {
     private final long arrival;
     private int rounds;
 
-    Read(SourceCache cache, Query query, CacheKey key, Freshness freshness, Cancellation cancellation, long arrival) {
+    Read(
+            SourceCache cache,
+            Query query,
+            CacheKey key,
+            Freshness freshness,
+            Cancellation cancellation,
+            long arrival,
+            Context trace) {
+        this.trace = trace;
         this.cache = cache;
         this.edition = cache.edition();
         this.query = query;
@@ -44,11 +56,15 @@ final class Read {
         this.arrival = arrival;
     }
 
-    void start() {
-        if (freshness.bypass()) {
+    void start(Keys.Keyed keyed) {
+        if (freshness.mode() == Mode.OFF) {
             new Fill(cache, key, query, this).runUncached(SWITCHED_OFF);
         } else if (!cache.tracked.confirmed().getAsBoolean()) {
             new Fill(cache, key, query, this).runUncached(SourceCache.UNCONFIRMED);
+        } else if (cache.auditor.excludes(keyed)) {
+            new Fill(cache, key, query, this).runUncached(ConsistencyAuditor.EXCLUDED);
+        } else if (freshness.mode() == Mode.SHADOW) {
+            Shadow.start(cache, keyed, this);
         } else if (freshness.strict()
                 && cache.ledger.isTrackingAt(arrival)
                 && cache.unshared.getIfPresent(key) == null) {
@@ -56,6 +72,12 @@ final class Read {
         } else {
             look();
         }
+    }
+
+    /** The answer, if this node's own copy will do with no waiting. */
+    Answer.@Nullable Whole atOnce() {
+        HeldResult copy = freshness.mode() != Mode.ON || freshness.strict() ? null : cache.results.copy(key);
+        return copy != null && cache.tracked.confirmed().getAsBoolean() ? hitOn(copy) : null;
     }
 
     void lookAgainAfter(CompletableFuture<?> event) {
@@ -101,11 +123,18 @@ final class Read {
     }
 
     private boolean serveFresh(HeldResult held) {
-        OptionalLong freshAt = vouchedFor(held.token());
-        if (freshAt.isPresent()) {
-            answer.complete(new Answer.Whole(served(Served.Outcome.HIT, freshAt.getAsLong(), null), held));
+        Answer hit = hitOn(held);
+        if (hit != null) {
+            answer.complete(hit);
         }
-        return freshAt.isPresent();
+        return hit != null;
+    }
+
+    private Answer.@Nullable Whole hitOn(HeldResult held) {
+        OptionalLong freshAt = vouchedFor(held.token());
+        return freshAt.isPresent()
+                ? new Answer.Whole(served(Served.Outcome.HIT, freshAt.getAsLong(), null), held)
+                : null;
     }
 
     /** Needs the watermark as much as a hit does: only the stream can say that the caller's rights still stand. */
@@ -139,7 +168,7 @@ final class Read {
         }
     }
 
-    private void failOnError(CompletableFuture<?> step) {
+    void failOnError(CompletableFuture<?> step) {
         step.whenComplete((done, failure) -> Optional.ofNullable(failure).ifPresent(answer::completeExceptionally));
     }
 }

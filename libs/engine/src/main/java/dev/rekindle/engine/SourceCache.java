@@ -25,6 +25,8 @@ final class SourceCache implements AutoCloseable {
     static final Bypass UNCONFIRMED =
             new Bypass(Reason.NOT_TRACKING, "This node cannot confirm the source's definition. Check the repository.");
 
+    static final String OFF = "Its mode is off.";
+
     final TrackedSource tracked;
     final Ledger ledger;
     final Sampler sampler;
@@ -33,6 +35,9 @@ final class SourceCache implements AutoCloseable {
     final ResultStore store;
     final LocalResults results;
     final int maxResultSize;
+    final Oversight oversight;
+    final ConsistencyAuditor auditor;
+    final Tracing tracing;
     final DropHistory drops = new DropHistory();
 
     /** The fills that others may join. */
@@ -54,7 +59,11 @@ final class SourceCache implements AutoCloseable {
             EventSink events,
             ResultStore store,
             LocalResults results,
-            int maxResultSize) {
+            int maxResultSize,
+            Oversight oversight,
+            Tracing tracing) {
+        this.oversight = oversight;
+        this.tracing = tracing;
         this.tracked = tracked;
         this.ledger = tracked.ledger();
         this.sampler = new Sampler(tracked, ticker, events);
@@ -64,6 +73,7 @@ final class SourceCache implements AutoCloseable {
         this.results = results;
         this.maxResultSize = maxResultSize;
         this.edition = new Edition(tracked, editionName, events);
+        this.auditor = new ConsistencyAuditor(this, oversight);
         ledger.observe(new Ledger.Observer() {
             @Override
             public void ruled(Verdict verdict) {
@@ -105,6 +115,9 @@ final class SourceCache implements AutoCloseable {
     }
 
     String whyNotTracking() {
+        if (tracked.off()) {
+            return OFF;
+        }
         Progress heard = ledger.progress();
         String asked = sampler.server();
         if (knownProblem().isEmpty()

@@ -1,6 +1,7 @@
 package dev.rekindle.engine;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.coherence.FillToken;
@@ -16,10 +17,12 @@ import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Result;
 import dev.rekindle.core.query.Rows;
 import dev.rekindle.core.query.Source;
+import io.opentelemetry.context.Context;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 final class SourceRun {
     /** An answer that will not be cached is streamed from this size on. */
     private static final int UNCACHED_BUFFER = 1024 * 1024;
+
+    /** A quick query is answered before its ticket sets the broker and the matcher competing for the processor. */
+    private static final Executor HEAD_START = CompletableFuture.delayedExecutor(2, MILLISECONDS, Runnable::run);
 
     private final SourceCache cache;
     private final CacheKey key;
@@ -40,6 +46,7 @@ final class SourceRun {
 
     // Written on the source's thread, and read only after that has finished.
     private @Nullable CompletableFuture<Void> verdict;
+    private CompletableFuture<Void> opened = completedFuture(null);
     private @Nullable HeldResult result;
     private boolean ranUnderItsFootprint;
 
@@ -61,15 +68,20 @@ final class SourceRun {
     }
 
     /** Completes when the result is stored, or will not be. */
-    CompletableFuture<Void> start(Source.Lane lane) {
-        return cache.tracked
-                .source()
-                .run(query, lane, cancellation, execution -> execute(execution, lane))
+    CompletableFuture<Void> start(Source.Lane lane, Context trace) {
+        return cache.tracing
+                .atSource(
+                        trace,
+                        query.source(),
+                        key,
+                        () -> cache.tracked
+                                .source()
+                                .run(query, lane, cancellation, execution -> execute(execution, lane)))
                 .thenCompose(done -> verdict == null || result == null ? completedFuture(null) : verdict)
                 .thenCompose(judged -> store())
                 .whenComplete((stored, failure) -> {
                     if (verdict != null && !Boolean.TRUE.equals(stored)) {
-                        cache.release(token);
+                        opened.thenRun(() -> cache.release(token));
                     }
                 })
                 .thenApply(stored -> null);
@@ -79,7 +91,7 @@ final class SourceRun {
         // Working out the footprint reads join keys, so the ticket must answer for every change from before that.
         Progress progress = cache.progressIfTracking();
         Bypass switchedOff = fill.switchedOff();
-        Bypass bypass = switchedOff != null ? switchedOff : openTicket(execution.cacheability(), progress);
+        Bypass bypass = switchedOff != null ? switchedOff : openTicket(execution.cacheability(), progress, lane);
         if (bypass != null && bypass.reason() != Reason.NOT_TRACKING) {
             fill.stopSharing(bypass);
         }
@@ -87,7 +99,8 @@ final class SourceRun {
             return;
         }
         List<Column> columns = execution.start();
-        int limit = bypass == null ? cache.maxResultSize : Math.min(cache.maxResultSize, UNCACHED_BUFFER);
+        boolean wanted = bypass == null || bypass.reason() == Reason.SHADOW;
+        int limit = wanted ? cache.maxResultSize : Math.min(cache.maxResultSize, UNCACHED_BUFFER);
         Deque<Rows> parts = new ArrayDeque<>();
         long size = 0;
         for (Rows rows = execution.next(); rows != null; rows = execution.next()) {
@@ -112,7 +125,7 @@ final class SourceRun {
     }
 
     /** Returns why the result cannot be cached, if it cannot. */
-    private @Nullable Bypass openTicket(Cacheability cacheability, @Nullable Progress progress) {
+    private @Nullable Bypass openTicket(Cacheability cacheability, @Nullable Progress progress, Source.Lane lane) {
         Bypass bypass = cache.whyNotCached(cacheability, progress);
         if (bypass != null || progress == null || !(cacheability instanceof Cacheability.Cacheable cacheable)) {
             return bypass;
@@ -125,7 +138,13 @@ final class SourceRun {
                 .nextVerdict(token, cache.tracked.stalenessBound())
                 .thenRun(() -> fill.enter(Fill.Phase.JUDGED));
         Ticket ticket = new Ticket(key, token, cacheable.footprint(), progress, cacheable.snapshot());
-        cache.events.send(new Event.TicketOpened(cache.tracked.name(), ticket));
+        opened = CompletableFuture.runAsync(
+                () -> {
+                    if (fill.mayStore()) {
+                        cache.events.send(new Event.TicketOpened(cache.tracked.name(), ticket));
+                    }
+                },
+                lane == Source.Lane.READER ? HEAD_START : Runnable::run);
         return null;
     }
 

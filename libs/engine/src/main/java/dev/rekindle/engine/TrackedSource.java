@@ -13,6 +13,7 @@ import java.util.function.LongSupplier;
  * @param identity differs whenever the name stands for another database or user, or for other limits on what is stored.
  *     It is part of every key, so nodes that disagree about a source share nothing.
  * @param limitsStorage it lists something as never stored
+ * @param off nothing is sent to it but callers' queries
  * @param confirmed whether that identity is known to be the source's latest. Nothing is cached while it is not.
  * @param revision of this node's catalog
  */
@@ -20,6 +21,7 @@ public record TrackedSource(
         String name,
         String identity,
         boolean limitsStorage,
+        boolean off,
         Source source,
         Ledger ledger,
         BooleanSupplier confirmed,

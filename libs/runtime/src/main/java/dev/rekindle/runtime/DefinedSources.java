@@ -35,7 +35,7 @@ public class DefinedSources {
 
     /** Called one at a time, in the order of following. No method may wait for a source or the broker. */
     public interface Follower {
-        /** The name is new, or has a new identity and replaces what it stood for. */
+        /** The name is new, has a new identity, or is switched off or on. It replaces what it stood for. */
         void start(SourceDefinition source);
 
         /** It is the same source, with other settings. */
@@ -110,7 +110,7 @@ public class DefinedSources {
             Follower follower, String name, @Nullable SourceDefinition old, @Nullable SourceDefinition next) {
         if (next == null) {
             follower.stop(name);
-        } else if (old == null || !old.identity().equals(next.identity())) {
+        } else if (old == null || !old.identity().equals(next.identity()) || old.off() != next.off()) {
             follower.start(next);
         } else {
             if (!old.settings().equals(next.settings())) {

@@ -1,10 +1,12 @@
 package dev.rekindle.runtime;
 
 import dev.rekindle.cluster.kafka.EventCodec;
+import dev.rekindle.cluster.kafka.EventTraces;
 import dev.rekindle.cluster.kafka.KafkaEvents;
 import dev.rekindle.core.event.Event;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.opentelemetry.api.trace.Tracer;
 import jakarta.inject.Singleton;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -20,10 +22,12 @@ public class Inbox {
 
     private final EventCodec codec;
     private final KafkaEvents events;
+    private final Tracer tracer;
     private final Counter deadLetters;
     private final AtomicBoolean warnedOfNeighbours = new AtomicBoolean();
 
-    Inbox(EventCodec codec, KafkaEvents events, MeterRegistry metrics) {
+    Inbox(EventCodec codec, KafkaEvents events, MeterRegistry metrics, Tracer tracer) {
+        this.tracer = tracer;
         this.codec = codec;
         this.events = events;
         this.deadLetters = metrics.counter("rekindle.dead.letters");
@@ -42,7 +46,7 @@ public class Inbox {
             try {
                 EventCodec.Reading reading = codec.read(record);
                 if (reading instanceof EventCodec.Own signed) {
-                    own.accept(signed.event());
+                    traced(record, signed.event(), own);
                 } else if (reading instanceof EventCodec.Unsigned) {
                     unsigned.accept(record);
                 } else if (!warnedOfNeighbours.getAndSet(true)) {
@@ -55,6 +59,11 @@ public class Inbox {
                 deadLetter(record, "Rekindle failed to handle it.");
             }
         }
+    }
+
+    /** Whatever the handler sends continues the record's trace. */
+    public void traced(ConsumerRecord<byte[], byte[]> record, Event event, Consumer<Event> handler) {
+        EventTraces.handle(tracer, record, event, handler);
     }
 
     public void deadLetter(ConsumerRecord<byte[], byte[]> record, String reason) {

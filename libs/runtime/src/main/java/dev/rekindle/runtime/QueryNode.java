@@ -16,17 +16,20 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
+import io.opentelemetry.api.trace.Tracer;
 import io.quarkus.arc.properties.IfBuildProperty;
 import io.quarkus.runtime.Startup;
 import io.smallrye.common.annotation.Blocking;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 
 /** The query path of a service that runs queries, with a ledger for each source that the matcher's rulings feed. */
@@ -51,14 +54,22 @@ public class QueryNode {
             KafkaEvents events,
             Ticker ticker,
             Inbox inbox,
-            MeterRegistry metrics) {
+            MeterRegistry metrics,
+            Overseer overseer,
+            Tracer tracer,
+            @ConfigProperty(name = "quarkus.otel.sdk.disabled") boolean untraced) {
         this.sources = sources;
         this.events = events;
         this.ticker = ticker;
         this.inbox = inbox;
         this.metrics = metrics;
         this.engine = new QueryEngine(
-                store, events, ticker, new QueryEngine.Limits(settings.resultMemory(), settings.maxResultSize()));
+                store,
+                events,
+                ticker,
+                new QueryEngine.Limits(settings.resultMemory(), settings.maxResultSize()),
+                overseer,
+                untraced ? null : tracer);
         sources.follow(new Following());
     }
 
@@ -100,7 +111,7 @@ public class QueryNode {
         running.values().forEach(source -> source.postgres().close());
     }
 
-    private List<Meter> meters(String name, PostgresSource postgres, Ledger ledger) {
+    private List<Meter> poolMeters(String name, PostgresSource postgres) {
         Tags tags = Tags.of("source", name);
         return List.of(
                 Gauge.builder("rekindle.pool.running", postgres::running)
@@ -111,7 +122,12 @@ public class QueryNode {
                         .register(metrics),
                 FunctionCounter.builder("rekindle.source.queries", postgres, PostgresSource::executions)
                         .tags(tags)
-                        .register(metrics),
+                        .register(metrics));
+    }
+
+    private List<Meter> trackingMeters(String name, Ledger ledger) {
+        Tags tags = Tags.of("source", name);
+        return List.of(
                 Gauge.builder("rekindle.tracking", () -> ledger.isTrackingAt(ticker.read()) ? 1 : 0)
                         .tags(tags)
                         .register(metrics),
@@ -134,13 +150,17 @@ public class QueryNode {
                     name,
                     source.identity(),
                     !source.settings().neverStore().isEmpty(),
+                    source.off(),
                     postgres,
                     ledger,
                     () -> sources.isConfirmed(source),
                     sources::revision);
             engine.add(tracked, source.edition());
             retire(name);
-            running.put(name, new Running(tracked, postgres, meters(name, postgres, ledger)));
+            List<Meter> meters = new ArrayList<>(poolMeters(name, postgres));
+            // A source that is off is not meant to be tracked, and must raise no alert.
+            meters.addAll(source.off() ? List.of() : trackingMeters(name, ledger));
+            running.put(name, new Running(tracked, postgres, meters));
         }
 
         @Override

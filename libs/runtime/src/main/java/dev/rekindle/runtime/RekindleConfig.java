@@ -29,6 +29,8 @@ public interface RekindleConfig {
 
     Warming warming();
 
+    Auditing auditing();
+
     Watch watch();
 
     Tls tls();
@@ -128,6 +130,14 @@ public interface RekindleConfig {
 
         @WithDefault("15s")
         Duration heartbeat();
+    }
+
+    interface Auditing {
+        @WithDefault("true")
+        boolean enabled();
+
+        @WithDefault("30s")
+        Duration interval();
     }
 
     interface Warming {

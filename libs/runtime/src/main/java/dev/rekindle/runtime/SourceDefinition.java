@@ -7,6 +7,7 @@ import dev.rekindle.catalog.SecretRef;
 import dev.rekindle.catalog.kinds.Purge;
 import dev.rekindle.catalog.kinds.SourceSpec;
 import dev.rekindle.core.FieldDigest;
+import dev.rekindle.core.query.Mode;
 import dev.rekindle.core.source.NeverStore;
 import dev.rekindle.core.source.SourceUrl;
 import dev.rekindle.engine.TrackedSource;
@@ -22,10 +23,14 @@ import org.jspecify.annotations.Nullable;
  * A source as it is in force: its entity laid over its configuration.
  *
  * @param identity as {@link TrackedSource#identity}
+ * @param off it gets no background work
  * @param purge the latest, if there has been one
  */
 public record SourceDefinition(
-        SourceSettings settings, String identity, @Nullable Purge purge) {
+        SourceSettings settings,
+        String identity,
+        boolean off,
+        @Nullable Purge purge) {
     private static final int IDENTITY_LENGTH = 24;
 
     /** Equal for equal references, so that an edit to other fields renews no connection. */
@@ -80,7 +85,7 @@ public record SourceDefinition(
                         requireNonNullElse(spec.queueSize(), pool.queue()),
                         requireNonNullElse(spec.backgroundQueries(), pool.background())),
                 new NeverStore(Set.copyOf(spec.neverStore())));
-        return Optional.of(new SourceDefinition(settings, identity(settings), purge));
+        return Optional.of(new SourceDefinition(settings, identity(settings), spec.mode() == Mode.OFF, purge));
     }
 
     public String name() {

@@ -69,7 +69,8 @@ class SourceDefinitionTest {
             @Nullable SecretRef password,
             @Nullable String captureUrl,
             @Nullable Integer poolSize) {
-        return new SourceSpec(url, password, captureUrl, null, null, null, poolSize, null, null, null, null, List.of());
+        return new SourceSpec(
+                url, password, captureUrl, null, null, null, poolSize, null, null, null, null, List.of(), null);
     }
 
     private static SourceDefinition over(Address capture, SourceSpec spec) {

@@ -14,13 +14,14 @@ import dev.rekindle.core.query.Rows;
 import dev.rekindle.core.query.Source;
 import dev.rekindle.sources.analysis.Analyses;
 import dev.rekindle.sources.analysis.Analysis;
-import dev.rekindle.sources.analysis.Fingerprints;
+import dev.rekindle.sources.analysis.DefinitionsCheck;
 import dev.rekindle.sources.analysis.Residue;
 import dev.rekindle.sources.analysis.ResultShape;
 import dev.rekindle.sources.analysis.Screening;
 import dev.rekindle.sources.wire.Command;
 import dev.rekindle.sources.wire.Row;
 import dev.rekindle.sources.wire.Session;
+import dev.rekindle.sql.Choices;
 import dev.rekindle.sql.MovingDates;
 import dev.rekindle.sql.Statement;
 import dev.rekindle.sql.footprint.Evaluator;
@@ -44,7 +45,6 @@ final class PostgresExecution implements Source.Execution {
     private static final Command ROLLBACK = Command.of("rollback");
     private static final Command ROLLBACK_AND_CHAIN = Command.of("rollback and chain");
     private static final Command DISCARD_PLANS = Command.of("discard plans");
-    private static final Command SNAPSHOT = Command.of("select " + Fingerprints.SERVER + ", pg_current_snapshot()");
     /**
      * Has the source free the query's locks if this process hangs or is cut off, whether the query is running, sending or
      * done. A stricter statement timeout of the source's own stands.
@@ -79,15 +79,18 @@ final class PostgresExecution implements Source.Execution {
     /** Opens the transaction, with the caller's settings and a current analysis. */
     void prepare() {
         session.timeout(Session.PROMPT);
-        Analysis analysis = analyses.known(statement, query).orElseGet(this::analyse);
+        Optional<Analysis> known = analyses.known(statement, query);
+        Optional<Analysis> alike = known.isPresent() ? Optional.empty() : analyses.ofAlike(statement, query);
+        Analysis analysis = known.or(() -> alike).orElseGet(this::analyse);
         for (int attempt = 1; ; attempt++) {
-            List<Command> commands = new ArrayList<>(List.of(BEGIN, Fingerprints.SETTINGS));
-            commands.addAll(List.of(analysis.check().command(), SNAPSHOT, ROLLBACK_AND_CHAIN));
+            List<Command> commands = new ArrayList<>(List.of(BEGIN, DefinitionsCheck.MOMENT));
             commands.addAll(transactionSettings(query, settings));
-            List<List<Row>> results = session.run(commands);
-            if (analysis.check().isPassedBy(results.get(2))) {
-                prepared = new Prepared(
-                        analysis, cacheability(analysis, results.get(3).get(0)));
+            Row moment = session.run(commands).get(1).get(0);
+            Analysis current = !analysis.check().holds(session, moment)
+                    ? null
+                    : attempt == 1 && alike.isPresent() ? adopt(analysis) : analysis;
+            if (current != null) {
+                prepared = new Prepared(current, cacheability(current, moment));
                 break;
             }
             if (attempt == ATTEMPTS) {
@@ -181,11 +184,14 @@ final class PostgresExecution implements Source.Execution {
     @Override
     public boolean ranUnderItsFootprint() {
         session.timeout(Session.PROMPT);
-        Fingerprints.Check check = analysis().check();
         return !reanalysed
                 && !analyses.isRetired()
-                && check.isPassedBy(session.run(List.of(Fingerprints.SETTINGS, check.command()))
-                        .get(1));
+                && analysis().check().holds(session, session.one(DefinitionsCheck.MOMENT));
+    }
+
+    @Override
+    public boolean leavesChoice(long rows) {
+        return analysis().definitionsLeaveChoice() || Choices.mayBeIn(statement.text(), rows);
     }
 
     /** Ends the transaction, and returns whether the session is fit for another caller. */
@@ -215,8 +221,20 @@ final class PostgresExecution implements Source.Execution {
         return requireNonNull(prepared).analysis();
     }
 
+    /** Null if this statement's literals give its columns other types. Parsing it may wait for a lock. */
+    private @Nullable Analysis adopt(Analysis alike) {
+        session.timeout(Duration.ZERO);
+        Session.Description description = session.describe(statement.text(), query.paramTypes());
+        return description.fields().equals(alike.shape().fields())
+                ? remembered(alike.withTypes(alike.shape(), description.parameterTypes()))
+                : null;
+    }
+
     private Analysis analyse() {
-        Analysis analysis = analyses.analyse(session, statement, query, transactionSettings(query, settings));
+        return remembered(analyses.analyse(session, statement, query, transactionSettings(query, settings)));
+    }
+
+    private Analysis remembered(Analysis analysis) {
         // Otherwise its literals may be values that are never stored, until it is found to read none of those.
         if (settings.neverStore().isEmpty()) {
             analyses.remember(statement, query, analysis);

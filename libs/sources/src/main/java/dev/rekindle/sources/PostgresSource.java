@@ -88,8 +88,8 @@ public final class PostgresSource implements Source, AutoCloseable {
     }
 
     @Override
-    public CompletableFuture<Query> screen(Query query, Restrictions restrictions, Cancellation cancellation) {
-        CompletableFuture<Query> cleared = new CompletableFuture<>();
+    public CompletableFuture<Screened> screen(Query query, Restrictions restrictions, Cancellation cancellation) {
+        CompletableFuture<Screened> cleared = new CompletableFuture<>();
         return admit(
                         query,
                         Lane.READER,

@@ -59,8 +59,8 @@ final class Snapshots {
             Consumer<Source.Execution> work) {
         String snapshot = query.form().snapshot();
         if (snapshot != null) {
-            enter(snapshot, query, session, prepared.analysis().check(), settings);
-            work.accept(new Importing(prepared, prepared.analysis().check()));
+            enter(snapshot, query, session, prepared.analysis().check().fingerprints(), settings);
+            work.accept(new Importing(prepared, prepared.analysis().check().fingerprints()));
             return;
         }
         try {

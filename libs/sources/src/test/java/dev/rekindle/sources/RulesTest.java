@@ -11,10 +11,12 @@ import dev.rekindle.core.access.TableRule;
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Source;
 import dev.rekindle.testkit.Postgres;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -117,6 +119,34 @@ class RulesTest {
             assertThat(read.columns()).containsExactlyInAnyOrder("amount", "region");
             assertThat(read.rowsInWords()).contains("north");
         });
+    }
+
+    /** Screening by precedent must give exactly what the source would, or decline. */
+    @Test
+    void otherLiteralsAreScreenedAlike() throws IOException {
+        int replayed = 0;
+        for (String line : resource("rules.txt")
+                .lines()
+                .filter(text -> text.contains(" =>") && !text.contains("=> !"))
+                .toList()) {
+            String sql = line.split(" =>", 2)[0];
+            Query other = new Query(
+                    "shop", sql.replaceAll("([=<>] )\\d+", "$17").replaceAll("= '(north|south)'", "= 'east'"));
+            Optional<Query> alike = viewer.precedent(new Query("shop", sql), Restrictions.of(RULES))
+                    .alike()
+                    .apply(other);
+            if (alike.isPresent()) {
+                assertThat(alike.get()).as(sql).isEqualTo(viewer.screen(other, RULES));
+                replayed += other.sql().equals(sql) ? 0 : 1;
+            }
+        }
+        assertThat(replayed).isGreaterThan(3);
+
+        Source.Screened first = viewer.precedent(new Query("shop", "select 1 from stores"), Restrictions.of(RULES));
+        assertThat(first.alike().apply(new Query("shop", "select 1 from sales")))
+                .isEmpty();
+        assertThat(first.alike().apply(new Query("shop", "select pg_sleep(1) from stores")))
+                .isEmpty();
     }
 
     @Test

@@ -33,6 +33,10 @@ final class Viewer implements AutoCloseable {
     }
 
     Query screen(Query query, Restrictions restrictions) {
+        return precedent(query, restrictions).query();
+    }
+
+    Source.Screened precedent(Query query, Restrictions restrictions) {
         return await(source.screen(query, restrictions, new Cancellation()));
     }
 

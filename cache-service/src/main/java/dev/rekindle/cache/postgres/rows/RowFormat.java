@@ -1,5 +1,6 @@
 package dev.rekindle.cache.postgres.rows;
 
+import dev.rekindle.cache.format.KeptBytes;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.query.Column;
@@ -7,9 +8,7 @@ import dev.rekindle.core.query.Result;
 import dev.rekindle.core.query.Rows;
 import dev.rekindle.engine.Encoding;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
-import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -23,9 +22,6 @@ import java.util.stream.IntStream;
  */
 public record RowFormat(List<Boolean> binary, boolean bySource) implements Encoding<RowFormat.Encoded> {
     public static final RowFormat TEXT = new RowFormat(List.of(), false);
-
-    /** Up to this size, copying is quicker than a buffer of its own in the write. */
-    public static final int COPIED = 8 * 1024;
 
     /**
      * A whole result as messages. The buffer is the garbage collector's to free, and must be read only by index.
@@ -98,7 +94,7 @@ public record RowFormat(List<Boolean> binary, boolean bySource) implements Encod
         }
         ByteBuf complete = Unpooled.buffer();
         Frames.commandComplete(complete, "SELECT " + count);
-        return new Encoded(kept(description), kept(rows), count, kept(complete));
+        return new Encoded(KeptBytes.of(description), KeptBytes.of(rows), count, KeptBytes.of(complete));
     }
 
     @Override
@@ -108,15 +104,5 @@ public record RowFormat(List<Boolean> binary, boolean bySource) implements Encod
 
     private boolean isBinary(int column) {
         return !binary.isEmpty() && binary.get(column);
-    }
-
-    private static ByteBuf kept(ByteBuf bytes) {
-        int size = bytes.readableBytes();
-        return Unpooled.unreleasableBuffer(
-                size <= COPIED
-                        ? Unpooled.wrappedBuffer(ByteBufUtil.getBytes(bytes))
-                        : Unpooled.wrappedBuffer(ByteBuffer.allocateDirect(size)
-                                .put(bytes.nioBuffer())
-                                .flip()));
     }
 }

@@ -21,13 +21,15 @@ public final class Kinds {
     public static final Kind<Limit> LIMIT = new Kind<>("Limit", Limit.class, false);
     public static final Kind<SavedQuery> QUERY = new Kind<>("Query", SavedQuery.class, true);
     public static final Kind<Dashboard> DASHBOARD = new Kind<>("Dashboard", Dashboard.class, true);
+    public static final Kind<Rollout> ROLLOUT = new Kind<>("Rollout", Rollout.class, false);
+    public static final Kind<Exclusion> EXCLUSION = new Kind<>("Exclusion", Exclusion.class, false);
     public static final Kind<Purge> PURGE = new Kind<>("Purge", Purge.class, false);
 
     public static final List<Kind<?>> ALL = List.of(
             PURGE, //
             SOURCE, //
             PROVIDER, TOKEN, //
-            FOLDER, USER, GROUP, GRANT, RULE, MAPPING, LIMIT, QUERY, DASHBOARD);
+            FOLDER, USER, GROUP, GRANT, RULE, MAPPING, LIMIT, QUERY, DASHBOARD, ROLLOUT, EXCLUSION);
 
     private Kinds() {}
 

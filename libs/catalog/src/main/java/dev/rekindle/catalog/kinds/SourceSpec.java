@@ -6,6 +6,7 @@ import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.InvalidFieldException;
 import dev.rekindle.catalog.SecretRef;
 import dev.rekindle.catalog.Spec;
+import dev.rekindle.core.query.Mode;
 import dev.rekindle.core.source.NeverStore;
 import dev.rekindle.core.source.SourceUrl;
 import java.time.Duration;
@@ -29,7 +30,8 @@ public record SourceSpec(
         @Nullable Duration poolIdle,
         @Nullable Integer queueSize,
         @Nullable Integer backgroundQueries,
-        List<NeverStore.Entry> neverStore)
+        List<NeverStore.Entry> neverStore,
+        @Nullable Mode mode)
         implements Spec {
     public static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,62}");
     public static final Duration MIN_BOUND = Duration.ofMillis(200);
@@ -46,7 +48,7 @@ public record SourceSpec(
     }
 
     public SourceSpec(@Nullable String url) {
-        this(url, null, null, null, null, null, null, null, null, null, null, List.of());
+        this(url, null, null, null, null, null, null, null, null, null, null, List.of(), null);
     }
 
     @Override

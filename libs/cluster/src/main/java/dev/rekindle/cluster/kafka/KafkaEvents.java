@@ -13,6 +13,7 @@ import dev.rekindle.core.Wakeup;
 import dev.rekindle.core.change.Sizes;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.event.EventSink;
+import io.opentelemetry.context.Context;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -89,7 +90,8 @@ public final class KafkaEvents implements EventSink, AutoCloseable {
 
     @Override
     public CompletableFuture<Void> send(Event event) {
-        return send(sizeOf(event), () -> codec.write(event));
+        Context trace = Context.current();
+        return send(sizeOf(event), () -> EventTraces.stamped(codec.write(event), trace));
     }
 
     /** Copies the record to the dead letters. Its key says where it was, so that copies from several readers match. */

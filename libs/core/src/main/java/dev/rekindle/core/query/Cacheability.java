@@ -31,6 +31,10 @@ public sealed interface Cacheability {
         TOO_LARGE,
         /** The caller or a definition asked for the source's own answer. */
         SWITCHED_OFF,
+        /** It would have been a hit, but its caller is in shadow mode. */
+        SHADOW,
+        /** A result of its shape has been found to be wrong. */
+        EXCLUDED,
         /** The change stream is missing or behind. */
         NOT_TRACKING
     }

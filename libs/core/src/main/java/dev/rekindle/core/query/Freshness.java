@@ -9,18 +9,19 @@ import java.time.Duration;
  *
  * @param strict it must hold every commit that finished before the request arrived
  * @param maxStale it may have been out of date for this long
- * @param bypass it must come from the source, and is not stored
+ * @param mode unless it is on, the answer comes from the source
  */
-public record Freshness(boolean strict, Duration maxStale, boolean bypass) {
+public record Freshness(boolean strict, Duration maxStale, Mode mode) {
     private static final Duration ANY_AGE = Duration.ofDays(365);
 
     public static final Freshness BOUNDED = new Freshness(false, Duration.ZERO);
     public static final Freshness STRICT = new Freshness(true, Duration.ZERO);
 
-    public static final Freshness BYPASS = new Freshness(false, Duration.ZERO, true);
+    public static final Freshness BYPASS = new Freshness(false, Duration.ZERO, Mode.OFF);
+    public static final Freshness SHADOW = new Freshness(false, Duration.ZERO, Mode.SHADOW);
 
     public Freshness(boolean strict, Duration maxStale) {
-        this(strict, maxStale, false);
+        this(strict, maxStale, Mode.ON);
     }
 
     public Freshness {

@@ -4,8 +4,10 @@ import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.access.Restrictions;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A database that answers queries. Failures are {@link RekindleException}s. */
@@ -22,10 +24,17 @@ public interface Source {
      * Checks the SQL of a caller who is not an administrator, and gives what to run in its place, with a
      * {@link Clearance}. It runs nothing, and never blocks.
      */
-    CompletableFuture<Query> screen(Query query, Restrictions restrictions, Cancellation cancellation);
+    CompletableFuture<Screened> screen(Query query, Restrictions restrictions, Cancellation cancellation);
 
     /** Reads the present position, blocking, but never behind queries. For one thread at a time. */
     Position position();
+
+    /**
+     * What screening gives.
+     *
+     * @param alike screens a query that differs only in its literals, at once, if that needs nothing more from the source
+     */
+    record Screened(Query query, Function<Query, Optional<Query>> alike) {}
 
     /** Background work has a budget of its own, and gives way to readers. */
     enum Lane {
@@ -47,6 +56,11 @@ public interface Source {
 
         /** Whether the footprint's definitions are still as they were before the query. */
         boolean ranUnderItsFootprint();
+
+        /** Whether other rows than these, of which there were so many, might have been right too. */
+        default boolean leavesChoice(long rows) {
+            return true;
+        }
     }
 
     /**

@@ -56,6 +56,13 @@ public final class Analyses {
         return Optional.ofNullable(byStatement.getIfPresent(new Subject(statement.normalForm(), query)));
     }
 
+    /** That of a statement which differs only in its literals. Its types are not to be trusted. */
+    public Optional<Analysis> ofAlike(Statement statement, Query query) {
+        List<Token> tokens = Lexer.tokens(statement.text());
+        return Optional.ofNullable(byOutline.getIfPresent(new Subject(Shape.outline(tokens), query)))
+                .filter(analysis -> analysis.narrowing().fits(tokens));
+    }
+
     /** Keeps the statement with its literals. What {@link #analyse} keeps has none. */
     public void remember(Statement statement, Query query, Analysis analysis) {
         byStatement.put(new Subject(statement.normalForm(), query), analysis);
@@ -92,7 +99,7 @@ public final class Analyses {
         Analysis analysis = byOutline.getIfPresent(outline);
         if (analysis != null
                 && analysis.narrowing().fits(tokens)
-                && analysis.check().isPassedBy(session.all(analysis.check().command()))) {
+                && analysis.check().isPassedIn(session)) {
             analysis = analysis.withTypes(shape, description.parameterTypes());
         } else {
             Dependencies dependencies = new Dependencies(session, searchPath, context.get(2));
@@ -109,9 +116,10 @@ public final class Analyses {
                     description.parameterTypes(),
                     new Footprint(dependencies.tables(), definitions, findings.guardsAccess()),
                     narrowing,
-                    Fingerprints.Check.of(definitions),
+                    new DefinitionsCheck(definitions),
                     findings.bypass(),
-                    findings.residue());
+                    findings.residue(),
+                    findings.leavesChoice());
             byOutline.put(outline, analysis);
         }
         session.all(Command.of("rollback"));

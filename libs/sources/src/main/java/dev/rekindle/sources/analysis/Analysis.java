@@ -1,5 +1,6 @@
 package dev.rekindle.sources.analysis;
 
+import dev.rekindle.core.query.Cacheability.Bypass;
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.query.Cacheability;
 import java.util.List;
@@ -16,11 +17,13 @@ public record Analysis(
         List<Integer> parameterTypes,
         Footprint footprint,
         Narrowing narrowing,
-        Fingerprints.Check check,
+        DefinitionsCheck check,
         Cacheability.@Nullable Bypass bypass,
-        Residue residue) {
+        Residue residue,
+        boolean definitionsLeaveChoice) {
     /** For a statement that differs only in its literals, which can change these types and nothing else. */
-    Analysis withTypes(ResultShape otherShape, List<Integer> otherParameterTypes) {
-        return new Analysis(otherShape, otherParameterTypes, footprint, narrowing, check, bypass, residue);
+    public Analysis withTypes(ResultShape otherShape, List<Integer> otherParameterTypes) {
+        return new Analysis(
+                otherShape, otherParameterTypes, footprint, narrowing, check, bypass, residue, definitionsLeaveChoice);
     }
 }

@@ -11,6 +11,7 @@ import dev.rekindle.sources.analysis.CatalogQueries.Relation;
 import dev.rekindle.sources.analysis.CatalogQueries.Routine;
 import dev.rekindle.sources.wire.Row;
 import dev.rekindle.sources.wire.Session;
+import dev.rekindle.sql.Choices;
 import dev.rekindle.sql.Mentions;
 import dev.rekindle.sql.Statement;
 import dev.rekindle.sql.tree.NotFollowedException;
@@ -62,6 +63,7 @@ final class Dependencies {
     private final Set<CatalogQueries.Named> resolvedNames = new HashSet<>();
     private final List<Routine> usersRoutines = new ArrayList<>();
     private final Set<String> domainChecks = new HashSet<>();
+    private String statementText = "";
     private boolean runsAsOthers;
     private boolean showsAnyType;
     private boolean mayShadowBuiltIns;
@@ -100,7 +102,8 @@ final class Dependencies {
     void walk(Statement statement, List<Long> lockedRelations) {
         locked.addAll(lockedRelations);
         lockedRelations.forEach(relationOids::add);
-        texts.add(new Text(statement.text(), true));
+        statementText = statement.text();
+        texts.add(new Text(statementText, true));
         do {
             texts.visit().forEach(this::read);
             catalog.relations(relationOids.visit()).forEach(this::enter);
@@ -215,6 +218,9 @@ final class Dependencies {
         if (!text.parsed() && mentions.names().contains("execute")) {
             unknown("It calls a function that runs dynamic SQL.");
         }
+        if (!text.sql().equals(statementText) && Choices.mayBeIn(text.sql())) {
+            findings.noteChoice();
+        }
         if (mentions.asksWhoIsCalling()) {
             findings.noteAccessGuard();
         }
@@ -317,6 +323,10 @@ final class Dependencies {
         usersRoutines.add(routine);
         routine.types().stream().filter(type -> !CATALOG_TYPES.contains(type)).forEach(this::useType);
         routine.parts().stream().filter(part -> part != 0).forEach(functions::add);
+        if (routine.parts().stream().anyMatch(part -> part != 0)) {
+            // An aggregate may depend on the order of its input.
+            findings.noteChoice();
+        }
         if (!routine.body().isEmpty()) {
             findings.note(Residue.PLANS);
         }

@@ -1,5 +1,6 @@
 package dev.rekindle.sources.analysis;
 
+import dev.rekindle.core.query.Cacheability.Bypass;
 import com.google.common.collect.Comparators;
 import dev.rekindle.core.query.Cacheability;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ final class Findings {
     private Residue residue = Residue.NOTHING;
     private boolean readsClock;
     private boolean mayReadToday;
+    private boolean leavesChoice;
 
     /** The first reason is the one reported. */
     void bypass(Cacheability.Reason reason, String explanation) {
@@ -47,6 +49,15 @@ final class Findings {
 
     boolean mayReadToday() {
         return mayReadToday;
+    }
+
+    /** A view, a policy or a function may have more than one right answer. */
+    void noteChoice() {
+        leavesChoice = true;
+    }
+
+    boolean leavesChoice() {
+        return leavesChoice;
     }
 
     void note(Residue left) {

@@ -16,7 +16,8 @@ import java.util.stream.IntStream;
  */
 public final class Fingerprints {
     /** An expression that identifies the database and this run of its server. */
-    public static final String SERVER = "extract(epoch from pg_postmaster_start_time()) || '/' || current_database()";
+    public static final String SERVER =
+            "pg_catalog.concat(extract(epoch from pg_catalog.pg_postmaster_start_time()), '/', pg_catalog.current_database())";
 
     /** Makes catalog reads independent of the caller's search path, and quick. It lasts for the transaction. */
     public static final Command SETTINGS = Command.of("""

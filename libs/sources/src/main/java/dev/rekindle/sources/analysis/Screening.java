@@ -1,11 +1,14 @@
 package dev.rekindle.sources.analysis;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.collect.Lists;
 import dev.rekindle.core.access.Restrictions;
 import dev.rekindle.core.footprint.CatalogObject;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.query.Clearance;
 import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Source;
 import dev.rekindle.sources.analysis.CatalogQueries.Routine;
 import dev.rekindle.sources.wire.Command;
 import dev.rekindle.sources.wire.Row;
@@ -34,6 +37,9 @@ public final class Screening {
     private static final Command SAVEPOINT = Command.of("savepoint screening");
     private static final Command UNDO = Command.of("rollback to screening");
 
+    private static final LoadingCache<Clearance, DefinitionsCheck> CHECKS =
+            Caffeine.newBuilder().weakKeys().build(clearance -> new DefinitionsCheck(clearance.assumptions()));
+
     private final Session session;
     private final Query query;
     private final String searchPath;
@@ -51,8 +57,8 @@ public final class Screening {
     }
 
     /** Leaves its transaction for the caller to roll back. */
-    public static Query clear(Session session, Query query, Restrictions restrictions, List<Command> applySettings) {
-        Statement statement = Statement.parse(query.sql());
+    public static Source.Screened clear(
+            Session session, Query query, Restrictions restrictions, List<Command> applySettings) {
         List<Command> opening = new ArrayList<>(List.of(Analyses.BEGIN, Command.of("select")));
         opening.addAll(applySettings);
         opening.addAll(List.of(Analyses.SEARCH_PATH, Analyses.SCHEMAS, CONTEXT));
@@ -64,7 +70,8 @@ public final class Screening {
                 restrictions,
                 found.get(0).get(0).text(0),
                 Lists.transform(found.get(1), schema -> schema.text(0)));
-        Screen.Screened screened = Screen.of(statement, query.paramTypes(), restrictions, screening.relations);
+        Precedent precedent = new Precedent(restrictions);
+        Screen.Screened screened = precedent.record(query, screening.relations);
         screening.vet(screened.probe(), null);
         screened.wrappedViews().forEach(view -> screening.vet("table " + Screen.nameOf(view), view));
         List<CatalogObject> assumed = screening.relations.objects().stream()
@@ -74,6 +81,10 @@ public final class Screening {
                 .toList();
         Clearance clearance =
                 new Clearance(found.get(2).get(0).text(0), Fingerprints.read(session, assumed), screened.ruled());
+        return new Source.Screened(cleared(query, screened, clearance), precedent.replayOf(screened, clearance));
+    }
+
+    static Query cleared(Query query, Screen.Screened screened, Clearance clearance) {
         return new Query(
                 query.source(),
                 Comments.carried(query.sql(), screened.sql()),
@@ -90,10 +101,9 @@ public final class Screening {
      */
     public static boolean stands(Session session, Query query, Clearance clearance) {
         session.describe(query.sql(), query.paramTypes());
-        Fingerprints.Check check = Fingerprints.Check.of(clearance.assumptions());
-        List<List<Row>> results =
-                session.run(List.of(CONTEXT, SAVEPOINT, Fingerprints.SETTINGS, check.command(), UNDO));
-        return results.get(0).get(0).text(0).equals(clearance.context()) && check.isPassedBy(results.get(3));
+        List<List<Row>> results = session.run(List.of(CONTEXT, DefinitionsCheck.MOMENT));
+        return results.get(0).get(0).text(0).equals(clearance.context())
+                && CHECKS.get(clearance).holds(session, results.get(1).get(0));
     }
 
     private Session.Description describe(String sql, List<Integer> paramTypes) {

@@ -1,0 +1,56 @@
+package dev.rekindle.sources.analysis;
+
+import dev.rekindle.core.footprint.Footprint;
+import dev.rekindle.sources.wire.Command;
+import dev.rekindle.sources.wire.Row;
+import dev.rekindle.sources.wire.Session;
+import java.util.List;
+
+/**
+ * Finds out whether some definitions are still as they were. No definition changes without a commit, so the catalog is
+ * read only if a transaction has finished since it was last found to agree.
+ */
+public final class DefinitionsCheck {
+    /** The server, and the transactions that have finished on it. It is safe under any search path. */
+    public static final Command MOMENT =
+            Command.of("select " + Fingerprints.SERVER + ", pg_catalog.pg_current_snapshot()");
+
+    private static final Command SAVEPOINT = Command.of("savepoint definitions");
+    private static final Command UNDO = Command.of("rollback to definitions");
+    private static final Command RELEASE = Command.of("release definitions");
+
+    private final Fingerprints.Check fingerprints;
+    private volatile List<String> passedAt = List.of();
+
+    DefinitionsCheck(List<Footprint.Definition> definitions) {
+        this.fingerprints = Fingerprints.Check.of(definitions);
+    }
+
+    public Fingerprints.Check fingerprints() {
+        return fingerprints;
+    }
+
+    /**
+     * Runs in a read committed transaction, and leaves its settings as they were.
+     *
+     * @param moment what {@link #MOMENT} has just given there
+     */
+    public boolean holds(Session session, Row moment) {
+        List<String> now = moment.cells();
+        if (now.equals(passedAt)) {
+            return true;
+        }
+        boolean passed = fingerprints.isPassedBy(
+                session.run(List.of(SAVEPOINT, Fingerprints.SETTINGS, fingerprints.command(), UNDO, RELEASE))
+                        .get(2));
+        if (passed) {
+            passedAt = now;
+        }
+        return passed;
+    }
+
+    /** Under the transaction's own snapshot, after {@link Fingerprints#SETTINGS}. */
+    boolean isPassedIn(Session session) {
+        return fingerprints.isPassedBy(session.all(fingerprints.command()));
+    }
+}

@@ -1,0 +1,42 @@
+package dev.rekindle.sql;
+
+import com.google.common.base.Strings;
+import com.google.common.primitives.Longs;
+import java.util.List;
+import java.util.Set;
+
+/** Finds where SQL may let the database choose among several right answers, beyond the order of rows. It errs toward too much. */
+public final class Choices {
+    private static final Set<String> WORDS = Words.of("limit fetch over into loop xmlagg any_value mode");
+
+    private Choices() {}
+
+    public static boolean mayBeIn(String sql) {
+        return mayBeIn(Lexer.tokens(sql));
+    }
+
+    /** For a statement that gave this many rows. A closing LIMIT that was not reached chose nothing. */
+    public static boolean mayBeIn(String sql, long rows) {
+        List<Token> tokens = Lexer.tokens(sql);
+        int last = tokens.size() - 1;
+        Long limit = last > 0 && tokens.get(last - 1).is("limit")
+                ? Longs.tryParse(tokens.get(last).text())
+                : null;
+        return mayBeIn(limit != null && rows < limit ? tokens.subList(0, last - 1) : tokens);
+    }
+
+    private static boolean mayBeIn(List<Token> tokens) {
+        for (int i = 0; i < tokens.size(); i++) {
+            String word = Strings.nullToEmpty(tokens.get(i).name());
+            String next = i + 1 < tokens.size() ? tokens.get(i + 1).text() : "";
+            if (WORDS.contains(word)
+                    || word.contains("_agg")
+                    || (word.equals("offset") && !next.equals("0"))
+                    || (word.equals("distinct") && next.equals("on"))
+                    || (word.equals("array") && next.equals("("))) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
