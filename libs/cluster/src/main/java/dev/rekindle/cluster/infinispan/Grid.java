@@ -1,5 +1,6 @@
 package dev.rekindle.cluster.infinispan;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.base.Preconditions;
@@ -13,6 +14,8 @@ import org.infinispan.configuration.parsing.ConfigurationBuilderHolder;
 import org.infinispan.manager.DefaultCacheManager;
 import org.infinispan.remoting.transport.jgroups.JGroupsTransport;
 import org.jgroups.JChannel;
+import org.jgroups.util.NameCache;
+import org.jgroups.util.Util;
 
 /**
  * The cluster's caches. They hold only bytes, so nothing that arrives is ever deserialised into an object.
@@ -29,12 +32,15 @@ record Grid(
         AdvancedCache<byte[], byte[]> results,
         AdvancedCache<byte[], byte[]> messages) {
 
+    /** Starts the name of each member that has memory for results. */
+    private static final String HOLDER = "holder-";
+
     /** Blocks until this process has joined. */
     static Grid join(Membership membership, InfinispanStore.Capacity capacity) throws Exception {
         // Given a built configuration instead of a holder, Infinispan swaps the channel for its own multicast one.
         ConfigurationBuilderHolder holder = new ConfigurationBuilderHolder();
         GlobalConfigurationBuilder global = holder.getGlobalConfigurationBuilder();
-        JChannel channel = membership.channel();
+        JChannel channel = membership.channel().name((capacity.memory() == 0 ? "" : HOLDER) + Util.generateLocalName());
         global.transport()
                 .transport(new JGroupsTransport(channel))
                 .clusterName(membership.deployment().name());
@@ -44,6 +50,7 @@ record Grid(
         try {
             manager.start();
             Preconditions.checkState(channel.isConnected(), "Infinispan is not using the deployment's channel");
+            awaitHolder(channel);
             ConfigurationBuilder tickets = bytes(CacheMode.REPL_SYNC);
             tickets.memory().maxCount(capacity.results());
             ConfigurationBuilder results = bytes(CacheMode.DIST_SYNC);
@@ -55,10 +62,22 @@ record Grid(
                     start(manager, "claims", bytes(CacheMode.REPL_SYNC)),
                     start(manager, "results", results),
                     start(manager, "messages", bytes(CacheMode.REPL_SYNC)));
-        } catch (RuntimeException e) {
+        } catch (InterruptedException | RuntimeException e) {
             manager.stop();
             channel.close();
             throw e;
+        }
+    }
+
+    /**
+     * Infinispan would wait for one too, but in the coordinator of that moment. If the holders then arrived by a merge, as
+     * they do when a process starts before its peers can be found, it would wait on for minutes.
+     */
+    private static void awaitHolder(JChannel channel) throws InterruptedException {
+        while (channel.getView().getMembers().stream()
+                .map(NameCache::get)
+                .noneMatch(name -> name != null && name.startsWith(HOLDER))) {
+            MILLISECONDS.sleep(50);
         }
     }
 

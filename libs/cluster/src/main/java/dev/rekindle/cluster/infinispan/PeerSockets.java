@@ -1,0 +1,87 @@
+package dev.rekindle.cluster.infinispan;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.SocketAddress;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
+import org.jgroups.util.DefaultSocketFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sockets with mutual TLS, so that JGroups reads no byte from a process that lacks the secret. They are plain sockets
+ * with TLS inside, because on an {@link SSLSocket} JGroups waits without limit for a paused peer's handshake, and cannot
+ * close gracefully, which makes the peer suspect us.
+ */
+final class PeerSockets extends DefaultSocketFactory {
+    /** Under the time in which a silent member is suspected, since heartbeats can queue behind a handshake. */
+    private static final int HANDSHAKE_MILLIS = 2_000;
+
+    private final SSLContext context;
+
+    PeerSockets(SSLContext context) {
+        this.context = context;
+    }
+
+    @Override
+    public Socket createSocket(String service) {
+        return new Secured();
+    }
+
+    @Override
+    public ServerSocket createServerSocket(String service) throws IOException {
+        return new ServerSocket() {
+            @Override
+            public Socket accept() throws IOException {
+                Secured socket = new Secured();
+                implAccept(socket);
+                socket.shakeHands(false);
+                return socket;
+            }
+        };
+    }
+
+    private final class Secured extends Socket {
+        /** Null until it has taken this socket's own streams. */
+        private volatile @Nullable SSLSocket tls;
+
+        @Override
+        public void connect(SocketAddress peer, int timeout) throws IOException {
+            super.connect(peer, timeout);
+            shakeHands(true);
+        }
+
+        @Override
+        public InputStream getInputStream() throws IOException {
+            SSLSocket layer = tls;
+            return layer == null ? super.getInputStream() : layer.getInputStream();
+        }
+
+        @Override
+        public OutputStream getOutputStream() throws IOException {
+            SSLSocket layer = tls;
+            return layer == null ? super.getOutputStream() : layer.getOutputStream();
+        }
+
+        void shakeHands(boolean asClient) throws IOException {
+            try {
+                setTcpNoDelay(true);
+                setSoTimeout(HANDSHAKE_MILLIS);
+                SSLSocket layer = (SSLSocket) context.getSocketFactory()
+                        .createSocket(this, getInetAddress().getHostAddress(), getPort(), true);
+                tls = layer;
+                layer.setUseClientMode(asClient);
+                layer.setNeedClientAuth(true);
+                layer.setEnabledProtocols(new String[] {"TLSv1.3"});
+                layer.startHandshake();
+                setSoTimeout(0);
+            } catch (IOException | RuntimeException e) {
+                close();
+                throw e;
+            }
+        }
+    }
+}
