@@ -43,7 +43,7 @@ class CatalogBeans {
                     + " use the embedded repository.");
         }
         try {
-            return url.map(CatalogBeans::postgres)
+            return url.map(given -> postgres(given, config.repository().password()))
                     .orElseGet(
                             () -> Database.embedded(config.data().orElseThrow().resolve("repository")));
         } catch (IllegalArgumentException e) {
@@ -93,11 +93,14 @@ class CatalogBeans {
         definitions.close();
     }
 
-    private static Database postgres(String url) {
+    private static Database postgres(String url, Optional<String> password) {
         Address address = Address.parse(url);
         Map<String, String> options = new HashMap<>(address.options());
         options.put("user", address.user());
-        options.put("password", address.password());
+        options.put(
+                "password",
+                password.map(reference -> Settings.read("rekindle.repository.password", reference))
+                        .orElseGet(address::password));
         return Database.postgres(address.host(), address.port(), address.database(), options);
     }
 }

@@ -21,6 +21,8 @@ public interface RekindleConfig {
 
     Cluster cluster();
 
+    Kafka kafka();
+
     Repository repository();
 
     Audit audit();
@@ -76,8 +78,17 @@ public interface RekindleConfig {
         Optional<List<String>> peers();
     }
 
+    /** {@link KafkaLogin} passes these on to Kafka's clients. */
+    interface Kafka {
+        Optional<String> username();
+
+        Optional<String> password();
+    }
+
     interface Repository {
         Optional<String> url();
+
+        Optional<String> password();
 
         @WithDefault("5s")
         Duration lease();

@@ -3,6 +3,7 @@ package dev.rekindle.runtime;
 import dev.rekindle.catalog.SecretRef;
 import dev.rekindle.catalog.kinds.SourceSpec;
 import dev.rekindle.cluster.Deployment;
+import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.coherence.Matcher;
 import dev.rekindle.sources.SourceSettings;
 import dev.rekindle.sources.wire.Address;
@@ -111,9 +112,19 @@ public class Settings {
     }
 
     private String secret(Optional<String> given, String key, String fileName) {
-        return given.or(() -> config.data().map(directory -> SecretFile.readOrCreate(directory.resolve(fileName))))
+        return given.map(text -> text.startsWith("file:/") ? read(key, text) : text)
+                .or(() -> config.data().map(directory -> SecretFile.readOrCreate(directory.resolve(fileName))))
                 .orElseThrow(() -> new ConfigurationException(
                         "Set %s, or set rekindle.data to have it generated there.".formatted(key)));
+    }
+
+    /** A secret that is needed once, at start-up. */
+    static String read(String key, String reference) {
+        try {
+            return parsed(key, reference, SecretRef::new).read();
+        } catch (RekindleException e) {
+            throw new ConfigurationException(key + ": " + e.getMessage() + ".");
+        }
     }
 
     private static int size(Optional<MemorySize> given, long otherwise) {
