@@ -316,6 +316,29 @@
   </build>
 
   <profiles>
+    <!-- Makes each service a container image. See scripts/images. -->
+    <profile>
+      <id>images</id>
+      <activation>
+        <property>
+          <name>images</name>
+        </property>
+      </activation>
+      <properties>
+        <image.prefix/>
+        <image.tag>${project.version}</image.tag>
+        <image.base>eclipse-temurin:25-jre</image.base>
+        <quarkus.container-image.build>true</quarkus.container-image.build>
+        <quarkus.container-image.image>${image.prefix}${project.artifactId}:${image.tag}</quarkus.container-image.image>
+        <quarkus.jib.base-jvm-image>${image.base}</quarkus.jib.base-jvm-image>
+        <quarkus.jib.platforms>linux/amd64,linux/arm64</quarkus.jib.platforms>
+        <quarkus.jib.user>65532:65532</quarkus.jib.user>
+        <quarkus.jib.working-directory>/app</quarkus.jib.working-directory>
+        <quarkus.jib.use-current-timestamp-file-modification>false</quarkus.jib.use-current-timestamp-file-modification>
+        <!-- Peers come and go, so their names are not remembered for long. Netty and Arrow use Unsafe. -->
+        <quarkus.jib.jvm-additional-arguments>-XX:+UseG1GC,-XX:+ExitOnOutOfMemoryError,-Dsun.net.inetaddr.ttl=2,-Dsun.net.inetaddr.negative.ttl=2,--enable-native-access=ALL-UNNAMED,--sun-misc-unsafe-memory-access=allow</quarkus.jib.jvm-additional-arguments>
+      </properties>
+    </profile>
     <!-- On by default. Leave it out with -Dquick. -->
     <profile>
       <id>checks</id>

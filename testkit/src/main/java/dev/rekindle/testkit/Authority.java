@@ -41,7 +41,14 @@ public final class Authority implements AutoCloseable {
     private final Path file = pem("CERTIFICATE", Unchecked.get(root::getEncoded));
 
     /** A certificate and its PKCS #8 key, as files and as the context of a server that presents them. */
-    public record Issued(Path certificate, Path key, SSLContext serverContext) {}
+    public record Issued(Path certificate, Path key, SSLContext serverContext) {
+        /** Both in one file, as Kafka reads them. */
+        public Path combined() {
+            return Unchecked.get(() -> Files.writeString(
+                    Files.createTempFile(key.getParent(), "tls", ".pem"),
+                    Files.readString(key) + Files.readString(certificate)));
+        }
+    }
 
     /** The certificate for clients to trust. */
     public Path file() {

@@ -8,11 +8,15 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.ScramCredentialInfo;
+import org.apache.kafka.clients.admin.ScramMechanism;
+import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.security.scram.ScramLoginModule;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
@@ -23,8 +27,8 @@ public final class Broker implements AutoCloseable {
             node.id=1
             controller.quorum.voters=1@%2$s
             controller.listener.names=CONTROLLER
-            listeners=PLAINTEXT://%1$s,CONTROLLER://%2$s
-            advertised.listeners=PLAINTEXT://%1$s
+            listeners=PLAINTEXT://%1$s,CONTROLLER://%2$s%4$s
+            advertised.listeners=PLAINTEXT://%1$s%4$s
             log.dirs=%3$s
             auto.create.topics.enable=false
             offsets.topic.replication.factor=1
@@ -41,11 +45,11 @@ public final class Broker implements AutoCloseable {
     private final Cleanup cleanup = Cleanup.register(scratch::close);
     private final Program program;
 
-    private Broker() {
+    private Broker(String moreListeners, String moreSettings) {
         Path settings = scratch.path().resolve("server.properties");
         String text = SETTINGS.formatted(
-                address(), Ports.address(Ports.free()), scratch.path().resolve("data"));
-        Unchecked.run(() -> Files.writeString(settings, text));
+                address(), Ports.address(Ports.free()), scratch.path().resolve("data"), moreListeners);
+        Unchecked.run(() -> Files.writeString(settings, text + moreSettings));
         List<String> arguments =
                 List.of("-cp", System.getProperty("java.class.path"), BrokerMain.class.getName(), settings.toString());
         // The broker opens its listener as the last step of starting.
@@ -53,8 +57,33 @@ public final class Broker implements AutoCloseable {
     }
 
     public static Broker start() {
-        Broker broker = new Broker();
+        Broker broker = new Broker("", "");
         broker.program.start();
+        return broker;
+    }
+
+    /** Also listens on that port, for clients with TLS, a certificate from the authority, and the SCRAM-SHA-512 login. */
+    public static Broker startSecured(int port, Authority authority, String host, String user, String password) {
+        String security = """
+                listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_SSL:SASL_SSL
+                sasl.enabled.mechanisms=SCRAM-SHA-512
+                listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config=%s required;
+                listener.name.sasl_ssl.ssl.client.auth=required
+                ssl.keystore.type=PEM
+                ssl.keystore.location=%s
+                ssl.truststore.type=PEM
+                ssl.truststore.location=%s
+                """.formatted(
+                        ScramLoginModule.class.getName(),
+                        authority.issue(host, "127.0.0.1").combined(),
+                        authority.file());
+        Broker broker = new Broker(",SASL_SSL://" + Ports.address(port), security);
+        broker.program.start();
+        try (Admin admin = Admin.create(broker.clientSettings())) {
+            var login = new UserScramCredentialUpsertion(
+                    user, new ScramCredentialInfo(ScramMechanism.SCRAM_SHA_512, 4096), password);
+            Unchecked.run(admin.alterUserScramCredentials(List.of(login)).all()::get);
+        }
         return broker;
     }
 

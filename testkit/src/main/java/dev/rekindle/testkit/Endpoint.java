@@ -15,42 +15,52 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A service's HTTP port, seen by an administrator. Light enough to make load with. */
-public record Endpoint(int port, String token, HttpClient http) {
+public record Endpoint(String host, int port, String token, HttpClient http) {
     private static final HttpClient PLAIN = client().build();
 
     public Endpoint(int port, String token) {
-        this(port, token, PLAIN);
+        this("127.0.0.1", port, token);
+    }
+
+    public Endpoint(String host, int port, String token) {
+        this(host, port, token, PLAIN);
     }
 
     /** The same port over TLS. */
     public Endpoint trusting(Authority authority) {
         return new Endpoint(
-                port, token, client().sslContext(authority.clientContext()).build());
+                host,
+                port,
+                token,
+                client().sslContext(authority.clientContext()).build());
     }
 
     public Endpoint withToken(String other) {
-        return new Endpoint(port, other, http);
+        return new Endpoint(host, port, other, http);
     }
 
     /** Without a trailing slash. */
     public String url() {
-        return (http.equals(PLAIN) ? "http://" : "https://") + Ports.address(port);
+        return (http.equals(PLAIN) ? "http://" : "https://") + host + ":" + port;
     }
 
     public boolean isReady() {
-        return Ports.isListening(port)
-                && Unchecked.get(() -> {
-                    try {
-                        return send(request("/q/health/ready")).statusCode() == HttpURLConnection.HTTP_OK;
-                    } catch (IOException starting) {
-                        return false;
-                    }
-                });
+        return Unchecked.get(() -> {
+            try {
+                return send(request("/q/health/ready")).statusCode() == HttpURLConnection.HTTP_OK;
+            } catch (IOException starting) {
+                return false;
+            }
+        });
+    }
+
+    public HttpResponse<String> get(String path) {
+        return Unchecked.get(() -> send(request(path).header("Accept", "text/plain")));
     }
 
     /** The sum of the Prometheus samples whose name and labels match from the start. */
     public double metric(String regex) {
-        return Unchecked.get(() -> send(request("/q/metrics").header("Accept", "text/plain")))
+        return get("/q/metrics")
                 .body()
                 .lines()
                 .filter(line -> line.matches(regex + ".*"))

@@ -39,7 +39,7 @@ public final class Program implements AutoCloseable {
         builder.environment().putAll(environment);
     }
 
-    static List<String> java(List<String> arguments) {
+    public static List<String> java(List<String> arguments) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(FRUGAL_JVM);
