@@ -449,8 +449,69 @@ paths:
                   records: { type: array, items: { $ref: "#/components/schemas/AuditRecord" } }
                   next: { type: [integer, "null"] }
         default: { $ref: "#/components/responses/Problem" }
+  /v1/runs:
+    get:
+      operationId: listRuns
+      summary: List the runs of background jobs, newest first
+      parameters:
+        - { name: job, in: query, schema: { type: string } }
+        - { name: subject, in: query, schema: { type: string } }
+        - { name: state, in: query, schema: { $ref: "#/components/schemas/RunState" } }
+        - { name: before, in: query, description: The previous page's next., schema: { type: integer } }
+        - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 100 } }
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  runs: { type: array, items: { $ref: "#/components/schemas/Run" } }
+                  next: { type: [integer, "null"] }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/runs/{id}:
+    get:
+      operationId: getRun
+      summary: Get a run
+      parameters:
+        - { $ref: "#/components/parameters/RunId" }
+      responses:
+        "200":
+          description: The run.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Run" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/runs/{id}/cancel:
+    post:
+      operationId: cancelRun
+      summary: Stop a run, or keep it from starting
+      parameters:
+        - { $ref: "#/components/parameters/RunId" }
+      responses:
+        "200":
+          description: The run.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Run" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/runs/{id}/repeat:
+    post:
+      operationId: repeatRun
+      summary: Ask for another run of the same job and subject
+      parameters:
+        - { $ref: "#/components/parameters/RunId" }
+      responses:
+        "200":
+          description: The new run.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Run" }
+        default: { $ref: "#/components/responses/Problem" }
 components:
   parameters:
+    RunId: { name: id, in: path, required: true, schema: { type: integer } }
     Kind: { name: kind, in: path, required: true, schema: { type: string } }
     DryRun: { name: dryRun, in: query, description: Only check., schema: { type: boolean, default: false } }
     Draft: { name: draft, in: query, description: Drafts instead., schema: { type: boolean, default: false } }
@@ -514,6 +575,23 @@ components:
         version: { type: integer }
         draft: { type: boolean }
         faults: { type: array, items: { type: string } }
+    RunState: { type: string, enum: [waiting, running, cancelling, succeeded, failed, cancelled] }
+    Run:
+      type: object
+      properties:
+        id: { type: integer }
+        job: { type: string }
+        subject: { type: string }
+        cause: { type: string }
+        state: { $ref: "#/components/schemas/RunState" }
+        attempts: { type: integer }
+        failures: { type: integer }
+        worker: { type: [string, "null"] }
+        done: { type: integer }
+        total: { type: integer }
+        outcome: { type: [string, "null"] }
+        created: { type: string, format: date-time }
+        ended: { type: [string, "null"], format: date-time }
     AuditRecord:
       type: object
       properties:

@@ -7,9 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -18,9 +15,6 @@ import picocli.CommandLine.Option;
 /** Prints the audit log. */
 @Command(name = "audit", sortOptions = false, description = "Print changes, refusals and audited reads, newest first.")
 final class Audit implements Callable<Integer> {
-    /** Callers choose some of the text, and must not be able to forge a line or to drive the terminal. */
-    private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
-
     @Mixin
     Connection connection = new Connection();
 
@@ -66,17 +60,15 @@ final class Audit implements Callable<Integer> {
         filter.accept("since", since);
         filter.accept("until", until);
         for (CatalogClient.AuditRecord record : connection.client().catalog().audit(filters, limit)) {
-            System.out.println(Stream.of(
-                            record.time(),
-                            record.type(),
-                            record.principal(),
-                            record.assumed(),
-                            record.action(),
-                            record.target(),
-                            Long.toString(record.count()),
-                            record.detail())
-                    .map(cell -> cell == null ? "-" : INVISIBLE.matcher(cell).replaceAll(" "))
-                    .collect(Collectors.joining("\t")));
+            Line.print(
+                    record.time(),
+                    record.type(),
+                    record.principal(),
+                    record.assumed(),
+                    record.action(),
+                    record.target(),
+                    record.count(),
+                    record.detail());
         }
         return 0;
     }

@@ -26,6 +26,7 @@ import picocli.CommandLine.ScopeType;
             Get.class,
             Delete.class,
             Audit.class,
+            JobRuns.class,
             Doctor.class,
             Tokens.class,
             WhoAmI.class

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Definitions, and the audit log. Get one from {@link RekindleClient#catalog}. */
+/** Definitions, the audit log and the runs of jobs. Get one from {@link RekindleClient#catalog}. */
 public final class CatalogClient {
     private static final Pattern NEXT_PAGE = Pattern.compile("<(/v1/catalog/[^>]*)>; rel=\"next\"");
 
@@ -46,6 +46,22 @@ public final class CatalogClient {
             @Nullable String target,
             @Nullable String detail,
             long count) {}
+
+    /** {@code docs/jobs.md} describes the fields. */
+    public record Run(
+            long id,
+            String job,
+            String subject,
+            String cause,
+            String state,
+            int attempts,
+            int failures,
+            @Nullable String worker,
+            long done,
+            long total,
+            @Nullable String outcome,
+            String created,
+            @Nullable String ended) {}
 
     CatalogClient(RekindleClient client) {
         this.client = client;
@@ -86,15 +102,39 @@ public final class CatalogClient {
 
     /** The newest records that match. The filters are the parameters of {@code GET /v1/audit}. */
     public List<AuditRecord> audit(Map<String, String> filters, int limit) throws IOException, InterruptedException {
+        return newest("/v1/audit", "records", AuditRecord[].class, filters, limit);
+    }
+
+    /** The newest runs that match. The filters are the parameters of {@code GET /v1/runs}. */
+    public List<Run> runs(Map<String, String> filters, int limit) throws IOException, InterruptedException {
+        return newest("/v1/runs", "runs", Run[].class, filters, limit);
+    }
+
+    public Run cancelRun(long id) throws IOException, InterruptedException {
+        return actOnRun(id, "cancel");
+    }
+
+    /** Returns the new run. */
+    public Run repeatRun(long id) throws IOException, InterruptedException {
+        return actOnRun(id, "repeat");
+    }
+
+    private Run actOnRun(long id, String action) throws IOException, InterruptedException {
+        HttpRequest.Builder request = client.request("/v1/runs/" + id + "/" + action);
+        return RekindleClient.JSON.treeToValue(json(request.POST(HttpRequest.BodyPublishers.noBody())), Run.class);
+    }
+
+    private <T> List<T> newest(String path, String field, Class<T[]> type, Map<String, String> filters, int limit)
+            throws IOException, InterruptedException {
         String query = filters.entrySet().stream()
                 .map(filter -> "&" + encoded(filter.getKey()) + "=" + encoded(filter.getValue()))
                 .collect(Collectors.joining());
-        List<AuditRecord> records = new ArrayList<>();
+        List<T> records = new ArrayList<>();
         String before = "";
         while (records.size() < limit) {
             JsonNode page =
-                    json(client.request("/v1/audit?limit=" + Math.min(1_000, limit - records.size()) + query + before));
-            records.addAll(List.of(RekindleClient.JSON.treeToValue(page.get("records"), AuditRecord[].class)));
+                    json(client.request(path + "?limit=" + Math.min(1_000, limit - records.size()) + query + before));
+            records.addAll(List.of(RekindleClient.JSON.treeToValue(page.get(field), type)));
             if (!page.hasNonNull("next")) {
                 break;
             }

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.rekindle.access.Withdrawals;
 import dev.rekindle.catalog.Definitions;
+import dev.rekindle.catalog.jobs.Worker;
 import dev.rekindle.core.Threads;
 import dev.rekindle.core.coherence.Ledger;
 import dev.rekindle.core.coherence.Verdict;
@@ -48,6 +49,7 @@ class LoaderService {
     private final RekindleConfig.Warming policy;
     private final QueryEngine engine;
     private final Inbox inbox;
+    private final Worker worker;
     private final MeterRegistry metrics;
 
     private record Warming(String edition, Rewarmer rewarmer) {}
@@ -58,7 +60,9 @@ class LoaderService {
             DefinedSources sources,
             Definitions definitions,
             Inbox inbox,
+            Worker worker,
             MeterRegistry metrics) {
+        this.worker = worker;
         this.policy = config.warming();
         this.engine = node.engine();
         this.inbox = inbox;
@@ -156,6 +160,7 @@ class LoaderService {
                     policy.minReads(), policy.window(), source.settings().pool().background());
             Rewarmer rewarmer = new Rewarmer(
                     (query, revision) -> warm(query, () -> wanted.getAsBoolean() && withdrawals.spare(revision)),
+                    key -> worker.isFirstFor(key.digest()),
                     limits,
                     timer);
             Warming warming = new Warming(source.edition(), rewarmer);

@@ -18,6 +18,7 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,13 +27,18 @@ import org.jspecify.annotations.Nullable;
  * <p>Each warming that no hit follows makes the next wait three times as long, and after a few it stops until the key is
  * hit again. So a result that is dropped faster than it is read is soon left alone. All state is confined to the one
  * thread of {@code timer}.
+ *
+ * <p>Every loader hears every read and drop. One is first for each key, and the others look a while later, by when there
+ * is usually nothing left to do. So they share the work, and cover for one that is lost without having to notice that.
  */
 final class Rewarmer {
     private static final long FIRST_DELAY_MILLIS = 20;
+    private static final long COVER_DELAY_MILLIS = 1_000;
     private static final int MAX_UNREAD_WARMINGS = 6;
     private static final long MEMORY = 32L << 20;
 
     private final BiFunction<Query, Long, CompletableFuture<Boolean>> warm;
+    private final Predicate<CacheKey> isFirst;
     private final ScheduledExecutorService timer;
     private final int minReads;
     private final Cache<CacheKey, Demand> demands;
@@ -49,6 +55,7 @@ final class Rewarmer {
     record Policy(int minReads, Duration window, int concurrency) {}
 
     private static final class Demand {
+        final CacheKey key;
         final Query query;
         long reads;
         long revision;
@@ -56,13 +63,19 @@ final class Rewarmer {
         boolean mayBeMissing = true;
         boolean pending;
 
-        Demand(Query query) {
+        Demand(CacheKey key, Query query) {
+            this.key = key;
             this.query = query;
         }
     }
 
     /** {@code warm} is told the latest revision that allowed the query, and reports whether it went to the source. */
-    Rewarmer(BiFunction<Query, Long, CompletableFuture<Boolean>> warm, Policy policy, ScheduledExecutorService timer) {
+    Rewarmer(
+            BiFunction<Query, Long, CompletableFuture<Boolean>> warm,
+            Predicate<CacheKey> isFirst,
+            Policy policy,
+            ScheduledExecutorService timer) {
+        this.isFirst = isFirst;
         this.warm = warm;
         this.timer = timer;
         this.minReads = policy.minReads();
@@ -76,7 +89,7 @@ final class Rewarmer {
 
     void read(List<Event.Reads> log) {
         timer.execute(() -> log.forEach(reads -> {
-            Demand demand = demands.get(reads.key(), key -> new Demand(reads.query()));
+            Demand demand = demands.get(reads.key(), key -> new Demand(key, reads.query()));
             demands.put(reads.key(), demand);
             demand.reads += reads.hits() + reads.misses();
             demand.revision = Math.max(demand.revision, reads.revision());
@@ -118,7 +131,8 @@ final class Rewarmer {
                         due.add(demand);
                         startDue();
                     },
-                    FIRST_DELAY_MILLIS * LongMath.pow(3, demand.unreadWarmings),
+                    FIRST_DELAY_MILLIS * LongMath.pow(3, demand.unreadWarmings)
+                            + (isFirst.test(demand.key) ? 0 : COVER_DELAY_MILLIS),
                     MILLISECONDS);
         }
     }

@@ -40,6 +40,7 @@ class RewarmerTest {
                 warmed.add(query.sql());
                 return source.get();
             },
+            key -> !key.digest().equals("another's"),
             new Rewarmer.Policy(2, Duration.ofHours(1), 2),
             timer);
 
@@ -81,6 +82,13 @@ class RewarmerTest {
         slow.complete(true);
         settle();
         assertThat(warmed).containsExactly("a", "b", "c");
+    }
+
+    @Test
+    void anotherLoadersKeyIsWarmedOnlyAfterItHasHadItsTurn() throws Exception {
+        read("another's", 2, 0);
+        assertThat(delays).containsExactly(1_020L);
+        assertThat(warmed).containsExactly("another's");
     }
 
     @Test

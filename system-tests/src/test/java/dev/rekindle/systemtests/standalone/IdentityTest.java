@@ -182,6 +182,40 @@ class IdentityTest {
         }
     }
 
+    @Test
+    void aSyncThatFailsCanBeSeenCancelledAndRepeated() throws Exception {
+        try (Authority authority = new Authority();
+                LdapServer ldap = new LdapServer(authority.issue("localhost"))) {
+            ENDPOINT.apply("""
+                    {kind: Provider, name: empty, userPrefix: empty-, ldap: {url: '%s', caFile: '%s', bindDn: cn=reader,
+                     bindPassword: '%s', users: {base: '%s'}}}
+                    """.formatted(ldap.ldapsUrl(), authority.file(), ldap.readerSecret(), LdapServer.PEOPLE));
+            String runs = "/v1/runs?job=directory-sync&subject=empty";
+            Patience.until(
+                    "an attempt has failed", () -> admin().get(runs).asString().contains("found no users"));
+            String id = admin().get(runs).path("runs[0].id").toString();
+            assertThat(Run.rekindle(ENDPOINT, "job", "list", "--subject=empty").output())
+                    .startsWith(id + "\t")
+                    .contains("found no users");
+
+            assertThat(Run.rekindle(ENDPOINT, "job", "cancel", id).output()).contains("Cancelled by admin.");
+            ldap.addUser("newcomer");
+            assertThat(Run.rekindle(ENDPOINT, "job", "repeat", id).status()).isZero();
+            Patience.until(
+                    "it has succeeded",
+                    () -> admin().get(runs + "&state=succeeded").asString().contains("Found 1 users"));
+            assertThat(admin().get("/v1/runs/" + id).<String>path("state")).isEqualTo("cancelled");
+
+            RequestSpecification user = bearer(ENDPOINT.as("empty-newcomer").token());
+            assertThat(user.get(runs).statusCode()).isEqualTo(403);
+            assertThat(user.post("/v1/runs/" + id + "/repeat").statusCode()).isEqualTo(403);
+            assertProblem(admin().post("/v1/runs/0/cancel"), 404, "not-found", "no run 0");
+            assertProblem(admin().get("/v1/runs/first"), 400, "invalid-request", "a number");
+            assertProblem(admin().get("/v1/runs?state=lost"), 400, "invalid-request", "waiting, running");
+            ENDPOINT.delete("Provider", "empty");
+        }
+    }
+
     private static RequestSpecification bearer(String token) {
         return anonymous().header("Authorization", "Bearer " + token);
     }

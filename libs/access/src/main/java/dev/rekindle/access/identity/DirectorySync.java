@@ -34,6 +34,11 @@ public final class DirectorySync {
 
     /** Does not block. A failure changes nothing, and its message is for administrators. */
     public CompletableFuture<Outcome> run(String name) {
+        return run(name, () -> {});
+    }
+
+    /** {@code fence} runs while no other change can commit, and stops this one by throwing. */
+    public CompletableFuture<Outcome> run(String name, Runnable fence) {
         Catalog before = definitions.confirmed();
         Entity<Provider> provider = before.find(Kinds.PROVIDER, name)
                 .filter(found -> found.spec().ldap() != null)
@@ -42,6 +47,7 @@ public final class DirectorySync {
             AtomicReference<Change> made = new AtomicReference<>(Change.NONE);
             return definitions
                     .change(provider.id().toString(), catalog -> {
+                        fence.run();
                         if (!Providers.Version.of(provider).standsIn(catalog)) {
                             throw new RekindleException(
                                     ErrorCode.VERSION_CONFLICT, provider.id() + " changed during its sync.");

@@ -1,16 +1,14 @@
 package dev.rekindle.catalog.audit;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
+import dev.rekindle.catalog.repository.Database;
 import java.time.Instant;
 import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.argument.Argument;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +28,7 @@ public final class AuditTable {
             try (PreparedBatch batch = handle.prepareBatch("""
                     INSERT INTO rekindle_audit (happened, type, principal, assumed, action, target, detail, occurrences)
                     VALUES (?, ?, ?, ?, ?, ?, ?, ?)""")) {
-                part.forEach(record -> batch.bind(0, time(record.time()))
+                part.forEach(record -> batch.bind(0, Database.time(record.time()))
                         .bind(1, record.type().name())
                         .bind(2, fitted(record.principal(), MAX_NAME))
                         .bind(3, fitted(record.assumed(), MAX_NAME))
@@ -50,8 +48,8 @@ public final class AuditTable {
         conditions.put("? IN (principal, assumed)", fitted(filter.principal(), MAX_NAME));
         conditions.put("action = ?", fitted(filter.action(), MAX_NAME));
         conditions.put("target = ?", fitted(filter.target(), MAX_NAME));
-        conditions.put("happened >= ?", filter.since() == null ? null : time(filter.since()));
-        conditions.put("happened < ?", filter.until() == null ? null : time(filter.until()));
+        conditions.put("happened >= ?", filter.since() == null ? null : Database.time(filter.since()));
+        conditions.put("happened < ?", filter.until() == null ? null : Database.time(filter.until()));
         conditions.put("id < ?", filter.before());
         conditions.values().removeIf(Objects::isNull);
         String where = conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions.keySet());
@@ -77,7 +75,7 @@ public final class AuditTable {
         return handle.execute(
                 "DELETE FROM rekindle_audit WHERE id IN (SELECT id FROM rekindle_audit WHERE happened < ? LIMIT %d)"
                         .formatted(limit),
-                time(time));
+                Database.time(time));
     }
 
     /** Deletes up to {@code limit} of the refusals that come before the newest {@code kept}. */
@@ -87,13 +85,8 @@ public final class AuditTable {
                     SELECT id FROM rekindle_audit WHERE type = 'REFUSAL' ORDER BY id DESC LIMIT %d OFFSET %d)""".formatted(limit, kept));
     }
 
-    /** Bound as it is, since a {@code Timestamp} passes through the JVM's time zone. */
-    private static Argument time(Instant time) {
-        return (position, statement, context) -> statement.setObject(position, time.atOffset(ZoneOffset.UTC));
-    }
-
-    /** PostgreSQL refuses a NUL, and one record that is refused would hold up all the others. */
+    /** One record that is refused would hold up all the others. */
     private static @Nullable String fitted(@Nullable String text, int length) {
-        return text == null ? null : Ascii.truncate(text, length, "...").replace('\0', '?');
+        return text == null ? null : Database.fitted(text, length);
     }
 }

@@ -2,6 +2,7 @@ package dev.rekindle.catalog.repository;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Preconditions;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
@@ -11,15 +12,21 @@ import dev.rekindle.core.RekindleException;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.argument.Argument;
 import org.jdbi.v3.core.statement.StatementExceptions;
 import org.jdbi.v3.core.transaction.TransactionIsolationLevel;
 
@@ -29,6 +36,7 @@ import org.jdbi.v3.core.transaction.TransactionIsolationLevel;
  */
 public final class Database implements AutoCloseable {
     private static final int CONNECTIONS = 6;
+    private static final String DUPLICATE = "23505";
 
     private final HikariDataSource pool;
     private final Jdbi jdbi;
@@ -120,6 +128,36 @@ public final class Database implements AutoCloseable {
         });
     }
 
+    /** The one clock that all processes share. */
+    public static Instant now(Handle handle) {
+        return handle.select("SELECT CURRENT_TIMESTAMP")
+                .map((row, context) -> row.getObject(1, OffsetDateTime.class).toInstant())
+                .one();
+    }
+
+    /** Bound as it is, since a {@code Timestamp} passes through the JVM's time zone. */
+    public static Argument time(Instant time) {
+        return (position, statement, context) -> statement.setObject(position, time.atOffset(ZoneOffset.UTC));
+    }
+
+    /** PostgreSQL refuses a NUL. */
+    public static String fitted(String text, int length) {
+        return Ascii.truncate(text, length, "...").replace('\0', '?');
+    }
+
+    /** Empty if the call failed because another had just taken a unique key. */
+    public static <T> Optional<T> unlessDuplicate(Supplier<T> call) {
+        try {
+            return Optional.of(call.get());
+        } catch (RekindleException e) {
+            if (Throwables.getCausalChain(e).stream()
+                    .anyMatch(cause -> cause instanceof SQLException sql && DUPLICATE.equals(sql.getSQLState()))) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
     /** Why a call failed, fit for the log: H2's messages go on to quote the statement. */
     public static String reason(RuntimeException failure) {
         return Lists.reverse(Throwables.getCausalChain(failure)).stream()
@@ -153,7 +191,10 @@ public final class Database implements AutoCloseable {
                 .migrate();
         if (embedded) {
             // The file's lock shows that no other node is left.
-            jdbi.useHandle(handle -> handle.execute("DELETE FROM rekindle_nodes"));
+            jdbi.useHandle(handle -> {
+                handle.execute("DELETE FROM rekindle_nodes");
+                handle.execute("DELETE FROM rekindle_workers");
+            });
         }
         migrated = true;
     }

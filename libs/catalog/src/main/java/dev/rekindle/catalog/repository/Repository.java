@@ -36,6 +36,8 @@ final class Repository {
     private static final int KEPT_REVISIONS = 10_000;
 
     private static final int BATCH = 2_000;
+    /** Checked by every read, write and renewal of a lease. */
+    private static final int FORMAT = 1;
 
     private final Database database;
     private final Snapshot unread;
@@ -90,8 +92,18 @@ final class Repository {
     }
 
     private static Head head(Handle handle) {
-        return handle.select("SELECT revision, stamp FROM rekindle_revisions ORDER BY revision DESC LIMIT 1")
-                .map((row, context) -> new Head(row.getLong(1), row.getLong(2)))
+        return handle.select("""
+                        SELECT revision, stamp, (SELECT format FROM rekindle_repository)
+                        FROM rekindle_revisions ORDER BY revision DESC LIMIT 1""")
+                .map((row, context) -> {
+                    if (row.getInt(3) != FORMAT) {
+                        throw new RekindleException(
+                                ErrorCode.REPOSITORY_UNAVAILABLE,
+                                "The repository has format %d, and this version of Rekindle reads only format %d."
+                                        .formatted(row.getInt(3), FORMAT));
+                    }
+                    return new Head(row.getLong(1), row.getLong(2));
+                })
                 .one();
     }
 

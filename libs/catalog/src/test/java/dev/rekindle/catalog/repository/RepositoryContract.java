@@ -207,6 +207,15 @@ abstract class RepositoryContract {
     }
 
     @Test
+    void aRepositoryThatMovesToALaterFormatIsNeitherTrustedNorWritten() {
+        Database database = link().database();
+        StoredDefinitions node = node(database);
+        database.run(handle -> handle.execute("UPDATE rekindle_repository SET format = 2"));
+        assertThatThrownBy(() -> put(node, folder("a", ""))).hasMessageContaining("has format 2");
+        Patience.until("its lease has run out", () -> !node.isConfirmed());
+    }
+
+    @Test
     void aNodeThatHearsOfAnotherRepositoryRefuses() {
         StoredDefinitions node = node(link().database());
         Patience.until("it has announced its own", () -> !published.isEmpty());
