@@ -236,7 +236,7 @@ final class Watch {
         }
     }
 
-    private void end(Throwable failure) {
+    void end(Throwable failure) {
         if (!closed) {
             close();
             subscriber.onEventLoop(() -> subscriber.end(failure));

@@ -17,6 +17,7 @@ import dev.rekindle.core.coherence.Verdict;
 import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.engine.QueryEngine;
 import dev.rekindle.engine.TrackedSource;
+import dev.rekindle.runtime.Drain;
 import dev.rekindle.runtime.QueryNode;
 import dev.rekindle.runtime.RekindleConfig;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -31,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -61,8 +63,15 @@ public class Watches {
     private final Set<Ledger> observed =
             Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
     private final AtomicBoolean sweepWanted = new AtomicBoolean();
+    private boolean draining;
 
-    Watches(Reads reads, QueryNode node, Definitions definitions, RekindleConfig config, MeterRegistry metrics) {
+    Watches(
+            Reads reads,
+            QueryNode node,
+            Definitions definitions,
+            RekindleConfig config,
+            Drain drain,
+            MeterRegistry metrics) {
         this.reads = reads;
         this.engine = node.engine();
         this.limits = config.watch();
@@ -74,6 +83,7 @@ public class Watches {
         }
         metrics.gaugeMapSize("rekindle.watches", Tags.empty(), users);
         definitions.watch(catalog -> sweepSoon());
+        drain.include(() -> CompletableFuture.runAsync(this::endAll, thread));
         thread.scheduleWithFixedDelay(this::sweepSoon, SWEEP.toMillis(), SWEEP.toMillis(), MILLISECONDS);
     }
 
@@ -102,6 +112,9 @@ public class Watches {
     }
 
     void admit(Watch watch, String user) {
+        if (draining) {
+            throw Drain.refusal();
+        }
         if (counts.count(user) >= limits.maxPerUser()) {
             throw new RekindleException(
                     ErrorCode.RATE_LIMITED, "You may have at most " + limits.maxPerUser() + " watches on a node.");
@@ -164,6 +177,12 @@ public class Watches {
                 sweepSoon();
             }
         });
+    }
+
+    /** A watch never finishes by itself, and its client can resume it on another node. */
+    private void endAll() {
+        draining = true;
+        List.copyOf(users.keySet()).forEach(watch -> watch.end(Drain.refusal()));
     }
 
     private void sweepSoon() {

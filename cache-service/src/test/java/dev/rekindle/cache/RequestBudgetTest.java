@@ -27,4 +27,26 @@ class RequestBudgetTest {
         second.growTo(1 << 20);
         assertThatThrownBy(() -> budget.open().growTo(1 << 20)).isInstanceOf(RekindleException.class);
     }
+
+    @Test
+    void smallRequestsAreBoundedToo() {
+        RequestBudget budget = new RequestBudget(32L << 20);
+        for (int request = 0; request < 2_048; request++) {
+            budget.open().growTo(10);
+        }
+        assertThatThrownBy(() -> budget.open().growTo(10)).hasMessageContaining("Too many requests");
+    }
+
+    @Test
+    void aReplyCountsOnceUntilItsLastCallerHasIt() {
+        RequestBudget budget = new RequestBudget(48L << 20);
+        Object body = new Object();
+        Runnable first = budget.open().hold(body, 20 << 20);
+        Runnable second = budget.open().hold(body, 20 << 20);
+
+        first.run();
+        assertThatThrownBy(() -> budget.open().hold(new Object(), 20 << 20)).hasMessageContaining("large answers");
+        second.run();
+        budget.open().hold(new Object(), 40 << 20);
+    }
 }

@@ -46,7 +46,7 @@ final class SourceWatcher implements AutoCloseable {
     private final MeterRegistry metrics;
     private final Tags tags;
     private final Thread thread;
-    private final Gauge ticketCount;
+    private final List<Gauge> gauges;
     private volatile SourceSettings source;
     private volatile @Nullable Capture capture;
     private volatile @Nullable Running running;
@@ -69,8 +69,11 @@ final class SourceWatcher implements AutoCloseable {
         this.ticker = ticker;
         this.metrics = metrics;
         this.tags = Tags.of("source", source.name());
-        this.ticketCount =
-                Gauge.builder("rekindle.tickets", this::tickets).tags(tags).register(metrics);
+        this.gauges = List.of(
+                Gauge.builder("rekindle.tickets", this::tickets).tags(tags).register(metrics),
+                Gauge.builder("rekindle.capturing", () -> running == null ? 0 : 1)
+                        .tags(tags)
+                        .register(metrics));
         this.thread = Threads.named("capture-" + source.name()).newThread(this::run);
     }
 
@@ -122,7 +125,7 @@ final class SourceWatcher implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
-        metrics.remove(ticketCount);
+        gauges.forEach(metrics::remove);
         Optional.ofNullable(capture).ifPresent(Capture::close);
         thread.interrupt();
     }
@@ -140,10 +143,22 @@ final class SourceWatcher implements AutoCloseable {
                 if (!closed) {
                     explain(reason);
                     MILLISECONDS.sleep(RETRY.toMillis());
+                    awaitBroker(reason);
                 }
             }
         } catch (InterruptedException | ExecutionException stopped) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    /** A process that cannot reach Kafka leaves the slot to one that can. */
+    private void awaitBroker(RekindleException reason) throws InterruptedException, ExecutionException {
+        Event notice = new Event.StreamProblem(source.name(), reason.getMessage());
+        while (reason.code() == ErrorCode.BROKER_UNAVAILABLE
+                && events.send(notice)
+                        .handle((sent, failure) -> failure != null)
+                        .get()) {
+            MILLISECONDS.sleep(RETRY.toMillis() / 5);
         }
     }
 

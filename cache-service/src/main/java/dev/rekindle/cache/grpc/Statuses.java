@@ -29,7 +29,7 @@ final class Statuses {
                         Status.RESOURCE_EXHAUSTED;
                     case QUERY_TIMEOUT -> Status.DEADLINE_EXCEEDED;
                     case CANCELLED -> Status.CANCELLED;
-                    case SOURCE_UNAVAILABLE, BROKER_UNAVAILABLE, REPOSITORY_UNAVAILABLE, RIGHTS_UNCONFIRMED ->
+                    case STOPPING, SOURCE_UNAVAILABLE, BROKER_UNAVAILABLE, REPOSITORY_UNAVAILABLE, RIGHTS_UNCONFIRMED ->
                         Status.UNAVAILABLE;
                     case INTERNAL -> Status.INTERNAL;
                 };

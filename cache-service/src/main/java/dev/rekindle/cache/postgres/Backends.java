@@ -25,9 +25,11 @@ final class Backends {
     private final Multiset<Rows> retained = ConcurrentHashMultiset.create();
     private final int maxConnections;
     private final Broadcast otherNodes;
+    private final CompletableFuture<Void> drained = new CompletableFuture<>();
+    private volatile boolean draining;
 
-    /** A session, as others may signal it. Neither action blocks. */
-    record Backend(int id, int secret, String user, Runnable cancel, Runnable terminate) {}
+    /** A session, as others may signal it. No action blocks. */
+    record Backend(int id, int secret, String user, Runnable cancel, Runnable terminate, Runnable wake) {}
 
     Backends(int maxConnections, Broadcast otherNodes) {
         this.otherNodes = otherNodes;
@@ -48,10 +50,10 @@ final class Backends {
     }
 
     /** Ids are random, so that nodes need not agree on them, and a signal that comes late finds nobody. */
-    Backend register(String user, Runnable cancel, Runnable terminate) {
+    Backend register(String user, Runnable cancel, Runnable terminate, Runnable wake) {
         while (true) {
-            Backend backend =
-                    new Backend(random.nextInt(FIRST_ID, Integer.MAX_VALUE), random.nextInt(), user, cancel, terminate);
+            Backend backend = new Backend(
+                    random.nextInt(FIRST_ID, Integer.MAX_VALUE), random.nextInt(), user, cancel, terminate, wake);
             if (byId.putIfAbsent(backend.id(), backend) == null) {
                 return backend;
             }
@@ -60,6 +62,19 @@ final class Backends {
 
     void remove(Backend backend) {
         byId.remove(backend.id());
+        noteIfDrained();
+    }
+
+    /** Has each session end as soon as it is idle, and completes when none is left. */
+    CompletableFuture<Void> drain() {
+        draining = true;
+        byId.values().forEach(backend -> backend.wake().run());
+        noteIfDrained();
+        return drained;
+    }
+
+    boolean isDraining() {
+        return draining;
     }
 
     /** Gives whether it reached its session, on whichever node that is. */
@@ -99,5 +114,11 @@ final class Backends {
             return false;
         }
         return true;
+    }
+
+    private void noteIfDrained() {
+        if (draining && byId.isEmpty()) {
+            drained.complete(null);
+        }
     }
 }

@@ -7,6 +7,7 @@ import dev.rekindle.cache.Origin;
 import dev.rekindle.cache.RequestBudget;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.runtime.Drain;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
@@ -156,7 +157,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
         context.close();
     }
 
-    private void pump() {
+    /** Does whatever can be done now. */
+    void pump() {
         if (pumping) {
             return;
         }
@@ -171,6 +173,13 @@ final class Connection extends ChannelInboundHandlerAdapter {
         } finally {
             pumping = false;
         }
+        if (services.backends().isDraining()
+                && !closed
+                && !received.isReadable()
+                && conversation != null
+                && conversation.isIdle()) {
+            takeLeave();
+        }
         out.flush();
         if (closed || !received.isReadable()) {
             received.release();
@@ -182,6 +191,15 @@ final class Connection extends ChannelInboundHandlerAdapter {
             releaseShare();
         }
         context.channel().config().setAutoRead(starved || received.readableBytes() < READ_AHEAD);
+    }
+
+    /** Unlike {@link #end}, it waits for the client to take its last answer. */
+    private void takeLeave() {
+        RekindleException why = Drain.refusal();
+        closed = true;
+        out.fatal(why.sqlState(), why.getMessage());
+        out.flush();
+        context.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(written -> context.close());
     }
 
     /** Returns false if the message has not all come. */

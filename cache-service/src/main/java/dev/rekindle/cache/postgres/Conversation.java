@@ -26,6 +26,7 @@ final class Conversation {
     private final Commands commands;
     private @Nullable Portal running;
     private boolean skippingToSync;
+    private boolean idle = true;
     private boolean closed;
 
     Conversation(Client client, SessionSettings settings, Connection connection) {
@@ -38,7 +39,8 @@ final class Conversation {
                 client.caller().principal().name(),
                 () -> client.loop().execute(() -> cancel("user request")),
                 () -> client.loop()
-                        .execute(() -> connection.end("57P01", "terminating connection due to administrator command")));
+                        .execute(() -> connection.end("57P01", "terminating connection due to administrator command")),
+                () -> client.loop().execute(connection::pump));
         this.portals = new Portals(backends);
         this.transaction = new Transaction(client, settings, portals);
         this.reader = new Reader(client, settings, transaction);
@@ -54,6 +56,7 @@ final class Conversation {
 
     /** Reports an error to the client, and fails only if the connection must end. */
     CompletableFuture<Void> handle(char type, Body body) {
+        idle = false;
         CompletableFuture<Void> step;
         try {
             step = dispatch(type, body);
@@ -73,9 +76,15 @@ final class Conversation {
                 transaction.endImplicit();
                 settings.report();
                 out.ready(transaction.status());
+                idle = transaction.status() == 'I';
             }
             return null;
         });
+    }
+
+    /** Whether the client has all its answers, and no transaction. */
+    boolean isIdle() {
+        return idle;
     }
 
     void close() {

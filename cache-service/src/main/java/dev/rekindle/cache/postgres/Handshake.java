@@ -72,6 +72,9 @@ final class Handshake {
         if (version >>> Short.SIZE != PROTOCOL) {
             throw new FatalException("0A000", "unsupported frontend protocol: Rekindle supports 3.0");
         }
+        if (services.backends().isDraining()) {
+            throw new FatalException("57P03", "the database system is shutting down");
+        }
         if (!hasRoom) {
             throw new FatalException("53300", "sorry, too many clients already");
         }

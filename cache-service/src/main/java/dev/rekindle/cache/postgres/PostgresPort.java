@@ -6,6 +6,7 @@ import dev.rekindle.cache.Reads;
 import dev.rekindle.cache.RequestBudget;
 import dev.rekindle.cache.postgres.command.Scripts;
 import dev.rekindle.cluster.infinispan.InfinispanStore;
+import dev.rekindle.runtime.Drain;
 import dev.rekindle.runtime.ListenerTls;
 import dev.rekindle.runtime.QueryNode;
 import dev.rekindle.runtime.RekindleConfig;
@@ -53,14 +54,18 @@ class PostgresPort {
             InfinispanStore cluster,
             Authenticator authenticator,
             RequestBudget budget,
+            Drain drain,
             MeterRegistry metrics) {
         this.vertx = vertx;
         this.config = config.postgres();
         this.tls = certificates.configuration().orElse(null);
         Backends backends = new Backends(this.config.maxConnections(), cluster.broadcast());
-        cluster.broadcast().listen(signal -> backends.deliver(Signal.fromBytes(signal)));
+        cluster.broadcast()
+                .listen(signal ->
+                        Signal.fromBytes(signal).map(backends::deliver).orElse(false));
         this.services = new Services(
                 reads, authenticator, budget, new Scripts(), backends, new Pins(node.engine()), tls != null);
+        drain.include(backends::drain);
         metrics.gauge("rekindle.postgres.connections", backends, Backends::connections);
     }
 

@@ -183,6 +183,11 @@ final class Exchange {
         return reads.failed(cause, origin());
     }
 
+    /** Counts a large body as in memory until the returned action is run, or refuses to send it. */
+    Runnable holdWhileSending(Buffer body) {
+        return budget.hold(body, body.length());
+    }
+
     /** For a reply that lasts long after its request has been parsed. */
     void releaseBudget() {
         budget.release();
@@ -213,6 +218,7 @@ final class Exchange {
             case REQUEST_TOO_LARGE -> 413;
             case RESULT_TOO_LARGE, INVALID_DEFINITION -> 422;
             case OVERLOADED,
+                    STOPPING,
                     SOURCE_BUSY,
                     SOURCE_UNAVAILABLE,
                     BROKER_UNAVAILABLE,

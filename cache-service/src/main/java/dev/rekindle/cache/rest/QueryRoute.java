@@ -91,11 +91,19 @@ class QueryRoute implements Routes {
             exchange.response.putHeader("ETag", body.etag()).setStatusCode(304).end();
             return;
         }
+        if (exchange.response.closed()) {
+            return;
+        }
+        Runnable gone = exchange.holdWhileSending(body.bytes());
         CacheHeaders.describe(body.etag(), body.bytes().length(), body.coding(), exchange.response.headers());
         if (body.bytes().length() > atOnce(exchange.request.connection().isSsl())) {
+            exchange.routing.addEndHandler(end -> gone.run());
             sendAll(exchange.response, List.of(body.bytes()));
         } else {
-            exchange.response.end(body.bytes()).onSuccess(sent -> HitShortcut.answered(exchange.request));
+            exchange.response
+                    .end(body.bytes())
+                    .onComplete(over -> gone.run())
+                    .onSuccess(sent -> HitShortcut.answered(exchange.request));
         }
     }
 

@@ -23,6 +23,8 @@ public enum ErrorCode {
     QUERY_TIMEOUT("57014"),
     CANCELLED("57014"),
     OVERLOADED("53200"),
+    /** This node is shutting down, and another can take the request. */
+    STOPPING("57P01"),
     SOURCE_BUSY("53300"),
     SOURCE_UNAVAILABLE("08006"),
     BROKER_UNAVAILABLE("58000"),

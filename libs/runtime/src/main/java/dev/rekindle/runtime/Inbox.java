@@ -24,6 +24,7 @@ public class Inbox {
     private final KafkaEvents events;
     private final Tracer tracer;
     private final Counter deadLetters;
+    private final Counter otherVersions;
     private final AtomicBoolean warnedOfNeighbours = new AtomicBoolean();
 
     Inbox(EventCodec codec, KafkaEvents events, MeterRegistry metrics, Tracer tracer) {
@@ -31,9 +32,13 @@ public class Inbox {
         this.codec = codec;
         this.events = events;
         this.deadLetters = metrics.counter("rekindle.dead.letters");
+        this.otherVersions = metrics.counter("rekindle.events.unreadable");
     }
 
-    /** Hands over this deployment's events, and dead-letters anything unsigned. */
+    /**
+     * Hands over this deployment's events, and dead-letters anything unsigned. Another version's event arrives as an
+     * announcement that anything in its source may have changed.
+     */
     public void read(ConsumerRecords<byte[], byte[]> records, Consumer<Event> own) {
         read(records, own, record -> deadLetter(record, "This topic takes only Rekindle's own, signed events."));
     }
@@ -47,6 +52,9 @@ public class Inbox {
                 EventCodec.Reading reading = codec.read(record);
                 if (reading instanceof EventCodec.Own signed) {
                     traced(record, signed.event(), own);
+                } else if (reading instanceof EventCodec.OtherVersion other) {
+                    otherVersions.increment();
+                    own.accept(Event.Announcement.everythingIn(other.source()));
                 } else if (reading instanceof EventCodec.Unsigned) {
                     unsigned.accept(record);
                 } else if (!warnedOfNeighbours.getAndSet(true)) {

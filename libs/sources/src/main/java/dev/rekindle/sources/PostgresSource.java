@@ -129,6 +129,7 @@ public final class PostgresSource implements Source, AutoCloseable {
     @Override
     public Position position() {
         Position position = positions.read(settings);
+        pool.follow(position.server());
         if (!position.defaults().equals(defaults)) {
             defaults = position.defaults();
             forget();

@@ -1,9 +1,13 @@
 package dev.rekindle.sources;
 
+import com.google.common.collect.MapMaker;
+import dev.rekindle.sources.analysis.Fingerprints;
+import dev.rekindle.sources.wire.Command;
 import dev.rekindle.sources.wire.Session;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -15,9 +19,12 @@ import java.util.Set;
  */
 final class SessionPool implements AutoCloseable {
     private static final String APPLICATION_NAME = "rekindle";
+    private static final Command SERVER = Command.of("select " + Fingerprints.SERVER);
 
     private volatile SourceSettings settings;
     private final Deque<Idle> idle = new ArrayDeque<>();
+    private final Map<Session, String> servers = new MapMaker().weakKeys().makeMap();
+    private String lastServer = "";
     private int lent;
     private int generation;
     private boolean closed;
@@ -55,7 +62,7 @@ final class SessionPool implements AutoCloseable {
             surplus.last().session().close();
         }
         try {
-            return new Lease(Session.open(settings.address(), APPLICATION_NAME), customSettings, present, true);
+            return new Lease(open(), customSettings, present, true);
         } catch (RuntimeException e) {
             synchronized (this) {
                 lent--;
@@ -91,6 +98,21 @@ final class SessionPool implements AutoCloseable {
         idle.clear();
     }
 
+    /**
+     * Told which server the address now leads to. A primary that has been replaced may never say so, and the queries that
+     * it was running would keep their places in the pool until they timed out.
+     */
+    synchronized void follow(String server) {
+        if (!server.equals(lastServer)) {
+            lastServer = server;
+            servers.forEach((session, its) -> {
+                if (!its.equals(server)) {
+                    session.abort();
+                }
+            });
+        }
+    }
+
     synchronized void closeLongIdle() {
         long limit = settings.pool().idleLimit().toNanos();
         while (!idle.isEmpty() && System.nanoTime() - idle.getLast().since() > limit) {
@@ -102,5 +124,16 @@ final class SessionPool implements AutoCloseable {
     public synchronized void close() {
         closed = true;
         renew();
+    }
+
+    private Session open() {
+        Session session = Session.open(settings.address(), APPLICATION_NAME);
+        try {
+            servers.put(session, settings.server(session.one(SERVER).text(0)));
+            return session;
+        } catch (RuntimeException e) {
+            session.abort();
+            throw e;
+        }
     }
 }

@@ -44,6 +44,8 @@ record Grid(
         global.transport()
                 .transport(new JGroupsTransport(channel))
                 .clusterName(membership.deployment().name());
+        // A tenth of this is how long a coordinator waits for a lost member. Longer, and it can miss a merge meanwhile.
+        global.transport().distributedSyncTimeout(20, SECONDS);
         global.metrics().gauges(false).histograms(false);
         global.shutdown().hookBehavior(ShutdownHookBehavior.DONT_REGISTER);
         DefaultCacheManager manager = new DefaultCacheManager(holder, false);

@@ -8,16 +8,14 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
-import com.google.common.io.ByteArrayDataInput;
-import com.google.common.io.ByteArrayDataOutput;
-import com.google.common.io.ByteStreams;
+import com.google.common.base.Ticker;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.Threads;
-import dev.rekindle.core.coherence.Epoch;
 import dev.rekindle.core.coherence.FillToken;
-import dev.rekindle.core.coherence.Progress;
 import dev.rekindle.core.coherence.ResultStore;
 import dev.rekindle.core.coherence.ResultStore.Claim;
 import dev.rekindle.core.query.CacheKey;
@@ -57,6 +55,9 @@ public final class InfinispanStore implements ResultStore, AutoCloseable {
     private final Cache<FillToken, Boolean> latelyMarked = Caffeine.newBuilder()
             .expireAfterWrite(Duration.ofMillis(WANTED_MILLIS / 4))
             .build();
+    /** A claim needs every member's answer, and a reader waits for it. It only saves work, so it can be done without. */
+    private final Breaker claiming = new Breaker(Ticker.systemTicker());
+
     private final LongAdder failures = new LongAdder();
 
     /**
@@ -133,19 +134,28 @@ public final class InfinispanStore implements ResultStore, AutoCloseable {
 
     @Override
     public CompletableFuture<Optional<Claim>> claim(CacheKey key, Claim claim, @Nullable FillToken ignored) {
+        if (!claiming.mayTry()) {
+            return completedFuture(Optional.empty());
+        }
         return attempt(
                         SMALL_OPERATION,
-                        caches -> caches.claims()
-                                .putIfAbsentAsync(bytes(key), bytes(claim), CLAIM_SECONDS, SECONDS)
-                                .thenCompose(other -> other == null
-                                                || !claim(other).token().equals(ignored)
-                                        ? completedFuture(other)
-                                        : caches.claims()
-                                                .replaceAsync(bytes(key), other, bytes(claim), CLAIM_SECONDS, SECONDS)
-                                                .thenCompose(replaced ->
-                                                        caches.claims().getAsync(bytes(key)))))
+                        caches -> claiming.watch(
+                                SMALL_OPERATION,
+                                caches.claims()
+                                        .putIfAbsentAsync(bytes(key), StoredClaim.write(claim), CLAIM_SECONDS, SECONDS)
+                                        .thenCompose(other -> other == null || !isClaimOf(other, ignored)
+                                                ? completedFuture(other)
+                                                : caches.claims()
+                                                        .replaceAsync(
+                                                                bytes(key),
+                                                                other,
+                                                                StoredClaim.write(claim),
+                                                                CLAIM_SECONDS,
+                                                                SECONDS)
+                                                        .thenCompose(replaced ->
+                                                                caches.claims().getAsync(bytes(key))))))
                 .thenApply(found -> {
-                    Optional<Claim> other = found.map(InfinispanStore::claim).filter(Predicate.not(claim::equals));
+                    Optional<Claim> other = found.flatMap(StoredClaim::read).filter(Predicate.not(claim::equals));
                     if (other.isEmpty()) {
                         held.put(claim.token(), new Held(key, claim));
                     }
@@ -161,8 +171,8 @@ public final class InfinispanStore implements ResultStore, AutoCloseable {
                     caches -> caches.claims().putAsync(bytes(token), new byte[0], WANTED_MILLIS, MILLISECONDS));
         }
         return attempt(SMALL_OPERATION, caches -> caches.claims().getAsync(bytes(key)))
-                .thenApply(found -> found.filter(claim -> claim(claim).token().equals(token))
-                        .isPresent());
+                .thenApply(
+                        found -> found.filter(claim -> isClaimOf(claim, token)).isPresent());
     }
 
     @Override
@@ -176,7 +186,9 @@ public final class InfinispanStore implements ResultStore, AutoCloseable {
         Held own = held.remove(token);
         return own == null
                 ? completedFuture(null)
-                : attempt(SMALL_OPERATION, caches -> caches.claims().removeAsync(bytes(key), bytes(own.claim())))
+                : attempt(
+                                SMALL_OPERATION,
+                                caches -> caches.claims().removeAsync(bytes(key), StoredClaim.write(own.claim())))
                         .thenApply(removed -> null);
     }
 
@@ -217,6 +229,19 @@ public final class InfinispanStore implements ResultStore, AutoCloseable {
         return hasJoined() ? grid.join().results().getDataContainer().sizeIncludingExpired() : 0;
     }
 
+    /**
+     * Blocks while results are being copied to new owners, as they are after any node has come or gone. Once that is
+     * over, another node has each result that this one holds, so it can leave.
+     */
+    public void awaitCopies(Duration limit) {
+        Stopwatch waited = Stopwatch.createStarted();
+        while (storedHere() > 0
+                && grid.join().results().getDistributionManager().isRehashInProgress()
+                && waited.elapsed().compareTo(limit) < 0) {
+            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
+        }
+    }
+
     @Override
     public void close() {
         timer.shutdownNow();
@@ -235,7 +260,7 @@ public final class InfinispanStore implements ResultStore, AutoCloseable {
     }
 
     private void renew(Held own) {
-        byte[] claim = bytes(own.claim());
+        byte[] claim = StoredClaim.write(own.claim());
         attempt(
                 SMALL_OPERATION,
                 caches -> caches.claims().replaceAsync(bytes(own.key()), claim, claim, CLAIM_SECONDS, SECONDS));
@@ -276,22 +301,9 @@ public final class InfinispanStore implements ResultStore, AutoCloseable {
         return new FillToken(new String(bytes, UTF_8));
     }
 
-    private static byte[] bytes(Claim claim) {
-        ByteArrayDataOutput out = ByteStreams.newDataOutput();
-        out.writeUTF(claim.token().id());
-        out.writeUTF(claim.progress().epoch().server());
-        out.writeLong(claim.progress().epoch().openedAt());
-        out.writeLong(claim.progress().sequence());
-        out.writeLong(claim.progress().heartbeat());
-        out.writeBoolean(claim.background());
-        return out.toByteArray();
-    }
-
-    private static Claim claim(byte[] bytes) {
-        ByteArrayDataInput in = ByteStreams.newDataInput(bytes);
-        return new Claim(
-                new FillToken(in.readUTF()),
-                new Progress(new Epoch(in.readUTF(), in.readLong()), in.readLong(), in.readLong()),
-                in.readBoolean());
+    private static boolean isClaimOf(byte[] stored, @Nullable FillToken token) {
+        return StoredClaim.read(stored)
+                .filter(claim -> claim.token().equals(token))
+                .isPresent();
     }
 }

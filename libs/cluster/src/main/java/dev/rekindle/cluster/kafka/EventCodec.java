@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.deser.std.FromStringDeserializer;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import com.google.common.base.CaseFormat;
+import com.google.common.base.Strings;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import dev.rekindle.cluster.Deployment;
@@ -78,6 +79,9 @@ public final class EventCodec {
     /** It says that it is from a deployment with another secret, which shares the topic. */
     public record Neighbours() implements Reading {}
 
+    /** It is this deployment's, from a version whose format or type of event this one cannot read. */
+    public record OtherVersion(String source) implements Reading {}
+
     /** Nothing in it can be trusted. */
     public record Unsigned() implements Reading {}
 
@@ -97,7 +101,7 @@ public final class EventCodec {
                 .withSubject(event.source())
                 .withTime(OffsetDateTime.now(ZoneOffset.UTC))
                 .withExtension(FORMAT, FORMAT_VERSION)
-                .withExtension(SIGNATURE, sign(type, data))
+                .withExtension(SIGNATURE, sign(FORMAT_VERSION, type, data))
                 .withData("application/json", data)
                 .build();
         return KafkaMessageFactory.createWriter(
@@ -109,20 +113,31 @@ public final class EventCodec {
         try {
             CloudEvent envelope = KafkaMessageFactory.createReader(record).toEvent();
             CloudEventData data = envelope.getData();
-            Class<? extends Event> type = TYPES.get(envelope.getType());
-            if (data == null || type == null || !(envelope.getExtension(SIGNATURE) instanceof String signature)) {
+            if (data == null
+                    || !(envelope.getExtension(FORMAT) instanceof String version)
+                    || !(envelope.getExtension(SIGNATURE) instanceof String signature)) {
                 return new Unsigned();
             }
             if (MessageDigest.isEqual(
                     signature.getBytes(UTF_8),
-                    sign(envelope.getType(), data.toBytes()).getBytes(UTF_8))) {
-                return new Own(json.readValue(data.toBytes(), type));
+                    sign(version, envelope.getType(), data.toBytes()).getBytes(UTF_8))) {
+                return signed(envelope, version, data.toBytes());
             }
             boolean neighbours = envelope.getSource().toString().startsWith(SOURCE_PREFIX)
                     && !envelope.getSource().equals(origin);
             return neighbours ? new Neighbours() : new Unsigned();
-        } catch (IOException | RuntimeException unreadable) {
+        } catch (RuntimeException unreadable) {
             return new Unsigned();
+        }
+    }
+
+    private Reading signed(CloudEvent envelope, String version, byte[] data) {
+        Class<? extends Event> type = TYPES.get(envelope.getType());
+        Reading other = new OtherVersion(Strings.nullToEmpty(envelope.getSubject()));
+        try {
+            return type == null || !version.equals(FORMAT_VERSION) ? other : new Own(json.readValue(data, type));
+        } catch (IOException unreadable) {
+            return other;
         }
     }
 
@@ -147,9 +162,9 @@ public final class EventCodec {
         }
     }
 
-    private String sign(String type, byte[] data) {
+    private String sign(String version, String type, byte[] data) {
         return signer.newHasher()
-                .putString(FORMAT_VERSION + " " + type + " ", UTF_8)
+                .putString(version + " " + type + " ", UTF_8)
                 .putBytes(data)
                 .hash()
                 .toString();

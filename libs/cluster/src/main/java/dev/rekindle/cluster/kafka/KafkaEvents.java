@@ -37,6 +37,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -98,7 +99,11 @@ public final class KafkaEvents implements EventSink, AutoCloseable {
     public void deadLetter(ConsumerRecord<byte[], byte[]> record, String reason) {
         String origin = "%s:%d:%d".formatted(record.topic(), record.partition(), record.offset());
         LOG.warn("Dead-lettered the record at {}: {}", origin, reason);
-        send(Math.max(0, record.serializedValueSize()), () -> {
+        long size = Math.max(0, record.serializedKeySize()) + (long) Math.max(0, record.serializedValueSize());
+        for (Header header : record.headers()) {
+            size += Sizes.OBJECT + header.key().length() + (header.value() == null ? 0 : header.value().length);
+        }
+        send(size, () -> {
             byte[] value = record.value();
             ProducerRecord<byte[], byte[]> letter = new ProducerRecord<>(
                     Topic.DEAD_LETTERS.nameIn(deployment),

@@ -44,6 +44,17 @@ public enum Topic {
     NewTopic definitionIn(Deployment deployment) {
         String millis = Long.toString(retention.toMillis());
         return new NewTopic(nameIn(deployment), Optional.of(1), Optional.empty())
-                .configs(Map.of("retention.ms", millis, "segment.ms", millis));
+                .configs(Map.of(
+                        "retention.ms",
+                        millis,
+                        "segment.ms",
+                        millis,
+                        // Otherwise the broker refuses a sender whose clock is ahead, and soon deletes what a slow one
+                        // sent.
+                        "message.timestamp.type",
+                        "LogAppendTime",
+                        // So that a fetch takes no more memory than its size, whatever an outsider has compressed.
+                        "compression.type",
+                        "uncompressed"));
     }
 }

@@ -73,6 +73,8 @@ public final class Replication implements AutoCloseable {
                         .put("statement_timeout", "0")
                         .put("lock_timeout", "0")
                         .put("wal_sender_timeout", patience.toMillis() + "ms")
+                        // That one covers only the stream, and the slot is held from before it starts.
+                        .put("idle_session_timeout", patience.toMillis() + "ms")
                         .putAll(OUTPUT_SETTINGS)
                         .buildOrThrow());
         this.wire = login.wire();
