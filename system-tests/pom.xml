@@ -90,11 +90,6 @@
       <artifactId>rekindle-core</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>net.bytebuddy</groupId>
-      <artifactId>byte-buddy</artifactId>
-      <scope>test</scope>
-    </dependency>
     <!-- The chart's output is checked against these. -->
     <dependency>
       <groupId>io.fabric8</groupId>

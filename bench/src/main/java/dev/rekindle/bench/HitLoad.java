@@ -35,10 +35,7 @@ final class HitLoad implements AutoCloseable {
     }
 
     static byte[] request(Endpoint caller, Question question) {
-        String body = question.json();
-        return "POST /v1/query HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n%s"
-                .formatted(caller.token(), body.getBytes(UTF_8).length, body)
-                .getBytes(UTF_8);
+        return question.httpRequest(caller.token());
     }
 
     /** Sends the requests in turn, over and over, and returns the hits a second. */

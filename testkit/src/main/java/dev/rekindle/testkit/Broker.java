@@ -28,7 +28,7 @@ public final class Broker implements AutoCloseable {
             controller.quorum.voters=1@%2$s
             controller.listener.names=CONTROLLER
             listeners=PLAINTEXT://%1$s,CONTROLLER://%2$s%4$s
-            advertised.listeners=PLAINTEXT://%1$s%4$s
+            advertised.listeners=PLAINTEXT://%1$s%5$s
             log.dirs=%3$s
             auto.create.topics.enable=false
             offsets.topic.replication.factor=1
@@ -43,12 +43,17 @@ public final class Broker implements AutoCloseable {
     private final int port = Ports.free();
     private final Scratch scratch = Scratch.create("kafka");
     private final Cleanup cleanup = Cleanup.register(scratch::close);
+    private final List<Proxy> doors = new ArrayList<>();
     private final Program program;
 
     private Broker(String moreListeners, String moreSettings) {
+        this(moreListeners, moreListeners, moreSettings);
+    }
+
+    private Broker(String moreListeners, String moreAdvertised, String moreSettings) {
         Path settings = scratch.path().resolve("server.properties");
         String text = SETTINGS.formatted(
-                address(), Ports.address(Ports.free()), scratch.path().resolve("data"), moreListeners);
+                address(), Ports.address(Ports.free()), scratch.path().resolve("data"), moreListeners, moreAdvertised);
         Unchecked.run(() -> Files.writeString(settings, text + moreSettings));
         List<String> arguments =
                 List.of("-cp", System.getProperty("java.class.path"), BrokerMain.class.getName(), settings.toString());
@@ -87,9 +92,36 @@ public final class Broker implements AutoCloseable {
         return broker;
     }
 
+    /** Each door is a proxy with a listener of its own, so that a client that starts there stays there. */
+    static Broker startWithDoors(int count) {
+        List<Proxy> doors = new ArrayList<>();
+        StringBuilder listeners = new StringBuilder();
+        StringBuilder advertised = new StringBuilder();
+        StringBuilder protocols = new StringBuilder();
+        for (int door = 0; door < count; door++) {
+            int behind = Ports.free();
+            doors.add(Proxy.to(behind));
+            String address = Ports.address(doors.get(door).port());
+            listeners.append(",DOOR%s://%s".formatted(door, Ports.address(behind)));
+            advertised.append(",DOOR%s://%s".formatted(door, address));
+            protocols.append(",DOOR%s:PLAINTEXT".formatted(door));
+        }
+        Broker broker = new Broker(listeners.toString(), advertised.toString(), """
+                listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT%s
+                num.network.threads=1
+                """.formatted(protocols));
+        broker.doors.addAll(doors);
+        broker.program.start();
+        return broker;
+    }
+
     /** As {@code host:port}. */
     public String address() {
         return Ports.address(port);
+    }
+
+    Proxy door(int index) {
+        return doors.get(index);
     }
 
     public Program program() {
@@ -136,6 +168,7 @@ public final class Broker implements AutoCloseable {
     @Override
     public void close() {
         program.close();
+        doors.forEach(Proxy::close);
         cleanup.run();
     }
 

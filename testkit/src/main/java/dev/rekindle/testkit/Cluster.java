@@ -1,14 +1,9 @@
 package dev.rekindle.testkit;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -23,20 +18,16 @@ public final class Cluster implements AutoCloseable {
     public static final Duration BOUND = Duration.ofSeconds(2);
     public static final String LENIENT_SOURCE = "lenient";
 
-    private final Map<Endpoint, Integer> pgPorts = new ConcurrentHashMap<>();
-    private final String token = UUID.randomUUID().toString();
-    private final String secret = UUID.randomUUID().toString();
-    private final List<Integer> peerPorts =
-            Stream.generate(Ports::free).limit(4).toList();
+    private final Installation installation = new Installation(4);
     private final Postgres postgres = Postgres.start();
     private final Proxy captureProxy = Proxy.to(postgres.port());
     private final Postgres repository = Postgres.start("shared_buffers = 16MB");
     private final Broker broker = Broker.start();
     private final List<Service> cacheNodes = List.of(
-            service("cache-service", peerPorts.get(0), List.of()),
-            service("cache-service", peerPorts.get(1), List.of()));
-    private final Service invalidation = service("invalidation-service", peerPorts.get(2), List.of());
-    private final Service loader = service("loader-service", peerPorts.get(3), List.of());
+            service("cache-service", installation.peerPort(0), List.of()),
+            service("cache-service", installation.peerPort(1), List.of()));
+    private final Service invalidation = service("invalidation-service", installation.peerPort(2), List.of());
+    private final Service loader = service("loader-service", installation.peerPort(3), List.of());
 
     private Cluster() {}
 
@@ -74,7 +65,7 @@ public final class Cluster implements AutoCloseable {
 
     /** Where a cache node listens for PostgreSQL clients. */
     public int pgPort(Service node) {
-        return requireNonNull(pgPorts.get(node.endpoint()));
+        return installation.pgPort(node);
     }
 
     public Service invalidation() {
@@ -110,13 +101,7 @@ public final class Cluster implements AutoCloseable {
     }
 
     private void startServices() {
-        services().forEach(service -> service.program().launch());
-        services().forEach(service -> service.program().start());
-        services()
-                .forEach(service -> Patience.until(
-                        "the services have formed one cluster",
-                        () -> service.endpoint().metric("rekindle_cluster_members"),
-                        members -> members == services().count()));
+        Installation.start(services().toList());
     }
 
     private Stream<Service> services() {
@@ -124,28 +109,14 @@ public final class Cluster implements AutoCloseable {
     }
 
     private Service service(String module, int peerPort, List<String> javaOptions) {
-        Endpoint endpoint = new Endpoint(Ports.free(), token);
-        List<String> arguments = new ArrayList<>(List.of("-Drekindle.repository.url=" + repository.url()));
-        if (module.equals("cache-service")) {
-            arguments.add("-Drekindle.postgres.port=" + pgPorts.computeIfAbsent(endpoint, node -> Ports.free()));
-        }
-        arguments.addAll(javaOptions);
-        arguments.addAll(List.of(
-                "-Dquarkus.http.host=127.0.0.1",
-                "-Dquarkus.log.category.\"org.infinispan.CLUSTER\".level=INFO",
-                "-Dquarkus.http.port=" + endpoint.port(),
+        List<String> options = new ArrayList<>(List.of(
+                "-Drekindle.repository.url=" + repository.url(),
                 "-Dkafka.bootstrap.servers=" + broker.address(),
-                "-Drekindle.admin-token=" + token,
-                "-Drekindle.cluster.secret=" + secret,
-                "-Drekindle.cluster.port=" + peerPort,
-                "-Drekindle.cluster.peers="
-                        + peerPorts.stream().map(Ports::address).collect(Collectors.joining(",")),
                 "-Drekindle.sources.shop.url=" + postgres.url(),
                 "-Drekindle.sources.shop.capture-url=" + postgres.urlThrough(captureProxy.port()),
                 "-Drekindle.sources.%s.url=%s".formatted(LENIENT_SOURCE, postgres.url()),
-                "-Drekindle.sources.%s.staleness-bound=30s".formatted(LENIENT_SOURCE),
-                "-jar",
-                Repository.file(module + "/target/quarkus-app/quarkus-run.jar").toString()));
-        return new Service(new Program(module, Program.java(arguments), Map.of(), endpoint::isReady), endpoint);
+                "-Drekindle.sources.%s.staleness-bound=30s".formatted(LENIENT_SOURCE)));
+        options.addAll(javaOptions);
+        return installation.service(module, peerPort, options, Map.of());
     }
 }

@@ -146,19 +146,10 @@ public record Endpoint(String host, int port, String token, HttpClient http) {
         long receivedAt = System.nanoTime();
         return new Answer(
                 question,
-                outcome(response),
+                Outcome.of(response.statusCode(), response.body()),
                 response.headers().firstValue("Cache-Status").orElse(""),
                 response.headers().firstValue("Rekindle-Staleness-Ms").map(ms -> Duration.ofMillis(Long.parseLong(ms))),
                 sentAt,
                 receivedAt);
-    }
-
-    private static Outcome outcome(HttpResponse<String> response) {
-        return switch (response.statusCode() / 100) {
-            case 2 -> new Outcome.Rows(Json.read(response.body()).path("rows").toString());
-            case 4 ->
-                new Outcome.Refusal(Json.read(response.body()).path("sqlstate").asText(response.body()));
-            default -> new Outcome.Failure(response.statusCode() + " " + response.body());
-        };
     }
 }

@@ -2,12 +2,12 @@ package dev.rekindle.testkit;
 
 import java.sql.Connection;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * Decides whether PostgreSQL could have given an answer, at a moment that the staleness bound allows.
@@ -18,13 +18,11 @@ import java.util.Optional;
  * from this JVM and err toward acquittal, so a slow machine cannot cause a false verdict.
  */
 public final class Judge implements AutoCloseable {
-    private final Postgres postgres;
     private final Duration bound;
     private final List<Question> questions;
-    private final List<State> history = new ArrayList<>();
+    private final Timeline<Map<Question, Outcome>> history;
+    private Postgres postgres;
     private Connection connection;
-
-    private record State(String cause, long earliestStart, long latestStart, Map<Question, Outcome> outcomes) {}
 
     /** An answer that PostgreSQL could not have given in time, and what it would have given. */
     public record Violation(Answer answer, Outcome expected, String since) {}
@@ -35,8 +33,7 @@ public final class Judge implements AutoCloseable {
         this.bound = bound;
         this.questions = List.copyOf(questions);
         connection = postgres.begin();
-        long now = System.nanoTime();
-        history.add(new State("the start", now, now, askAll()));
+        history = new Timeline<>(askAll());
     }
 
     public List<Question> questions() {
@@ -54,14 +51,27 @@ public final class Judge implements AutoCloseable {
         long sentAt = System.nanoTime();
         Unchecked.run(writer::commit);
         long returnedAt = System.nanoTime();
-        history.add(new State(description, sentAt, returnedAt, askAll()));
+        history.add(description, sentAt, returnedAt, askAll());
     }
 
-    /** Between two commits, so that the fate of none is in doubt. */
-    public synchronized void restartPostgres() {
+    public void restartPostgres() {
+        across("a restart", server -> {
+            server.restart();
+            return server;
+        });
+    }
+
+    /**
+     * Has the outage happen between two commits, so that the fate of none is in doubt. It returns the server to ask from
+     * then on, which may have lost some.
+     */
+    public synchronized void across(String description, UnaryOperator<Postgres> outage) {
         close();
-        postgres.restart();
+        long beganAt = System.nanoTime();
+        postgres = outage.apply(postgres);
+        long endedAt = System.nanoTime();
         connection = postgres.begin();
+        history.add(description, beganAt, endedAt, askAll());
     }
 
     /** Holds each answer to the staleness that it states, if that is tighter than the bound. Failures are not judged. */
@@ -77,21 +87,18 @@ public final class Judge implements AutoCloseable {
         Unchecked.run(connection::close);
     }
 
-    private Optional<Violation> violation(Answer answer) {
+    /** For an answer that is no failure. */
+    public synchronized Optional<Violation> violation(Answer answer) {
         Question question = answer.question().strict(false);
         long oldestAllowed = answer.sentAt() - allowance(answer).toNanos();
-        int first = 0;
-        while (first + 1 < history.size() && history.get(first + 1).latestStart() - oldestAllowed < 0) {
-            first++;
-        }
-        State oldest = history.get(first);
-        Outcome expected = oldest.outcomes().get(question);
+        List<Timeline.State<Map<Question, Outcome>>> states = history.between(oldestAllowed, answer.receivedAt());
+        Timeline.State<Map<Question, Outcome>> oldest = states.get(0);
+        Outcome expected = oldest.value().get(question);
         if (expected == null) {
             throw new IllegalArgumentException("Not among the judge's questions: " + question);
         }
-        boolean possible = history.subList(first, history.size()).stream()
-                .takeWhile(state -> state.earliestStart() - answer.receivedAt() <= 0)
-                .anyMatch(state -> answer.outcome().equals(state.outcomes().get(question)));
+        boolean possible = states.stream()
+                .anyMatch(state -> answer.outcome().equals(state.value().get(question)));
         return possible ? Optional.empty() : Optional.of(new Violation(answer, expected, oldest.cause()));
     }
 

@@ -10,13 +10,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a question straight to PostgreSQL, under the question's settings. Its columns need distinct names. */
-final class Oracle {
+public final class Oracle {
     private static final String ACCESS_RULE_OR_SYNTAX = "42";
 
     private Oracle() {}
 
     /** The connection must not commit by itself. */
-    static Outcome ask(Connection connection, Question question) throws SQLException {
+    public static Outcome ask(Connection connection, Question question) throws SQLException {
         try {
             for (Map.Entry<String, String> setting : question.settings().entrySet()) {
                 Sql.execute(

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -31,8 +32,8 @@ public final class Postgres implements AutoCloseable {
             """;
 
     private final int port = Ports.free();
-    private final String password = UUID.randomUUID().toString();
-    private final String superuserPassword = UUID.randomUUID().toString();
+    private final String password;
+    private final String superuserPassword;
     private final Scratch scratch = Scratch.create("postgres");
     private final Path data = scratch.path().resolve("data");
     private final Path log = scratch.path().resolve("log");
@@ -43,7 +44,9 @@ public final class Postgres implements AutoCloseable {
         T on(Connection connection) throws SQLException;
     }
 
-    private Postgres() {
+    private Postgres(String password, String superuserPassword) {
+        this.password = password;
+        this.superuserPassword = superuserPassword;
         Unchecked.run(() -> Files.writeString(scratch.path().resolve("password"), superuserPassword));
         programs = new PostgresPrograms(scratch.path());
         cleanup = Cleanup.register(this::destroy);
@@ -51,7 +54,8 @@ public final class Postgres implements AutoCloseable {
 
     /** The lines are added to {@code postgresql.conf}, and override the defaults. Benchmarks need {@code fsync = on}. */
     public static Postgres start(String... extraConfLines) {
-        Postgres postgres = new Postgres();
+        Postgres postgres =
+                new Postgres(UUID.randomUUID().toString(), UUID.randomUUID().toString());
         postgres.initialise(List.of(extraConfLines));
         return postgres;
     }
@@ -141,6 +145,66 @@ public final class Postgres implements AutoCloseable {
         control("restart", "--mode=fast");
     }
 
+    /** Stops it with no checkpoint. */
+    public void crash() {
+        control("stop", "--mode=immediate");
+    }
+
+    public void startAgain() {
+        control("start", "--silent");
+    }
+
+    public void pause() {
+        family().signal("STOP");
+    }
+
+    public void resume() {
+        family().signal("CONT");
+    }
+
+    public Duration cpuTime() {
+        return family().cpuTime();
+    }
+
+    /** A running copy that streams from this server. */
+    public Postgres standby() {
+        Postgres standby = new Postgres(password, superuserPassword);
+        standby.programs.run(
+                "pg_basebackup",
+                "--dbname=" + superuserUrl(),
+                "--pgdata=" + standby.data,
+                "--write-recovery-conf",
+                "--checkpoint=fast",
+                "--no-manifest",
+                "--no-sync");
+        Unchecked.run(() ->
+                Files.writeString(standby.data.resolve("postgresql.conf"), "port = " + standby.port + "\n", APPEND));
+        standby.startAgain();
+        return standby;
+    }
+
+    public void promote() {
+        control("promote", "--silent");
+    }
+
+    /** Takes a backup of {@code shop} with {@code pg_dump}, in place of any earlier one. */
+    public void dump() {
+        programs.run(
+                "pg_dump",
+                "--format=custom",
+                "--exclude-schema=statistics",
+                "--extension=plpgsql",
+                "--file=backup",
+                url());
+    }
+
+    /** Drops {@code shop}, whoever is using it, and makes it again from the backup. */
+    public void restore() {
+        programs.run("dropdb", "--maintenance-db=" + superuserUrl(), "--force", "shop");
+        programs.run("createdb", "--maintenance-db=" + superuserUrl(), "--owner=app", "shop");
+        programs.run("pg_restore", "--single-transaction", "--dbname=" + url(), "backup");
+    }
+
     @Override
     public void close() {
         cleanup.run();
@@ -175,9 +239,20 @@ public final class Postgres implements AutoCloseable {
 
     private void destroy() {
         if (Files.exists(data.resolve("postmaster.pid"))) {
-            control("stop", "--mode=immediate");
+            resume();
+            crash();
         }
         scratch.close();
+    }
+
+    private Family family() {
+        String pid = Unchecked.get(() -> Files.readAllLines(data.resolve("postmaster.pid")))
+                .get(0);
+        return new Family(ProcessHandle.of(Long.parseLong(pid)).orElseThrow());
+    }
+
+    private String superuserUrl() {
+        return "postgresql://postgres:%s@%s/postgres".formatted(superuserPassword, Ports.address(port));
     }
 
     private Connection connectAsSuperuser(String database) {

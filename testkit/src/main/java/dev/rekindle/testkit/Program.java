@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A server that runs as a process of its own, and can be stopped, killed, paused and started again. */
@@ -70,10 +69,15 @@ public final class Program implements AutoCloseable {
         return current != null && current.isAlive();
     }
 
+    /** Sends SIGTERM, and returns at once. */
+    public void terminate() {
+        running().destroy();
+    }
+
     /** Sends SIGTERM, and fails unless the program then exits. */
     public void stop() {
         Process current = running();
-        current.destroy();
+        terminate();
         if (!Unchecked.get(() -> current.waitFor(Patience.LIMIT.toSeconds(), SECONDS))) {
             kill();
             throw new AssertionError(name + " ignored SIGTERM\n" + log.tail(0));
@@ -84,22 +88,22 @@ public final class Program implements AutoCloseable {
     public void kill() {
         Process current = process;
         if (current != null && current.isAlive()) {
-            family().forEach(ProcessHandle::destroyForcibly);
+            family().members().forEach(ProcessHandle::destroyForcibly);
             Unchecked.run(current::waitFor);
         }
     }
 
     public void pause() {
-        signal("STOP");
+        family().signal("STOP");
     }
 
     public void resume() {
-        signal("CONT");
+        family().signal("CONT");
     }
 
     /** Summed over the process and its descendants. Linux only. */
     public long residentBytes() {
-        return family().stream()
+        return family().members().stream()
                 .map(member -> Path.of("/proc", Long.toString(member.pid()), "status"))
                 .flatMap(status -> Unchecked.get(() -> Files.readAllLines(status)).stream())
                 .filter(line -> line.startsWith("VmRSS:"))
@@ -107,11 +111,8 @@ public final class Program implements AutoCloseable {
                 .sum();
     }
 
-    /** Summed over the process and its living descendants. */
     public Duration cpuTime() {
-        return family().stream()
-                .flatMap(member -> member.info().totalCpuDuration().stream())
-                .reduce(Duration.ZERO, Duration::plus);
+        return family().cpuTime();
     }
 
     public Log log() {
@@ -123,18 +124,8 @@ public final class Program implements AutoCloseable {
         cleanup.run();
     }
 
-    /** By the shell's built-in, since minimal images have no {@code kill} program. */
-    private void signal(String signal) {
-        for (ProcessHandle member : family()) {
-            Commands.run(Path.of("."), List.of("sh", "-c", "kill -%s %d".formatted(signal, member.pid())));
-        }
-    }
-
-    /** A launcher may run the server as its child. */
-    private List<ProcessHandle> family() {
-        Process current = running();
-        return Stream.concat(current.descendants(), Stream.of(current.toHandle()))
-                .toList();
+    private Family family() {
+        return new Family(running().toHandle());
     }
 
     private Process running() {

@@ -1,5 +1,7 @@
 package dev.rekindle.testkit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.HashMap;
 import java.util.Map;
 
@@ -30,5 +32,13 @@ public record Question(String source, String sql, Map<String, String> settings, 
             body.put("consistency", "strict");
         }
         return Json.write(body);
+    }
+
+    /** For a client that writes to a socket itself. */
+    public byte[] httpRequest(String token) {
+        String body = json();
+        return "POST /v1/query HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Length: %s\r\n\r\n%s"
+                .formatted(token, body.getBytes(UTF_8).length, body)
+                .getBytes(UTF_8);
     }
 }

@@ -10,20 +10,20 @@ import dev.rekindle.testkit.Question;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A table that holds one number, which starts at zero. */
-record Counter(Postgres postgres, String table) {
+public record Counter(Postgres postgres, String table) {
     private static final AtomicInteger CREATED = new AtomicInteger();
 
-    static Counter create(Postgres postgres, String purpose) {
+    public static Counter create(Postgres postgres, String purpose) {
         Counter counter = new Counter(postgres, purpose + "_" + CREATED.incrementAndGet());
         postgres.execute("CREATE TABLE %s AS SELECT 0 AS n".formatted(counter.table()));
         return counter;
     }
 
-    static Outcome rows(int value) {
+    public static Outcome rows(int value) {
         return new Outcome.Rows("[[" + value + "]]");
     }
 
-    Question question() {
+    public Question question() {
         return Question.of("SELECT max(n) AS n FROM " + table);
     }
 
@@ -31,7 +31,7 @@ record Counter(Postgres postgres, String table) {
         return question().to(Cluster.LENIENT_SOURCE);
     }
 
-    String increment() {
+    public String increment() {
         return "UPDATE %s SET n = n + 1".formatted(table);
     }
 
@@ -40,7 +40,7 @@ record Counter(Postgres postgres, String table) {
         return postgres.calls("max\\s*\\(.*\\m" + table + "\\M");
     }
 
-    void awaitHitOf(int value, Endpoint node) {
+    public void awaitHitOf(int value, Endpoint node) {
         Patience.until(
                 "%s serves %d from the cache".formatted(node.url(), value),
                 () -> node.ask(question()),

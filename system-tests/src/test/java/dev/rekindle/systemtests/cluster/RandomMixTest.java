@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rekindle.testkit.Answer;
 import dev.rekindle.testkit.Outcome;
 import dev.rekindle.testkit.Service;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -36,7 +35,7 @@ class RandomMixTest extends OnCluster {
     }
 
     @Test
-    void theSameMixConvictsANodeWithoutTheTicketCheck(@TempDir Path directory) throws IOException, SQLException {
+    void theSameMixConvictsANodeWithoutTheTicketCheck(@TempDir Path directory) throws SQLException {
         try (Service mutant = CLUSTER.startCacheNode(TicketCheckRemover.javaOption(directory))) {
             Mix mix = Mix.run(POSTGRES, List.of(mutant.endpoint()), SEED, CHANGES);
             mutant.program().stop();

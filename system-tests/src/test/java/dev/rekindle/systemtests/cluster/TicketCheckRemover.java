@@ -5,15 +5,9 @@ import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
 import dev.rekindle.core.coherence.Ledger;
 import dev.rekindle.core.coherence.Verdict;
-import java.io.IOException;
+import dev.rekindle.testkit.Agents;
 import java.lang.instrument.Instrumentation;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.jar.Attributes;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import net.bytebuddy.agent.builder.AgentBuilder;
 import net.bytebuddy.asm.Advice;
 
@@ -24,23 +18,8 @@ import net.bytebuddy.asm.Advice;
 public final class TicketCheckRemover {
     private TicketCheckRemover() {}
 
-    /** Writes the agent's jar, which is only a manifest, into the directory. */
-    static String javaOption(Path directory) throws IOException {
-        Manifest manifest = new Manifest();
-        Attributes attributes = manifest.getMainAttributes();
-        attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
-        attributes.putValue("Premain-Class", TicketCheckRemover.class.getName());
-        attributes.put(
-                Attributes.Name.CLASS_PATH,
-                Stream.of(TicketCheckRemover.class, AgentBuilder.class, Verdict.class)
-                        .map(type -> type.getProtectionDomain()
-                                .getCodeSource()
-                                .getLocation()
-                                .toString())
-                        .collect(Collectors.joining(" ")));
-        Path jar = directory.resolve("agent.jar");
-        new JarOutputStream(Files.newOutputStream(jar), manifest).close();
-        return "-javaagent:" + jar;
+    static String javaOption(Path directory) {
+        return Agents.javaOption(directory, TicketCheckRemover.class, Verdict.class);
     }
 
     public static void premain(String arguments, Instrumentation instrumentation) {
