@@ -1,6 +1,7 @@
 package dev.rekindle.bench;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.rekindle.testkit.Endpoint;
 import dev.rekindle.testkit.Json;
 import dev.rekindle.testkit.Patience;
@@ -74,16 +75,14 @@ final class HitsBenchmark implements Benchmark {
                             "REST, %s (%,d bytes)"
                                     .formatted(
                                             size.label(),
-                                            requireNonNull(bodies.get(size.label())).length()),
+                                            requireNonNull(bodies.get(size.label()))
+                                                    .length()),
                             ours.perSecond(),
                             "/s"),
                     size == Star.Size.SMALL ? p99.atMost(2) : p99,
                     Figure.of("  beside nginx's %,.0f".formatted(nginx), ours.perSecond() / nginx, "x")
                             .atLeast(0.7),
-                    Figure.of(
-                                    "  beside Cube's %,.1f".formatted(cube),
-                                    ours.perSecond() / cube,
-                                    "x")
+                    Figure.of("  beside Cube's %,.1f".formatted(cube), ours.perSecond() / cube, "x")
                             .atLeast(100)));
         }
     }

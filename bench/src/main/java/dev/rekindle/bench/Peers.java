@@ -128,11 +128,12 @@ final class Peers implements AutoCloseable {
     }
 
     Wrk.Target cube(Star.Size size) {
-        List<String> keys = switch (size) {
-            case SMALL -> List.of();
-            case MEDIUM -> List.of("shops.city");
-            case LARGE -> List.of("shops.city", "orders.day");
-        };
+        List<String> keys =
+                switch (size) {
+                    case SMALL -> List.of();
+                    case MEDIUM -> List.of("shops.city");
+                    case LARGE -> List.of("shops.city", "orders.day");
+                };
         String query = Json.write(Map.of(
                 "measures", List.of("orders.takings", "orders.items", "orders.visits"),
                 "dimensions", keys,

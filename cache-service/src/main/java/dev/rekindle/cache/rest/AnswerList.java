@@ -55,7 +55,8 @@ final class AnswerList {
             long length = parts.stream().mapToLong(Buffer::length).sum();
             exchange.response
                     .putHeader("Content-Type", "application/json")
-                    .putHeader("Cache-Control", "private, no-cache")
+                    // Any entry may hold what is never stored.
+                    .putHeader("Cache-Control", "no-store")
                     .putHeader("Content-Length", Long.toString(length));
             QueryRoute.sendAll(exchange.response, parts);
         });

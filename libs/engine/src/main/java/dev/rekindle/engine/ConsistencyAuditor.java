@@ -38,6 +38,7 @@ final class ConsistencyAuditor {
     private final Oversight oversight;
     private final long interval;
     private final AtomicBoolean busy = new AtomicBoolean();
+    private final AtomicBoolean sorting = new AtomicBoolean();
     private volatile long dueAt;
 
     private record Rerun(Result result, long rows, boolean leavesChoice) {}
@@ -56,20 +57,31 @@ final class ConsistencyAuditor {
 
     /** Takes the first hit after each rest, so the more a result is read, the likelier it is to be checked. */
     void offer(Keys.Keyed keyed, HeldResult held, long now) {
-        if (interval > 0
-                && now - dueAt >= 0
-                && keyed.query().form().equals(Form.TEXT)
-                && busy.compareAndSet(false, true)) {
-            audit(keyed, held).thenAccept(finding -> oversight.audited(cache.tracked.name(), finding));
+        if (takesTurn(keyed, now)) {
+            audit(keyed, held);
         }
     }
 
-    /** Says whether a result that has just differed from the source's answer is at fault. */
-    CompletableFuture<Oversight.Finding> judge(Keys.Keyed keyed, HeldResult held) {
-        return outlastsAllCommits(held)
-                .thenCompose(valid -> valid && keyed.query().form().equals(Form.TEXT) && busy.compareAndSet(false, true)
-                        ? audit(keyed, held)
-                        : completedFuture(Oversight.Finding.INCONCLUSIVE));
+    /** Compares a result with the source's answer to a caller, and audits it if they differ and the budget allows. */
+    CompletableFuture<Oversight.Finding> judge(Keys.Keyed keyed, HeldResult held, Result answer) {
+        if (Likeness.areIdentical(held.result(), answer)) {
+            return completedFuture(Oversight.Finding.AGREED);
+        }
+        if (!sorting.compareAndSet(false, true)) {
+            return completedFuture(Oversight.Finding.INCONCLUSIVE);
+        }
+        return CompletableFuture.supplyAsync(() -> Likeness.of(held.result(), answer))
+                .whenComplete((likeness, failure) -> sorting.set(false))
+                .thenCompose(likeness -> likeness == Likeness.SAME
+                        ? completedFuture(Oversight.Finding.AGREED)
+                        : outlastsAllCommits(held)
+                                .thenCompose(valid -> valid && takesTurn(keyed, cache.ticker.read())
+                                        ? audit(keyed, held)
+                                        : completedFuture(Oversight.Finding.INCONCLUSIVE)));
+    }
+
+    private boolean takesTurn(Keys.Keyed keyed, long now) {
+        return interval > 0 && now - dueAt >= 0 && keyed.query().form().equals(Form.TEXT) && busy.compareAndSet(false, true);
     }
 
     private CompletableFuture<Oversight.Finding> audit(Keys.Keyed keyed, HeldResult held) {
@@ -84,7 +96,9 @@ final class ConsistencyAuditor {
                     long now = cache.ticker.read();
                     dueAt = now + Math.max(interval, REST * (now - start));
                     busy.set(false);
-                    return failure == null ? finding : Oversight.Finding.INCONCLUSIVE;
+                    Oversight.Finding found = failure == null ? finding : Oversight.Finding.INCONCLUSIVE;
+                    oversight.audited(cache.tracked.name(), found);
+                    return found;
                 });
     }
 
@@ -100,7 +114,8 @@ final class ConsistencyAuditor {
             }
         }
         Rows all = Rows.concat(parts);
-        return new Rerun(new Result(columns, all), count(all), run.leavesChoice(count(all)));
+        long rows = all.count();
+        return new Rerun(new Result(columns, all), rows, run.leavesChoice(rows));
     }
 
     private CompletableFuture<Oversight.Finding> compare(Keys.Keyed keyed, HeldResult held, Rerun fresh) {
@@ -121,7 +136,7 @@ final class ConsistencyAuditor {
                     keyed.query(),
                     keyed.shape(),
                     "The cached result (%d rows) differed from the source's (%d rows), and no change to what it reads had been seen."
-                            .formatted(count(held.result().rows()), fresh.rows()));
+                            .formatted(held.result().rows().count(), fresh.rows()));
             return Oversight.Finding.MISMATCH;
         });
     }
@@ -131,13 +146,5 @@ final class ConsistencyAuditor {
         return cache.sampler
                 .awaitCommits(now)
                 .thenApply(done -> cache.ledger.freshAt(held.token()) >= now && cache.ledger.isValid(held.token()));
-    }
-
-    private static long count(Rows rows) {
-        long count = 0;
-        for (Rows.Cursor cursor = rows.cursor(); cursor.next(); ) {
-            count++;
-        }
-        return count;
     }
 }

@@ -307,8 +307,7 @@ public final class QueryEngine implements AutoCloseable {
         if (cache == null) {
             throw new RekindleException(
                     ErrorCode.UNKNOWN_SOURCE,
-                    "There is no source named \"%s\". The sources are: %s."
-                            .formatted(Ascii.truncate(name, 80, "..."), String.join(", ", sources.keySet())));
+                    "There is no source named \"%s\" that can be queried.".formatted(Ascii.truncate(name, 80, "...")));
         }
         return cache;
     }

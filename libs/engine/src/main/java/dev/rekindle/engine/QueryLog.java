@@ -21,6 +21,9 @@ import java.util.function.LongSupplier;
 /** Counts one source's reads by key, and reports them off the request path. Past its limits it leaves reads out. */
 final class QueryLog implements AutoCloseable {
     private static final Duration INTERVAL = Duration.ofMillis(200);
+    /** Reports of many keys are spaced out further, so that writing and reading them takes little from the hits. */
+    private static final Duration INTERVAL_PER_KEY = Duration.ofNanos(500_000);
+
     private static final int MAX_KEYS = 10_000;
     private static final int MAX_QUERY_CHARACTERS = 64 * 1024;
     private static final int CHARACTERS_PER_EVENT = 64 * 1024;
@@ -31,6 +34,8 @@ final class QueryLog implements AutoCloseable {
     private final EventSink events;
     private final ScheduledExecutorService timer = Threads.timer("query-log");
     private final Map<CacheKey, Tally> tallies = new ConcurrentHashMap<>();
+
+    private long reportedAt = System.nanoTime();
 
     private record Tally(Query query, LongAdder hits, LongAdder misses, LongAccumulator revision) {}
 
@@ -71,6 +76,11 @@ final class QueryLog implements AutoCloseable {
     }
 
     private void report() {
+        long now = System.nanoTime();
+        if (now - reportedAt < INTERVAL_PER_KEY.toNanos() * tallies.size()) {
+            return;
+        }
+        reportedAt = now;
         List<Event.Reads> batch = new ArrayList<>();
         int characters = 0;
         for (var entries = tallies.entrySet().iterator(); entries.hasNext(); ) {

@@ -47,10 +47,6 @@ final class Shadow {
         if (!(answer instanceof Answer.Whole fresh)) {
             return completedFuture(Oversight.Finding.INCONCLUSIVE);
         }
-        return CompletableFuture.supplyAsync(
-                        () -> Likeness.of(cached.get().result(), fresh.result().result()))
-                .thenCompose(likeness -> likeness == Likeness.SAME
-                        ? completedFuture(Oversight.Finding.AGREED)
-                        : cache.auditor.judge(keyed, cached.get()));
+        return cache.auditor.judge(keyed, cached.get(), fresh.result().result());
     }
 }

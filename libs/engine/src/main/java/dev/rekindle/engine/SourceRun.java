@@ -72,9 +72,7 @@ final class SourceRun {
         return cache.tracing
                 .atSource(
                         trace,
-                        query.source(),
-                        key,
-                        () -> cache.tracked
+                        query.source(), () -> cache.tracked
                                 .source()
                                 .run(query, lane, cancellation, execution -> execute(execution, lane)))
                 .thenCompose(done -> verdict == null || result == null ? completedFuture(null) : verdict)

@@ -13,7 +13,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The query path's spans. Like the logs, they hold no SQL, values or messages. */
+/** The query path's spans. Like the logs, they hold no SQL, values or messages. Nor keys, from which a short value could be guessed. */
 final class Tracing {
     private final @Nullable Tracer tracer;
 
@@ -31,8 +31,7 @@ final class Tracing {
                 .startSpan();
         return read.apply(Context.root().with(span)).whenComplete((answer, failure) -> {
             if (failure == null) {
-                span.setAttribute("rekindle.outcome", Labels.of(answer.served().outcome()))
-                        .setAttribute("rekindle.key", answer.served().key().digest());
+                span.setAttribute("rekindle.outcome", Labels.of(answer.served().outcome()));
             }
             end(span, failure);
         });
@@ -40,7 +39,7 @@ final class Tracing {
 
     /** From joining the queue for a connection to giving it back. */
     <T> CompletableFuture<T> atSource(
-            Context parent, String source, CacheKey key, Supplier<CompletableFuture<T>> query) {
+            Context parent, String source, Supplier<CompletableFuture<T>> query) {
         if (tracer == null) {
             return query.get();
         }
@@ -48,7 +47,6 @@ final class Tracing {
                 .setParent(parent)
                 .setSpanKind(SpanKind.CLIENT)
                 .setAttribute("rekindle.source", source)
-                .setAttribute("rekindle.key", key.digest())
                 .startSpan();
         return query.get().whenComplete((done, failure) -> end(span, failure));
     }

@@ -1,5 +1,7 @@
 package dev.rekindle.runtime;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ticker;
@@ -144,7 +146,14 @@ public class QueryNode {
         @Override
         public void start(SourceDefinition source) {
             String name = source.name();
-            PostgresSource postgres = new PostgresSource(source.settings());
+            // Switching it off or on keeps its pool, or the old queue and the new would each have one.
+            PostgresSource postgres = Optional.ofNullable(running.get(name))
+                    .filter(old -> old.tracked().identity().equals(source.identity()))
+                    .map(Running::postgres)
+                    .orElseGet(() -> new PostgresSource(source.settings()));
+            postgres.adjust(source.settings());
+            postgres.setUnwatched(source.off());
+            postgres.forget();
             Ledger ledger = new Ledger(name, source.settings().stalenessBound(), ticker, events);
             TrackedSource tracked = new TrackedSource(
                     name,
@@ -156,7 +165,7 @@ public class QueryNode {
                     () -> sources.isConfirmed(source),
                     sources::revision);
             engine.add(tracked, source.edition());
-            retire(name);
+            retire(name, postgres);
             List<Meter> meters = new ArrayList<>(poolMeters(name, postgres));
             // A source that is off is not meant to be tracked, and must raise no alert.
             meters.addAll(source.off() ? List.of() : trackingMeters(name, ledger));
@@ -178,14 +187,16 @@ public class QueryNode {
         @Override
         public void stop(String name) {
             engine.remove(name);
-            retire(name);
+            retire(name, null);
         }
 
-        private void retire(String name) {
+        private void retire(String name, @Nullable PostgresSource kept) {
             Running old = running.remove(name);
             if (old != null) {
                 old.meters().forEach(metrics::remove);
-                old.postgres().close();
+                if (!old.postgres().equals(kept)) {
+                    old.postgres().close();
+                }
             }
         }
     }

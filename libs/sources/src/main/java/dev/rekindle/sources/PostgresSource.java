@@ -47,6 +47,8 @@ public final class PostgresSource implements Source, AutoCloseable {
     private final ScheduledFuture<?> idleCheck;
     private volatile SourceSettings settings;
     private volatile Analyses analyses = new Analyses();
+    private volatile boolean unwatched;
+    private long positionTriedAt = System.nanoTime();
     private @Nullable String defaults;
 
     /**
@@ -128,13 +130,36 @@ public final class PostgresSource implements Source, AutoCloseable {
     /** Sessions take their defaults when they connect, so after a change of those none is used again. */
     @Override
     public Position position() {
-        Position position = positions.read(settings);
-        pool.follow(position.server());
-        if (!position.defaults().equals(defaults)) {
-            defaults = position.defaults();
-            forget();
+        synchronized (positions) {
+            Position position = positions.read(settings);
+            pool.follow(position.server());
+            if (!position.defaults().equals(defaults)) {
+                defaults = position.defaults();
+                forget();
+            }
+            return position;
         }
-        return position;
+    }
+
+    /** While nothing else reads its position, queries do, once in each staleness bound, so as to notice new defaults. */
+    public void setUnwatched(boolean unwatched) {
+        this.unwatched = unwatched;
+    }
+
+    private void noticeNewDefaults() {
+        if (!unwatched) {
+            return;
+        }
+        synchronized (positions) {
+            if (System.nanoTime() - positionTriedAt > settings.stalenessBound().toNanos()) {
+                try {
+                    position();
+                } catch (RekindleException unknown) {
+                    pool.renew();
+                }
+                positionTriedAt = System.nanoTime();
+            }
+        }
     }
 
     /** Drops the sessions, and all that is remembered of statements. */
@@ -185,6 +210,7 @@ public final class PostgresSource implements Source, AutoCloseable {
                 millis,
                 MILLISECONDS);
         try {
+            noticeNewDefaults();
             while (!tryOnce(query, cancellation, work)) {
                 pool.renew();
             }

@@ -1,5 +1,7 @@
 package dev.rekindle.sql;
 
+import java.util.Collections;
+import java.util.regex.Pattern;
 import com.google.common.base.Strings;
 import com.google.common.primitives.Longs;
 import java.util.List;
@@ -9,7 +11,19 @@ import java.util.Set;
 public final class Choices {
     private static final Set<String> WORDS = Words.of("limit fetch over into loop xmlagg any_value mode");
 
+    private static final Pattern COMBINING = Pattern.compile("sum|avg|min|max|corr|(stddev|var|covar|regr).*|group|distinct|union|intersect|except");
+    private static final Set<String> FLOATS = Words.of("float float4 float8 real double date_part");
+
     private Choices() {}
+
+    /** Whether these names may add values up, or pick one of several equal ones. */
+    public static boolean combine(Set<String> names) {
+        return names.stream().anyMatch(COMBINING.asMatchPredicate());
+    }
+
+    public static boolean makeFloats(Set<String> names) {
+        return !Collections.disjoint(names, FLOATS);
+    }
 
     public static boolean mayBeIn(String sql) {
         return mayBeIn(Lexer.tokens(sql));

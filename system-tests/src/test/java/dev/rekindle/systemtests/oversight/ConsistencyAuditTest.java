@@ -46,6 +46,7 @@ class ConsistencyAuditTest {
     @CsvSource(delimiter = '|', textBlock = """
             unordered  | agreed       | select n, n / 3.0::float8 from %s
             limited    | inconclusive | select n from %s limit 1
+            floating   | inconclusive | select sum(case n when 1 then 1 when 2 then 1e20 else -1e20 end::float8)::text from %s
             aggregated | inconclusive | select * from %s_listed
             """)
     void aChoiceThatSqlLeavesOpenIsNoMismatch(String table, String finding, String sql) {

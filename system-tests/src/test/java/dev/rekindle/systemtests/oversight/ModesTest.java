@@ -31,18 +31,23 @@ class ModesTest {
 
         ADMIN.apply("{kind: Source, name: trial, mode: off}");
         assertThat(ADMIN.ask(question).has("detail=switched-off")).isTrue();
-        Patience.until(
-                "only the other source is streamed and sampled",
-                () -> POSTGRES.number(SLOTS) == 1
-                        && POSTGRES.number(
-                                        "select count(*) from pg_stat_activity where application_name = 'rekindle-position'")
-                                == 1);
+        Patience.until("only the other source is streamed", () -> POSTGRES.number(SLOTS) == 1);
         POSTGRES.execute("insert into switched values (2)");
         assertThat(ADMIN.ask(question).outcome()).isEqualTo(new Outcome.Rows("[[3]]"));
 
         switchOn();
         assertThat(ADMIN.ask(question).outcome()).isEqualTo(new Outcome.Rows("[[3]]"));
         assertThat(ADMIN.awaitHit(question).outcome()).isEqualTo(new Outcome.Rows("[[3]]"));
+    }
+
+    @Test
+    void aSourceThatIsOffStillFollowsItsSessionDefaults() {
+        ADMIN.apply("{kind: Source, name: trial, mode: off}");
+        Question question = Question.of("select current_setting('app.flavour', true)").to("trial");
+        assertThat(ADMIN.ask(question).outcome()).isEqualTo(new Outcome.Rows("[[null]]"));
+
+        POSTGRES.executeAsSuperuser("alter role app set app.flavour = 'new'");
+        Patience.until("it has the new default", () -> ADMIN.ask(question).outcome(), new Outcome.Rows("[[\"new\"]]")::equals);
     }
 
     @Test

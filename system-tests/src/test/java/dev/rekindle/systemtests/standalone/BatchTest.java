@@ -54,6 +54,16 @@ class BatchTest {
     }
 
     @Test
+    void itsReplyIsNotToBeStored() {
+        Shop.admin()
+                .body("{\"queries\": [%s]}".formatted(Question.of(TOTAL).json()))
+                .post("/v1/batch")
+                .then()
+                .statusCode(200)
+                .header("Cache-Control", "no-store");
+    }
+
+    @Test
     void eachQueryHasItsOwnStatusOrError() throws Exception {
         List<JsonNode> results = Calls.client(ENDPOINT)
                 .batch(List.of(

@@ -15,13 +15,14 @@ import org.jspecify.annotations.Nullable;
 /** How two answers to one query compare, given that the order of rows and the last digits of floats are the source's to choose. */
 public enum Likeness {
     SAME,
-    /** Decimals differ by no more than floats behind them could explain. */
+    /** Decimals differ by no more than floats behind them could explain, or there are too many rows to sort. */
     NEAR,
     DIFFERENT;
 
     private static final int FLOAT4 = 700;
     private static final int FLOAT8 = 701;
     private static final int NUMERIC = 1700;
+    private static final int MAX_CELLS = 100_000;
     private static final int MAX_NUMBER_LENGTH = 400;
 
     /** Its cells, with those of fractional types apart. */
@@ -33,12 +34,20 @@ public enum Likeness {
                     Row::fractions,
                     Comparators.lexicographical(Comparator.nullsFirst(Comparator.comparingDouble(Likeness::value))));
 
+    public static boolean areIdentical(Result one, Result other) {
+        return one.columns().equals(other.columns()) && Arrays.equals(one.rows().data(), other.rows().data());
+    }
+
     public static Likeness of(Result one, Result other) {
-        if (!one.columns().equals(other.columns())) {
+        if (areIdentical(one, other)) {
+            return SAME;
+        }
+        long rows = one.rows().count();
+        if (!one.columns().equals(other.columns()) || rows != other.rows().count()) {
             return DIFFERENT;
         }
-        if (Arrays.equals(one.rows().data(), other.rows().data())) {
-            return SAME;
+        if (rows * Math.max(1, one.columns().size()) > MAX_CELLS) {
+            return NEAR;
         }
         List<Row> ours = sorted(one);
         List<Row> theirs = sorted(other);
@@ -46,7 +55,7 @@ public enum Likeness {
                 .map(Column::typeOid)
                 .filter(Likeness::isFractional)
                 .toList();
-        Likeness worst = ours.size() == theirs.size() ? SAME : DIFFERENT;
+        Likeness worst = SAME;
         for (int row = 0; row < ours.size() && worst != DIFFERENT; row++) {
             worst = ours.get(row).exact().equals(theirs.get(row).exact()) ? worst : DIFFERENT;
             for (int cell = 0; cell < types.size(); cell++) {

@@ -47,6 +47,15 @@ public final class Rows {
         return data.length;
     }
 
+    /** Walks them all. */
+    public long count() {
+        long count = 0;
+        for (Cursor cursor = cursor(); cursor.next(); ) {
+            count++;
+        }
+        return count;
+    }
+
     /** The backing array, which must not be changed. */
     public byte[] data() {
         return data;

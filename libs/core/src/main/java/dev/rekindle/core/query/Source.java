@@ -26,7 +26,7 @@ public interface Source {
      */
     CompletableFuture<Screened> screen(Query query, Restrictions restrictions, Cancellation cancellation);
 
-    /** Reads the present position, blocking, but never behind queries. For one thread at a time. */
+    /** Reads the present position, blocking, but never behind queries. */
     Position position();
 
     /**

@@ -11,9 +11,9 @@ import java.util.List;
  * read only if a transaction has finished since it was last found to agree.
  */
 public final class DefinitionsCheck {
-    /** The server, and the transactions that have finished on it. It is safe under any search path. */
+    /** The server, and the transactions that have finished on it, which on a standby its snapshot alone does not tell. */
     public static final Command MOMENT =
-            Command.of("select " + Fingerprints.SERVER + ", pg_catalog.pg_current_snapshot()");
+            Command.of("select " + Fingerprints.SERVER + ", pg_catalog.pg_current_snapshot(), pg_catalog.pg_last_wal_replay_lsn()");
 
     private static final Command SAVEPOINT = Command.of("savepoint definitions");
     private static final Command UNDO = Command.of("rollback to definitions");

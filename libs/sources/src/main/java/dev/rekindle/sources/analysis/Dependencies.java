@@ -221,6 +221,7 @@ final class Dependencies {
         if (!text.sql().equals(statementText) && Choices.mayBeIn(text.sql())) {
             findings.noteChoice();
         }
+        findings.noteNames(mentions.names());
         if (mentions.asksWhoIsCalling()) {
             findings.noteAccessGuard();
         }
@@ -275,6 +276,7 @@ final class Dependencies {
                         Reason.UNTRACKED_RELATION,
                         "%s is %s, so its changes are not in the stream.".formatted(relation.name(), why)));
         relation.columnTypes().forEach(this::useType);
+        relation.columnTypes().forEach(findings::noteColumnType);
         useType(relation.rowType());
         if (!relation.definition().isEmpty()) {
             texts.add(new Text(relation.definition(), locked.contains(relation.oid())));

@@ -1,5 +1,7 @@
 package dev.rekindle.sources.analysis;
 
+import dev.rekindle.sql.Choices;
+import java.util.Set;
 import dev.rekindle.core.query.Cacheability.Bypass;
 import com.google.common.collect.Comparators;
 import dev.rekindle.core.query.Cacheability;
@@ -7,12 +9,17 @@ import org.jspecify.annotations.Nullable;
 
 /** What stands in the way of caching a statement, gathered while its dependencies are followed. */
 final class Findings {
+    /** {@code real}, {@code double precision}, {@code interval} and {@code jsonb}. */
+    private static final Set<Long> LOOSE_TYPES = Set.of(700L, 701L, 1186L, 3802L);
+
     private Cacheability.@Nullable Bypass bypass;
     private boolean guardsAccess;
     private Residue residue = Residue.NOTHING;
     private boolean readsClock;
     private boolean mayReadToday;
     private boolean leavesChoice;
+    private boolean combines;
+    private boolean hasLooseValues;
 
     /** The first reason is the one reported. */
     void bypass(Cacheability.Reason reason, String explanation) {
@@ -56,8 +63,18 @@ final class Findings {
         leavesChoice = true;
     }
 
+    void noteNames(Set<String> names) {
+        combines |= Choices.combine(names);
+        hasLooseValues |= Choices.makeFloats(names);
+    }
+
+    /** The sum of floats depends on their order, and equal values of the others can be spelt differently. */
+    void noteColumnType(long type) {
+        hasLooseValues |= type >= BuiltIns.FIRST_USER_OID || LOOSE_TYPES.contains(type);
+    }
+
     boolean leavesChoice() {
-        return leavesChoice;
+        return leavesChoice || (combines && hasLooseValues);
     }
 
     void note(Residue left) {

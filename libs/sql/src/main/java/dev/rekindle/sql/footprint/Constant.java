@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.rekindle.sql.Token;
 import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Values that no row has a part in, which the source works out for each query. They come as an array: the fragments, with
@@ -12,6 +14,13 @@ import java.util.List;
  * @param labels they belong to an enum
  */
 record Constant(String opening, List<Fragment> fragments, String closing, boolean mayBeEmpty, boolean labels) {
+    private static final Pattern INTEGER = Pattern.compile("0|[1-9][0-9]{0,8}");
+    private static final Pattern DATE = Pattern.compile("'[1-9][0-9]{3}-(0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])'");
+    private static final Pattern TEXT = Pattern.compile("'[^'\\\\]*'");
+
+    /** One of its values, and that value's type. */
+    record Element(String type, @Nullable String text) {}
+
     /** @param untyped it is a quoted literal, which takes its type from what it is compared with */
     static Constant one(Fragment fragment, boolean untyped, SqlType against) {
         String closing = untyped ? "]::" + against.literalType() + "[]" : "]";
@@ -28,6 +37,23 @@ record Constant(String opening, List<Fragment> fragments, String closing, boolea
     static Constant array(Fragment fragment, boolean untyped, SqlType against) {
         String closing = untyped ? ")::" + against.literalType() + "[]" : ")";
         return new Constant("(", List.of(fragment), closing, true, against == SqlType.ENUM);
+    }
+
+    /** Its one element, if it is a literal so plain that the source need not be asked what it means. */
+    @Nullable
+    Element plain(List<Token> statement) {
+        if (labels || fragments.size() != 1 || !opening.equals("array[")) {
+            return null;
+        }
+        String sql = fragments.get(0).sql(statement);
+        return switch (closing) {
+            case "]" -> INTEGER.matcher(sql).matches() ? new Element("integer", sql) : null;
+            case "]::date[]" ->
+                DATE.matcher(sql).matches() ? new Element("date", sql.substring(1, sql.length() - 1)) : null;
+            case "]::text[]" ->
+                TEXT.matcher(sql).matches() ? new Element("text", sql.substring(1, sql.length() - 1)) : null;
+            default -> null;
+        };
     }
 
     /** Selects, for each element: its type, whether it is NULL, and its text, with dates in ISO style. One that brings

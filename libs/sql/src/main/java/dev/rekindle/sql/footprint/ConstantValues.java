@@ -6,6 +6,7 @@ import dev.rekindle.core.value.Domain;
 import dev.rekindle.core.value.Value;
 import dev.rekindle.core.value.ValueType;
 import dev.rekindle.sql.Token;
+import dev.rekindle.sql.footprint.Constant.Element;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -21,16 +22,20 @@ final class ConstantValues {
 
     private final IdentityHashMap<Constant, List<Element>> elements = new IdentityHashMap<>();
 
-    private record Element(String type, @Nullable String text) {}
-
     ConstantValues(List<Constant> constants, List<Token> statement, Evaluator evaluator) {
-        if (constants.isEmpty()) {
-            return;
-        }
         Map<String, List<Element>> bySql = new LinkedHashMap<>();
         IdentityHashMap<Constant, List<Element>> pending = new IdentityHashMap<>();
-        constants.forEach(constant ->
-                pending.put(constant, bySql.computeIfAbsent(constant.elements(statement), sql -> new ArrayList<>())));
+        for (Constant constant : constants) {
+            Element plain = constant.plain(statement);
+            if (plain == null) {
+                pending.put(constant, bySql.computeIfAbsent(constant.elements(statement), sql -> new ArrayList<>()));
+            } else {
+                elements.put(constant, List.of(plain));
+            }
+        }
+        if (pending.isEmpty()) {
+            return;
+        }
         List<String> selects = List.copyOf(bySql.keySet());
         List<List<String>> rows = evaluator.rows(IntStream.range(0, selects.size())
                 .mapToObj(i -> "select " + i + ", " + selects.get(i))
