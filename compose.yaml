@@ -12,7 +12,7 @@ x-service: &service
     postgres: {condition: service_healthy}
 
 x-settings: &settings
-  JAVA_TOOL_OPTIONS: -XX:MaxRAMPercentage=55
+  JAVA_TOOL_OPTIONS: -XX:MaxRAMPercentage=55 -XX:MaxDirectMemorySize=256m
   QUARKUS_HTTP_HOST: 0.0.0.0
   KAFKA_BOOTSTRAP_SERVERS: kafka:9092
   TRIAL_PASSWORD: ${TRIAL_PASSWORD:?Set TRIAL_PASSWORD to 16 or more random letters and digits}

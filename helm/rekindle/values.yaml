@@ -120,8 +120,8 @@ cacheService:
   resources:
     requests: {cpu: "1", memory: 2Gi}
     limits: {memory: 2Gi}
-  # The rest of the memory is for network buffers and the JVM itself.
-  javaOptions: -XX:MaxRAMPercentage=55
+  # Direct memory holds network buffers and large encoded results: give it a quarter of the limit. The rest is the JVM's own.
+  javaOptions: -XX:MaxRAMPercentage=55 -XX:MaxDirectMemorySize=512m
   autoscaling:
     enabled: false
     minReplicas: 3

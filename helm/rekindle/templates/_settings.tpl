@@ -32,6 +32,7 @@ Takes the root and a service. Gives YAML with its "settings", and its "secrets" 
 {{- $settings := dict
   "quarkus.http.host" $values.listenAddress
   "quarkus.http.port" $values.ports.http
+  "rekindle.cluster.hand-over" (printf "%ds" (int $values.drain.handOverSeconds))
   "quarkus.shutdown.timeout" (printf "%ds" (int $values.drain.timeoutSeconds))
   "rekindle.cluster.name" $to.cluster.name
   "rekindle.cluster.bind-address" "${POD_IP}"
