@@ -55,12 +55,12 @@ public final class Fleet implements AutoCloseable {
     }
 
     /** The clocks of each role's members are seven hours ahead, one hour, and then four. */
-    public static Fleet start(int cacheNodes, int invalidators, int loaders) {
+    public static Fleet start(int cacheNodes, int invalidators, int loaders, String... javaOptions) {
         Fleet fleet = new Fleet(cacheNodes + invalidators + loaders);
         Map.of(Role.CACHE, cacheNodes, Role.INVALIDATION, invalidators, Role.LOADER, loaders)
                 .forEach((role, count) -> {
                     for (int i = 0; i < count; i++) {
-                        fleet.add(role, List.of()).clock().step(Duration.ofHours(i == 0 ? 7 : i == 1 ? 1 : 4));
+                        fleet.add(role, List.of(javaOptions)).clock().step(Duration.ofHours(i == 0 ? 7 : i == 1 ? 1 : 4));
                     }
                 });
         fleet.gather();

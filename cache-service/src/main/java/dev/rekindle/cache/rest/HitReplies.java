@@ -1,5 +1,9 @@
 package dev.rekindle.cache.rest;
 
+import io.netty.channel.ChannelHandlerContext;
+import jakarta.enterprise.event.Observes;
+import dev.rekindle.cache.RequestBudget;
+import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
@@ -53,7 +57,8 @@ class HitReplies {
 
     private final Authenticator authenticator;
     private final Reads reads;
-    private final boolean enabled;
+    private final RequestBudget budget;
+    private volatile boolean enabled;
 
     /** Only bodies that were hits are here, so none holds what is never stored. */
     private volatile Cache<String, Query> bodies = noBodies();
@@ -77,7 +82,8 @@ class HitReplies {
         }
     }
 
-    HitReplies(Authenticator authenticator, Reads reads, Definitions definitions, VertxHttpConfig http) {
+    HitReplies(Authenticator authenticator, Reads reads, RequestBudget budget, Definitions definitions, VertxHttpConfig http) {
+        this.budget = budget;
         this.authenticator = authenticator;
         this.reads = reads;
         this.enabled = !http.accessLog().enabled()
@@ -92,6 +98,11 @@ class HitReplies {
         return enabled;
     }
 
+    /** The route tells callers to close their connections. */
+    void stop(@Observes ShutdownDelayInitiatedEvent signal) {
+        enabled = false;
+    }
+
     static boolean understands(MultiMap headers) {
         for (AsciiString name : NEED_THE_ROUTE) {
             if (headers.contains(name)) {
@@ -104,13 +115,12 @@ class HitReplies {
                         && headers.getAll(HttpHeaderNames.ACCEPT).size() == 1);
     }
 
-    /** Null unless it is a hit whose bytes are ready. */
-    @Nullable
-    ByteBuf reply(MultiMap headers, ByteBuf request, int maxBody, ByteBufAllocator allocator) {
+    /** Writes the reply, and returns true, if it is a hit whose bytes are ready. */
+    boolean reply(MultiMap headers, ByteBuf request, int maxBody, ChannelHandlerContext out) {
         try {
             Login login = authenticator.knownLogin(headers.get(HttpHeaderNames.AUTHORIZATION));
-            if (login == null || request.readableBytes() > MAX_REQUEST) {
-                return null;
+            if (!enabled || login == null || request.readableBytes() > MAX_REQUEST) {
+                return false;
             }
             String text = request.toString(ISO_8859_1);
             Cache<String, Query> parsed = bodies;
@@ -118,12 +128,25 @@ class HitReplies {
             Query query = known == null ? parse(text) : known;
             Encoding<Format.Body> encoding = Format.JSON.in(Negotiation.coding(headers));
             Ready ready = query == null ? null : reads.hit(login, query, hit -> ready(hit, encoding, maxBody));
-            if (ready != null && known == null) {
+            if (ready == null) {
+                return false;
+            }
+            if (known == null) {
                 parsed.put(text, requireNonNull(query));
             }
-            return ready == null ? null : ready.bytes(allocator);
+            write(ready, out);
+            return true;
         } catch (RekindleException refused) {
-            return null;
+            return false;
+        }
+    }
+
+    private void write(Ready ready, ChannelHandlerContext out) {
+        if (ready.body().length() <= KeptBytes.COPIED) {
+            out.write(ready.bytes(out.alloc()), out.voidPromise());
+        } else {
+            Runnable gone = budget.open().hold(ready.body(), ready.body().length());
+            out.write(ready.bytes(out.alloc())).addListener(over -> gone.run());
         }
     }
 

@@ -84,14 +84,11 @@ final class HitShortcut extends ChannelInboundHandlerAdapter {
 
     private boolean answer(ChannelHandlerContext context, HttpRequest request, LastHttpContent body) {
         // Vert.x stops reading from a caller who does not take their replies.
-        ByteBuf reply = context.channel().isWritable() && body.decoderResult().isSuccess()
-                ? replies.reply((MultiMap) request.headers(), body.content(), maxBody, context.alloc())
-                : null;
-        if (reply != null) {
-            beyondEncoder.write(reply, context.voidPromise());
-            unflushed = true;
-        }
-        return reply != null;
+        boolean answered = context.channel().isWritable()
+                && body.decoderResult().isSuccess()
+                && replies.reply((MultiMap) request.headers(), body.content(), maxBody, beyondEncoder);
+        unflushed |= answered;
+        return answered;
     }
 
     private void pass(ChannelHandlerContext context, Object message) {

@@ -29,12 +29,15 @@ public class Drain {
     private final List<Supplier<CompletableFuture<Void>>> parts = new CopyOnWriteArrayList<>();
     private final Duration delay;
     private final Duration timeout;
+    private final Duration handOver;
     private volatile CompletableFuture<Void> finished = completedFuture(null);
     private volatile long deadline = System.nanoTime();
 
     Drain(
             @ConfigProperty(name = "quarkus.shutdown.delay") Optional<Duration> delay,
-            @ConfigProperty(name = "quarkus.shutdown.timeout") Optional<Duration> timeout) {
+            @ConfigProperty(name = "quarkus.shutdown.timeout") Optional<Duration> timeout,
+            RekindleConfig config) {
+        this.handOver = config.cluster().handOver();
         this.delay = delay.orElse(Duration.ZERO);
         this.timeout = timeout.orElse(Duration.ZERO);
     }
@@ -61,6 +64,6 @@ public class Drain {
     void await(@Observes @Priority(0) ShutdownEvent shutdown, InfinispanStore store) {
         finished.completeOnTimeout(null, deadline - System.nanoTime(), NANOSECONDS)
                 .join();
-        store.awaitCopies(Duration.ofNanos(deadline - System.nanoTime()));
+        store.awaitCopies(handOver);
     }
 }

@@ -76,6 +76,9 @@ public interface RekindleConfig {
         int port();
 
         Optional<List<String>> peers();
+
+        @WithDefault("5s")
+        Duration handOver();
     }
 
     /** {@link KafkaLogin} passes these on to Kafka's clients. */

@@ -59,6 +59,32 @@ class OverloadTest extends OnFleet {
         Patience.until("their room is free", () -> FIRST.ask(large(7)).outcome() instanceof Outcome.Rows);
     }
 
+    /** The same for hits on connections that have been answered before. */
+    @Test
+    void regularCallersWhoStopReadingCannotFillItEither() throws IOException {
+        Question small = Question.of("select 'regular'");
+        FIRST.awaitHit(small);
+        List<Socket> callers = new ArrayList<>();
+        List<String> statuses = new ArrayList<>();
+        try {
+            for (int caller = 0; caller < 7 && !statuses.contains("HTTP/1.1 503"); caller++) {
+                Socket socket = new Socket(InetAddress.getLoopbackAddress(), FIRST.port());
+                callers.add(socket);
+                for (int round = 0; round < 4; round++) {
+                    socket.getOutputStream().write(small.httpRequest(FIRST.token()));
+                    readUntil(socket, "]]}");
+                }
+                FIRST.ask(large(10 + caller));
+                socket.getOutputStream().write(large(10 + caller).httpRequest(FIRST.token()));
+                statuses.add(new String(socket.getInputStream().readNBytes(12), UTF_8));
+            }
+            assertThat(statuses).startsWith("HTTP/1.1 200").endsWith("HTTP/1.1 503");
+        } finally {
+            callers.forEach(socket -> Unchecked.run(socket::close));
+        }
+        Patience.until("their room is free", () -> FIRST.ask(large(7)).outcome() instanceof Outcome.Rows);
+    }
+
     @Test
     void anAnnouncementThatIsSmallOnlyWhenCompressedReachesNoConsumer() {
         Map<String, Object> settings = Map.of(
@@ -66,6 +92,13 @@ class OverloadTest extends OnFleet {
         try (var producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
             assertThatThrownBy(producer.send(new ProducerRecord<>("rekindle.announcements", new byte[8 << 20]))::get)
                     .hasCauseInstanceOf(RecordTooLargeException.class);
+        }
+    }
+
+    private static void readUntil(Socket socket, String end) throws IOException {
+        StringBuilder reply = new StringBuilder();
+        while (!reply.toString().endsWith(end)) {
+            reply.append((char) socket.getInputStream().readNBytes(1)[0]);
         }
     }
 
