@@ -219,6 +219,7 @@ data:
     quarkus.shutdown.timeout=30s
     rekindle.admin-token=file:/etc/rekindle/secrets/rekindle.admin-token
     rekindle.cluster.bind-address=${POD_IP}
+    rekindle.cluster.hand-over=15s
     rekindle.cluster.name=rekindle
     rekindle.cluster.peers=rekindle-cache-pods:7800,rekindle-invalidation-pods:7800,rekindle-loader-pods:7800
     rekindle.cluster.port=7800
@@ -258,7 +259,7 @@ spec:
         app.kubernetes.io/name: rekindle
         app.kubernetes.io/version: 0.1.0-SNAPSHOT
       annotations:
-        checksum/settings: 53d2053efa48b64369ab8d5fbf05dd9c9adc26c6b7adb09aeb61877bc56cd65d
+        checksum/settings: bbdc0d297f1ef9f4b684439bafe891641f2ca016ebca3f62221fa4c334479f86
     spec:
       serviceAccountName: rekindle
       automountServiceAccountToken: false
@@ -309,7 +310,7 @@ spec:
               valueFrom:
                 fieldRef: {fieldPath: status.podIP}
             - name: JAVA_TOOL_OPTIONS
-              value: "-XX:MaxRAMPercentage=55"
+              value: "-XX:MaxRAMPercentage=55 -XX:MaxDirectMemorySize=512m"
           envFrom:
             - configMapRef:
                 name: rekindle-settings
@@ -404,6 +405,7 @@ data:
     quarkus.http.port=8080
     quarkus.shutdown.timeout=30s
     rekindle.cluster.bind-address=${POD_IP}
+    rekindle.cluster.hand-over=15s
     rekindle.cluster.name=rekindle
     rekindle.cluster.peers=rekindle-cache-pods:7800,rekindle-invalidation-pods:7800,rekindle-loader-pods:7800
     rekindle.cluster.port=7800
@@ -440,7 +442,7 @@ spec:
         app.kubernetes.io/name: rekindle
         app.kubernetes.io/version: 0.1.0-SNAPSHOT
       annotations:
-        checksum/settings: 456143127bf42d8aed40f9d65eac2f205b5c2c908b4ee415578fcea996271b3b
+        checksum/settings: 02c9c0bc610e5783f97b15c6cf824710a8dbd69c5557e2334c9a971ea8461e05
     spec:
       serviceAccountName: rekindle
       automountServiceAccountToken: false
@@ -576,6 +578,7 @@ data:
     quarkus.http.port=8080
     quarkus.shutdown.timeout=30s
     rekindle.cluster.bind-address=${POD_IP}
+    rekindle.cluster.hand-over=15s
     rekindle.cluster.name=rekindle
     rekindle.cluster.peers=rekindle-cache-pods:7800,rekindle-invalidation-pods:7800,rekindle-loader-pods:7800
     rekindle.cluster.port=7800
@@ -612,7 +615,7 @@ spec:
         app.kubernetes.io/name: rekindle
         app.kubernetes.io/version: 0.1.0-SNAPSHOT
       annotations:
-        checksum/settings: 456143127bf42d8aed40f9d65eac2f205b5c2c908b4ee415578fcea996271b3b
+        checksum/settings: 02c9c0bc610e5783f97b15c6cf824710a8dbd69c5557e2334c9a971ea8461e05
     spec:
       serviceAccountName: rekindle
       automountServiceAccountToken: false

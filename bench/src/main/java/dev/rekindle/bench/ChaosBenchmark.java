@@ -20,8 +20,12 @@ final class ChaosBenchmark implements Benchmark {
             Chaos.Report report = chaos.run(faults, reads);
             Findings found = report.findings();
             found.examples().forEach(log);
-            double audits = fleet.endpoints().stream().mapToDouble(node -> node.metric("rekindle_audit_comparisons_total")).sum();
-            long alarms = fleet.members().stream().filter(member -> member.program().log().text().contains("See Exclusion/")).count();
+            double audits = fleet.endpoints().stream()
+                    .mapToDouble(node -> node.metric("rekindle_audit_comparisons_total"))
+                    .sum();
+            long alarms = fleet.members().stream()
+                    .filter(member -> member.program().log().text().contains("See Exclusion/"))
+                    .count();
             Findings control = chaos.runWithoutWatermarkCheck();
             Samples recoveries = new Samples();
             report.recoveries().forEach(time -> recoveries.add(time.toMillis() / 1e3));
@@ -30,10 +34,12 @@ final class ChaosBenchmark implements Benchmark {
                     count("writes", report.writes()),
                     count("changes of rights", report.revocations()),
                     count("reads", found.reads()).atLeast((double) reads),
-                    count("  under a fault or before hits were back", report.readsUnderFaults()).atLeast(reads / 5.0),
+                    count("  under a fault or before hits were back", report.readsUnderFaults())
+                            .atLeast(reads / 5.0),
                     Figure.of("  hits", 100.0 * found.hits() / found.reads(), "%")
                             .atLeast(50),
-                    Figure.of("audits, since each node's last start", audits, "").atLeast(1),
+                    Figure.of("audits, since each node's last start", audits, "")
+                            .atLeast(1),
                     count("nodes whose auditor reported a mismatch", alarms).atMost(0),
                     count("replies of 503", found.unavailable()),
                     count("other failures", found.count(Findings.Offence.INTERNAL_ERROR))

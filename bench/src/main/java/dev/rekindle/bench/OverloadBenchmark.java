@@ -29,7 +29,8 @@ final class OverloadBenchmark implements Benchmark {
                             .atMost(Overload.POOL),
                     Figure.of("most heap in use, with garbage", load.heap() / (1 << 20), "MiB"),
                     // It is run so as to exit when it runs out of memory.
-                    Figure.of("processes still running", rekindle.program().isAlive() ? 1 : 0, "").atLeast(1));
+                    Figure.of("processes still running", rekindle.program().isAlive() ? 1 : 0, "")
+                            .atLeast(1));
         }
     }
 }

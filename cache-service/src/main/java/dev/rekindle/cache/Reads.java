@@ -1,6 +1,5 @@
 package dev.rekindle.cache;
 
-import dev.rekindle.core.query.Cacheability.Reason;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 

@@ -60,7 +60,9 @@ public final class Fleet implements AutoCloseable {
         Map.of(Role.CACHE, cacheNodes, Role.INVALIDATION, invalidators, Role.LOADER, loaders)
                 .forEach((role, count) -> {
                     for (int i = 0; i < count; i++) {
-                        fleet.add(role, List.of(javaOptions)).clock().step(Duration.ofHours(i == 0 ? 7 : i == 1 ? 1 : 4));
+                        fleet.add(role, List.of(javaOptions))
+                                .clock()
+                                .step(Duration.ofHours(i == 0 ? 7 : i == 1 ? 1 : 4));
                     }
                 });
         fleet.gather();

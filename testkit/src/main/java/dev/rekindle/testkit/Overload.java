@@ -53,7 +53,9 @@ public record Overload(
         LongAccumulator heap = new LongAccumulator(Math::max, 0);
         Loop watching = Loop.start(Duration.ofMillis(200), () -> {
             bystanders.add(node.ask(cached));
-            running.accumulate(source.number("select count(*) from pg_stat_activity where application_name = 'rekindle' and state <> 'idle' and query like '%repeat(%'"));
+            running.accumulate(
+                    source.number(
+                            "select count(*) from pg_stat_activity where application_name = 'rekindle' and state <> 'idle' and query like '%repeat(%'"));
             heap.accumulate((long) node.metric("jvm_memory_used_bytes\\{area=\"heap\""));
         });
         ExecutorService callers = Executors.newCachedThreadPool();

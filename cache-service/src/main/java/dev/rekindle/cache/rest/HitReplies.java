@@ -1,9 +1,5 @@
 package dev.rekindle.cache.rest;
 
-import io.netty.channel.ChannelHandlerContext;
-import jakarta.enterprise.event.Observes;
-import dev.rekindle.cache.RequestBudget;
-import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +8,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.rekindle.access.Login;
 import dev.rekindle.cache.Authenticator;
 import dev.rekindle.cache.Reads;
+import dev.rekindle.cache.RequestBudget;
 import dev.rekindle.cache.format.Coding;
 import dev.rekindle.cache.format.Format;
 import dev.rekindle.cache.format.KeptBytes;
@@ -25,12 +22,15 @@ import dev.rekindle.engine.Encoding;
 import dev.rekindle.engine.Served;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.util.AsciiString;
+import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
 import io.quarkus.vertx.http.runtime.VertxHttpConfig;
 import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.buffer.impl.BufferImpl;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
@@ -82,7 +82,12 @@ class HitReplies {
         }
     }
 
-    HitReplies(Authenticator authenticator, Reads reads, RequestBudget budget, Definitions definitions, VertxHttpConfig http) {
+    HitReplies(
+            Authenticator authenticator,
+            Reads reads,
+            RequestBudget budget,
+            Definitions definitions,
+            VertxHttpConfig http) {
         this.budget = budget;
         this.authenticator = authenticator;
         this.reads = reads;

@@ -81,7 +81,10 @@ final class ConsistencyAuditor {
     }
 
     private boolean takesTurn(Keys.Keyed keyed, long now) {
-        return interval > 0 && now - dueAt >= 0 && keyed.query().form().equals(Form.TEXT) && busy.compareAndSet(false, true);
+        return interval > 0
+                && now - dueAt >= 0
+                && keyed.query().form().equals(Form.TEXT)
+                && busy.compareAndSet(false, true);
     }
 
     private CompletableFuture<Oversight.Finding> audit(Keys.Keyed keyed, HeldResult held) {

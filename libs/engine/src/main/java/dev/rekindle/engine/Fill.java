@@ -1,6 +1,5 @@
 package dev.rekindle.engine;
 
-import dev.rekindle.core.query.Cacheability.Bypass;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;

@@ -3,7 +3,6 @@ package dev.rekindle.engine;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.rekindle.core.query.Cacheability;
-import dev.rekindle.core.query.Likeness;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

@@ -72,7 +72,8 @@ final class SourceRun {
         return cache.tracing
                 .atSource(
                         trace,
-                        query.source(), () -> cache.tracked
+                        query.source(),
+                        () -> cache.tracked
                                 .source()
                                 .run(query, lane, cancellation, execution -> execute(execution, lane)))
                 .thenCompose(done -> verdict == null || result == null ? completedFuture(null) : verdict)

@@ -2,7 +2,6 @@ package dev.rekindle.engine;
 
 import dev.rekindle.core.Labels;
 import dev.rekindle.core.RekindleException;
-import dev.rekindle.core.query.CacheKey;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanKind;
 import io.opentelemetry.api.trace.StatusCode;
@@ -38,8 +37,7 @@ final class Tracing {
     }
 
     /** From joining the queue for a connection to giving it back. */
-    <T> CompletableFuture<T> atSource(
-            Context parent, String source, Supplier<CompletableFuture<T>> query) {
+    <T> CompletableFuture<T> atSource(Context parent, String source, Supplier<CompletableFuture<T>> query) {
         if (tracer == null) {
             return query.get();
         }

@@ -1,17 +1,18 @@
 package dev.rekindle.sql;
 
-import java.util.Collections;
-import java.util.regex.Pattern;
 import com.google.common.base.Strings;
 import com.google.common.primitives.Longs;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Finds where SQL may let the database choose among several right answers, beyond the order of rows. It errs toward too much. */
 public final class Choices {
     private static final Set<String> WORDS = Words.of("limit fetch over into loop xmlagg any_value mode");
 
-    private static final Pattern COMBINING = Pattern.compile("sum|avg|min|max|corr|(stddev|var|covar|regr).*|group|distinct|union|intersect|except");
+    private static final Pattern COMBINING =
+            Pattern.compile("sum|avg|min|max|corr|(stddev|var|covar|regr).*|group|distinct|union|intersect|except");
     private static final Set<String> FLOATS = Words.of("float float4 float8 real double date_part");
 
     private Choices() {}

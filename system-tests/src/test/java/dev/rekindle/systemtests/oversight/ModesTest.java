@@ -43,11 +43,13 @@ class ModesTest {
     @Test
     void aSourceThatIsOffStillFollowsItsSessionDefaults() {
         ADMIN.apply("{kind: Source, name: trial, mode: off}");
-        Question question = Question.of("select current_setting('app.flavour', true)").to("trial");
+        Question question =
+                Question.of("select current_setting('app.flavour', true)").to("trial");
         assertThat(ADMIN.ask(question).outcome()).isEqualTo(new Outcome.Rows("[[null]]"));
 
         POSTGRES.executeAsSuperuser("alter role app set app.flavour = 'new'");
-        Patience.until("it has the new default", () -> ADMIN.ask(question).outcome(), new Outcome.Rows("[[\"new\"]]")::equals);
+        Patience.until(
+                "it has the new default", () -> ADMIN.ask(question).outcome(), new Outcome.Rows("[[\"new\"]]")::equals);
     }
 
     @Test

@@ -35,7 +35,8 @@ public enum Likeness {
                     Comparators.lexicographical(Comparator.nullsFirst(Comparator.comparingDouble(Likeness::value))));
 
     public static boolean areIdentical(Result one, Result other) {
-        return one.columns().equals(other.columns()) && Arrays.equals(one.rows().data(), other.rows().data());
+        return one.columns().equals(other.columns())
+                && Arrays.equals(one.rows().data(), other.rows().data());
     }
 
     public static Likeness of(Result one, Result other) {

@@ -1,6 +1,5 @@
 package dev.rekindle.sources.analysis;
 
-import dev.rekindle.core.query.Cacheability.Bypass;
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.query.Cacheability;
 import java.util.List;

@@ -12,8 +12,8 @@ import java.util.List;
  */
 public final class DefinitionsCheck {
     /** The server, and the transactions that have finished on it, which on a standby its snapshot alone does not tell. */
-    public static final Command MOMENT =
-            Command.of("select " + Fingerprints.SERVER + ", pg_catalog.pg_current_snapshot(), pg_catalog.pg_last_wal_replay_lsn()");
+    public static final Command MOMENT = Command.of("select " + Fingerprints.SERVER
+            + ", pg_catalog.pg_current_snapshot(), pg_catalog.pg_last_wal_replay_lsn()");
 
     private static final Command SAVEPOINT = Command.of("savepoint definitions");
     private static final Command UNDO = Command.of("rollback to definitions");

@@ -1,10 +1,9 @@
 package dev.rekindle.sources.analysis;
 
-import dev.rekindle.sql.Choices;
-import java.util.Set;
-import dev.rekindle.core.query.Cacheability.Bypass;
 import com.google.common.collect.Comparators;
 import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.sql.Choices;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What stands in the way of caching a statement, gathered while its dependencies are followed. */
