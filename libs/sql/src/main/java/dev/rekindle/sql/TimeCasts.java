@@ -160,10 +160,11 @@ public final class TimeCasts {
         return isToText(cast) && (tokens.is(last, "text") || tokens.is(last, "varchar") || tokens.is(last, "varying"));
     }
 
-    /** A literal, a parameter, NULL, or an array of those. */
+    /** A literal, a parameter, NULL, or an array or a row of those. */
     private boolean isGiven(Run value) {
         Run list = new Run(value.start() + 1, value.end());
-        if (tokens.is(value.start(), "array") && tokens.isBracketed(list, "[")) {
+        if ((tokens.is(value.start(), "array") && tokens.isBracketed(list, "["))
+                || (tokens.is(value.start(), "row") && tokens.isBracketed(list, "("))) {
             return list.end() == list.start() + 2
                     || tokens.split(list.inner(), ",").stream().allMatch(this::isGivenScalar);
         }
