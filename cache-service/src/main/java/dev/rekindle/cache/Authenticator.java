@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rekindle.access.Caller;
 import dev.rekindle.access.Login;
+import dev.rekindle.access.identity.ApiTokens;
 import dev.rekindle.access.identity.Identities;
 import dev.rekindle.catalog.Definitions;
 import dev.rekindle.core.ErrorCode;
@@ -11,6 +12,7 @@ import dev.rekindle.core.RekindleException;
 import dev.rekindle.runtime.Settings;
 import io.quarkus.runtime.Startup;
 import jakarta.inject.Singleton;
+import java.security.MessageDigest;
 import java.time.Clock;
 import java.util.Base64;
 import java.util.concurrent.CompletableFuture;
@@ -42,13 +44,36 @@ public class Authenticator {
         return refused("Send a token as \"Authorization: Bearer <token>\".");
     }
 
-    /** The login behind a bearer token, if it can be told at once that there is one. Null refuses nothing. */
-    public @Nullable Login knownLogin(@Nullable String authorization) {
-        if (authorization == null || !hasScheme(authorization, BEARER)) {
-            return null;
+    /** For one connection. */
+    public KnownLogins knownLogins() {
+        return new KnownLogins();
+    }
+
+    /**
+     * Finds the logins that can be told at once. The last API token is not hashed again: its login is checked against the
+     * catalog and the clock at each use, as a session's is.
+     */
+    public final class KnownLogins {
+        private byte[] lastToken = new byte[0];
+        private @Nullable Login last;
+
+        private KnownLogins() {}
+
+        /** Null refuses nothing. */
+        public @Nullable Login of(@Nullable String authorization) {
+            if (authorization == null || !hasScheme(authorization, BEARER)) {
+                return null;
+            }
+            byte[] given = authorization.getBytes(UTF_8);
+            if (last != null && MessageDigest.isEqual(given, lastToken)) {
+                return last;
+            }
+            CompletableFuture<Login> attempt = login(authorization);
+            Login login = attempt.isDone() && !attempt.isCompletedExceptionally() ? attempt.join() : null;
+            last = ApiTokens.resembles(authorization.substring(BEARER.length())) ? login : null;
+            lastToken = given;
+            return login;
         }
-        CompletableFuture<Login> login = login(authorization);
-        return login.isDone() && !login.isCompletedExceptionally() ? login.join() : null;
     }
 
     /** The password may be any token of that user's, or their password in a directory. */

@@ -103,6 +103,10 @@ class HitReplies {
         return enabled;
     }
 
+    Authenticator.KnownLogins logins() {
+        return authenticator.knownLogins();
+    }
+
     /** The route tells callers to close their connections. */
     void stop(@Observes ShutdownDelayInitiatedEvent signal) {
         enabled = false;
@@ -121,9 +125,14 @@ class HitReplies {
     }
 
     /** Writes the reply, and returns true, if it is a hit whose bytes are ready. */
-    boolean reply(MultiMap headers, ByteBuf request, int maxBody, ChannelHandlerContext out) {
+    boolean reply(
+            Authenticator.KnownLogins logins,
+            MultiMap headers,
+            ByteBuf request,
+            int maxBody,
+            ChannelHandlerContext out) {
         try {
-            Login login = authenticator.knownLogin(headers.get(HttpHeaderNames.AUTHORIZATION));
+            Login login = logins.of(headers.get(HttpHeaderNames.AUTHORIZATION));
             if (!enabled || login == null || request.readableBytes() > MAX_REQUEST) {
                 return false;
             }

@@ -1,5 +1,6 @@
 package dev.rekindle.cache.rest;
 
+import dev.rekindle.cache.Authenticator;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.HttpMethod;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class HitShortcut extends ChannelInboundHandlerAdapter {
     private final HitReplies replies;
+    private final Authenticator.KnownLogins logins;
     private final ChannelHandlerContext beyondEncoder;
     private final int maxBody;
     private @Nullable HttpRequest lastPassed;
@@ -32,6 +34,7 @@ final class HitShortcut extends ChannelInboundHandlerAdapter {
     private HitShortcut(HitReplies replies, ChannelHandlerContext beyondEncoder, int maxBody) {
         this.maxBody = maxBody;
         this.replies = replies;
+        this.logins = replies.logins();
         this.beyondEncoder = beyondEncoder;
     }
 
@@ -85,7 +88,7 @@ final class HitShortcut extends ChannelInboundHandlerAdapter {
         // Vert.x stops reading from a caller who does not take their replies.
         boolean answered = context.channel().isWritable()
                 && body.decoderResult().isSuccess()
-                && replies.reply((MultiMap) request.headers(), body.content(), maxBody, beyondEncoder);
+                && replies.reply(logins, (MultiMap) request.headers(), body.content(), maxBody, beyondEncoder);
         unflushed |= answered;
         return answered;
     }

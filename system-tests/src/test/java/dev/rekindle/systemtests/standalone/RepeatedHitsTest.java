@@ -143,6 +143,19 @@ class RepeatedHitsTest {
         }
     }
 
+    @Test
+    void aTokenThatIsGoneEndsThem() throws IOException {
+        ADMIN.apply("{kind: User, name: leaver, administrator: true}");
+        String request = request(ADMIN.as("leaver"), "select 'leaving'", "X-Any: thing");
+        ADMIN.awaitHit(Question.of("select 'leaving'"));
+        try (Caller caller = new Caller()) {
+            assertThat(caller.askOften(request).headers().get("cache-status")).contains("hit");
+            ADMIN.delete("User", "leaver");
+            ADMIN.apply("{kind: User, name: leaver, administrator: true}");
+            assertThat(caller.ask(request).status()).contains("401");
+        }
+    }
+
     private static String request(Endpoint caller, String sql, String header) {
         String body = Question.of(sql).json();
         return "POST /v1/query HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n%s\r\nContent-Length: %d\r\n\r\n%s"

@@ -86,7 +86,7 @@ public final class ApiTokens {
         return caller.administrator() || token.spec().user().equals(caller.name());
     }
 
-    static boolean resembles(String text) {
+    public static boolean resembles(String text) {
         return text.startsWith(PREFIX);
     }
 
