@@ -76,7 +76,7 @@ final class AccessBenchmark implements Benchmark {
     private static List<Figure> compare(Endpoint admin, List<Endpoint> crowd, int rounds) throws IOException {
         List<List<byte[]>> loads = Stream.of(List.of(admin), crowd.subList(0, 1), crowd)
                 .map(callers -> callers.stream()
-                        .map(caller -> HitLoad.request(caller, AccessWorkload.QUESTION))
+                        .map(caller -> AccessWorkload.QUESTION.httpRequest(caller.token()))
                         .toList())
                 .toList();
         List<Samples> rates = Stream.generate(Samples::new).limit(3).toList();

@@ -3,9 +3,7 @@ package dev.rekindle.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Bytes;
-import dev.rekindle.testkit.Endpoint;
 import dev.rekindle.testkit.Patience;
-import dev.rekindle.testkit.Question;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -32,10 +30,6 @@ final class HitLoad implements AutoCloseable {
             socket.setSoTimeout((int) Patience.LIMIT.toMillis());
             sockets.add(socket);
         }
-    }
-
-    static byte[] request(Endpoint caller, Question question) {
-        return question.httpRequest(caller.token());
     }
 
     /** Sends the requests in turn, over and over, and returns the hits a second. */

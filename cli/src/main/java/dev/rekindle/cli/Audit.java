@@ -2,11 +2,7 @@ package dev.rekindle.cli;
 
 import dev.rekindle.client.CatalogClient;
 import java.io.IOException;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -47,19 +43,14 @@ final class Audit implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (limit < 1) {
-            throw new IllegalArgumentException("--limit must be positive.");
-        }
-        Map<String, String> filters = new HashMap<>();
-        BiConsumer<String, @Nullable String> filter =
-                (name, value) -> Optional.ofNullable(value).ifPresent(given -> filters.put(name, given));
-        filter.accept("type", type);
-        filter.accept("principal", principal);
-        filter.accept("action", action);
-        filter.accept("target", target);
-        filter.accept("since", since);
-        filter.accept("until", until);
-        for (CatalogClient.AuditRecord record : connection.client().catalog().audit(filters, limit)) {
+        Listing asked = new Listing(limit)
+                .where("type", type)
+                .where("principal", principal)
+                .where("action", action)
+                .where("target", target)
+                .where("since", since)
+                .where("until", until);
+        for (CatalogClient.AuditRecord record : connection.client().catalog().audit(asked.filters, asked.limit)) {
             Line.print(
                     record.time(),
                     record.type(),

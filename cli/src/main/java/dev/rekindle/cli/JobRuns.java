@@ -2,9 +2,6 @@ package dev.rekindle.cli;
 
 import dev.rekindle.client.CatalogClient;
 import java.io.IOException;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -40,14 +37,11 @@ final class JobRuns {
 
         @Override
         public Integer call() throws IOException, InterruptedException {
-            if (limit < 1) {
-                throw new IllegalArgumentException("--limit must be positive.");
-            }
-            Map<String, String> filters = new HashMap<>();
-            Optional.ofNullable(job).ifPresent(given -> filters.put("job", given));
-            Optional.ofNullable(subject).ifPresent(given -> filters.put("subject", given));
-            Optional.ofNullable(state).ifPresent(given -> filters.put("state", given));
-            connection.client().catalog().runs(filters, limit).forEach(JobRuns::print);
+            Listing asked = new Listing(limit)
+                    .where("job", job)
+                    .where("subject", subject)
+                    .where("state", state);
+            connection.client().catalog().runs(asked.filters, asked.limit).forEach(JobRuns::print);
             return 0;
         }
     }

@@ -129,6 +129,24 @@ public final class Postgres implements AutoCloseable {
                 """.formatted(Sql.literal(regex)));
     }
 
+    /** Waits until this many of Rekindle's queries with the text are running in the database. */
+    public void awaitRunning(String text, int count) {
+        String sql = """
+                select count(*) from pg_stat_activity
+                where application_name = 'rekindle' and state = 'active' and strpos(query, %s) > 0""";
+        Patience.until(
+                count + " queries are running",
+                () -> number(sql.formatted(Sql.literal(text))),
+                running -> running == count);
+    }
+
+    /** Waits until at least this many queries wait for a lock. */
+    public void awaitBlocked(int queries) {
+        Patience.until(
+                queries + " queries wait for a lock",
+                () -> number("select count(*) from pg_locks where not granted") >= queries);
+    }
+
     /** Restarts it, offering TLS with this certificate. */
     public void serveTls(Authority.Issued issued) {
         // The server writes the files itself, since it takes only a key that its own user owns.

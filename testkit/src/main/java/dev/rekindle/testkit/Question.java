@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The body of a {@code POST /v1/query}. */
 public record Question(String source, String sql, Map<String, String> settings, boolean strict) {
@@ -34,11 +36,12 @@ public record Question(String source, String sql, Map<String, String> settings, 
         return Json.write(body);
     }
 
-    /** For a client that writes to a socket itself. */
-    public byte[] httpRequest(String token) {
+    /** For a client that writes to a socket itself. Each further header is a whole line. */
+    public byte[] httpRequest(String token, String... headers) {
         String body = json();
-        return "POST /v1/query HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Length: %s\r\n\r\n%s"
-                .formatted(token, body.getBytes(UTF_8).length, body)
+        String further = Stream.of(headers).map(header -> header + "\r\n").collect(Collectors.joining());
+        return "POST /v1/query HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n%sContent-Length: %s\r\n\r\n%s"
+                .formatted(token, further, body.getBytes(UTF_8).length, body)
                 .getBytes(UTF_8);
     }
 }

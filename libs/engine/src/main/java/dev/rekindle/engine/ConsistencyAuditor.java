@@ -41,7 +41,7 @@ final class ConsistencyAuditor {
     private final AtomicBoolean sorting = new AtomicBoolean();
     private volatile long dueAt;
 
-    private record Rerun(Result result, long rows, boolean leavesChoice) {}
+    private record Rerun(Result result, boolean leavesChoice) {}
 
     ConsistencyAuditor(SourceCache cache, Oversight oversight) {
         this.cache = cache;
@@ -117,8 +117,7 @@ final class ConsistencyAuditor {
             }
         }
         Rows all = Rows.concat(parts);
-        long rows = all.count();
-        return new Rerun(new Result(columns, all), rows, run.leavesChoice(rows));
+        return new Rerun(new Result(columns, all), run.leavesChoice(all.count()));
     }
 
     private CompletableFuture<Oversight.Finding> compare(Keys.Keyed keyed, HeldResult held, Rerun fresh) {
@@ -139,7 +138,9 @@ final class ConsistencyAuditor {
                     keyed.query(),
                     keyed.shape(),
                     "The cached result (%d rows) differed from the source's (%d rows), and no change to what it reads had been seen."
-                            .formatted(held.result().rows().count(), fresh.rows()));
+                            .formatted(
+                                    held.result().rows().count(),
+                                    fresh.result().rows().count()));
             return Oversight.Finding.MISMATCH;
         });
     }

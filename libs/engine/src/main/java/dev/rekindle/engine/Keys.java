@@ -125,11 +125,11 @@ final class Keys {
     }
 
     private CompletableFuture<Keyed> resolve(Query query, Restrictions restrictions, Cancellation cancellation) {
-        Asked asked = new Asked(query, restrictions);
-        Keyed known = keyed.getIfPresent(asked);
+        Keyed known = known(query, restrictions);
         if (known != null) {
             return completedFuture(known);
         }
+        Asked asked = new Asked(query, restrictions);
         CompletableFuture<Query> toRun = restrictions.isScreened()
                 ? clear(withoutParams(asked), cancellation).thenApply(screened -> screened.withParams(query.params()))
                 : completedFuture(query);

@@ -133,10 +133,10 @@ class RevocationTest extends OnCluster {
         try (Connection lock = POSTGRES.begin()) {
             Sql.execute(lock, "lock table " + name);
             earlier = askLater(user);
-            awaitBlocked(1);
+            POSTGRES.awaitBlocked(1);
             FIRST.apply("{kind: User, name: %s, groups: %<s_team, attributes: {level: 0}}".formatted(name));
             later = List.of(askLater(user), askLater(onSecond));
-            awaitBlocked(2);
+            POSTGRES.awaitBlocked(2);
         }
         assertThat(earlier.join().outcome().toString()).contains(SECRET);
         assertThat(later)
@@ -296,11 +296,5 @@ class RevocationTest extends OnCluster {
 
     private CompletableFuture<Answer> askLater(Endpoint user) {
         return CompletableFuture.supplyAsync(() -> user.ask(question), task -> new Thread(task).start());
-    }
-
-    private static void awaitBlocked(int queries) {
-        Patience.until(
-                queries + " queries wait for the lock",
-                () -> POSTGRES.number("select count(*) from pg_locks where not granted") >= queries);
     }
 }

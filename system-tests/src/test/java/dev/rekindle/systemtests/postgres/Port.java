@@ -95,17 +95,6 @@ final class Port {
                 "a hit", () -> text(connection, sql), cell -> status(connection).equals("hit"));
     }
 
-    /** Waits until this many of Rekindle's queries with the text are running in the database. */
-    static void awaitRunning(String text, int count) {
-        String sql = """
-                select count(*) from pg_stat_activity
-                where application_name = 'rekindle' and state = 'active' and strpos(query, %s) > 0""";
-        Patience.until(
-                count + " queries are running",
-                () -> POSTGRES.number(sql.formatted(Sql.literal(text))),
-                running -> running == count);
-    }
-
     static void assertRefused(Connection connection, String sql, String sqlState) {
         assertThatThrownBy(() -> Sql.execute(connection, sql))
                 .isInstanceOfSatisfying(

@@ -163,9 +163,9 @@ class RightsTest {
                     // Only planning waits for a partition, so what is seen waiting is the query itself.
                     Sql.execute(lock, "lock table aside.part");
                     client.send(RawClient.message('Q', sql));
-                    Port.awaitRunning("/*rekindle_user='" + account.user() + "'*/", 1);
+                    Port.POSTGRES.awaitRunning("/*rekindle_user='" + account.user() + "'*/", 1);
                     for (String comment : List.of("tile 7", "inner", "hash")) {
-                        Port.awaitRunning(comment, 1);
+                        Port.POSTGRES.awaitRunning(comment, 1);
                     }
                 }
                 assertThat(client.untilReady()).anyMatch(reply -> reply.endsWith("{3}"));

@@ -24,7 +24,7 @@ class StoppingTest {
             connection.unwrap(PGConnection.class).cancelQuery();
 
             assertThat(outcome.join()).isEqualTo("57014");
-            Port.awaitRunning("cancelled", 0);
+            Port.POSTGRES.awaitRunning("cancelled", 0);
             assertThat(Port.text(connection, "select 1")).isEqualTo("1");
         }
     }
@@ -33,7 +33,7 @@ class StoppingTest {
     void cancelsAtTheStatementTimeout() throws SQLException {
         try (Connection connection = Port.ADMIN.connect("options=-c%20statement_timeout=300")) {
             Port.assertRefused(connection, "select pg_sleep(80) as timed_out", "57014");
-            Port.awaitRunning("timed_out", 0);
+            Port.POSTGRES.awaitRunning("timed_out", 0);
         }
     }
 
@@ -41,9 +41,9 @@ class StoppingTest {
     void cancelsWhenTheClientLeaves() throws IOException {
         try (RawClient client = RawClient.logIn(Port.ADMIN)) {
             client.send(RawClient.message('Q', "select pg_sleep(80) as abandoned"));
-            Port.awaitRunning("abandoned", 1);
+            Port.POSTGRES.awaitRunning("abandoned", 1);
         }
-        Port.awaitRunning("abandoned", 0);
+        Port.POSTGRES.awaitRunning("abandoned", 0);
     }
 
     @Test
@@ -63,8 +63,8 @@ class StoppingTest {
             assertThat(Port.text(stopper, STOP.formatted(pid))).isEqualTo("t");
 
             assertThat(stopped.join()).isEqualTo("57P01");
-            Port.awaitRunning("stopped", 0);
-            Port.awaitRunning("spared", 1);
+            Port.POSTGRES.awaitRunning("stopped", 0);
+            Port.POSTGRES.awaitRunning("spared", 1);
             assertThat(Port.text(stopper, "select pg_cancel_backend(" + otherPid + ")"))
                     .isEqualTo("t");
             assertThat(spared.join()).isEqualTo("57014");
@@ -88,11 +88,11 @@ class StoppingTest {
             assertThat(client.exchange("| P - - select repeat('x', 999) as endless, generate_series(1, 1e9::int)"
                             + " | B p - - - | E p 2 | S"))
                     .endsWith("s ", "Z T");
-            Port.awaitRunning("endless", 1);
+            Port.POSTGRES.awaitRunning("endless", 1);
 
             client.exchange("| CP p | S");
 
-            Port.awaitRunning("endless", 0);
+            Port.POSTGRES.awaitRunning("endless", 0);
         }
     }
 
@@ -108,7 +108,7 @@ class StoppingTest {
                     }
                 },
                 task -> new Thread(task).start());
-        Port.awaitRunning(name, 1);
+        Port.POSTGRES.awaitRunning(name, 1);
         return outcome;
     }
 }

@@ -107,7 +107,7 @@ class BatchTest {
                 .toList();
         var results = CompletableFuture.supplyAsync(
                 () -> Unchecked.get(() -> Calls.client(ENDPOINT).batch(queries)));
-        Shop.awaitRunning("batch_gate", 4);
+        POSTGRES.awaitRunning("batch_gate", 4);
         assertThat(results.get())
                 .map(result -> result.at("/result/rows/0/0").asInt())
                 .containsExactly(1, 2, 3, 4);

@@ -90,7 +90,7 @@ class GrpcTest {
         assertThat(head.getStatus().getOutcome()).isEqualTo(outcome);
         if (outcome == CacheStatus.Outcome.BYPASS) {
             Unchecked.sleep(Duration.ofSeconds(3));
-            Shop.awaitRunning(sql, 1);
+            Shop.POSTGRES.awaitRunning(sql, 1);
         }
         int seen = 0;
         while (messages.hasNext()) {
@@ -129,9 +129,9 @@ class GrpcTest {
         try (Context.CancellableContext call = Context.current().withCancellation()) {
             call.run(() -> admin().streamQuery(
                             request("select pg_sleep(600) called_off").build()));
-            Shop.awaitRunning("called_off", 1);
+            Shop.POSTGRES.awaitRunning("called_off", 1);
         }
-        Shop.awaitRunning("called_off", 0);
+        Shop.POSTGRES.awaitRunning("called_off", 0);
     }
 
     @Test

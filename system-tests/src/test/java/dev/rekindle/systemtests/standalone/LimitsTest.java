@@ -103,7 +103,7 @@ class LimitsTest {
                 Connection holder = POSTGRES.begin()) {
             Sql.execute(holder, "lock table locked");
             new Thread(() -> hung.endpoint().ask(Question.of("select n from locked"))).start();
-            Shop.awaitRunning("from locked", 1);
+            POSTGRES.awaitRunning("from locked", 1);
             hung.program().pause();
             holder.rollback();
             Patience.until(
@@ -129,17 +129,17 @@ class LimitsTest {
         Question endless =
                 Question.of("select count(*) endless from generate_series(1, 100000) a, generate_series(1, 100000) b");
         Socket first = Shop.send(endless);
-        Shop.awaitRunning("endless", 1);
+        POSTGRES.awaitRunning("endless", 1);
         double started = ENDPOINT.metric("rekindle_source_queries_total");
         try (Socket latecomer = Shop.send(endless)) {
             Unchecked.sleep(Duration.ofSeconds(1));
             first.close();
             Unchecked.sleep(Duration.ofMillis(500));
             assertThat(latecomer.getInputStream().available()).isZero();
-            Shop.awaitRunning("endless", 1);
+            POSTGRES.awaitRunning("endless", 1);
             assertThat(ENDPOINT.metric("rekindle_source_queries_total")).isEqualTo(started);
         }
-        Shop.awaitRunning("endless", 0);
+        POSTGRES.awaitRunning("endless", 0);
     }
 
     @Test
@@ -149,7 +149,7 @@ class LimitsTest {
             assertThat(new String(caller.getInputStream().readNBytes(15), UTF_8))
                     .isEqualTo("HTTP/1.1 200 OK");
         }
-        Shop.awaitRunning("unread", 0);
+        POSTGRES.awaitRunning("unread", 0);
         Patience.until("the pool is free", () -> ENDPOINT.metric("rekindle_pool_running\\{source=\"tight\"") == 0);
     }
 
@@ -157,7 +157,7 @@ class LimitsTest {
     void aSlowQueryTimesOutAndStopsAtTheSource() {
         assertProblem(
                 Shop.query(Question.of("select pg_sleep(600) overdue").to("hasty")), 504, "query-timeout", "1000 ms");
-        Shop.awaitRunning("overdue", 0);
+        POSTGRES.awaitRunning("overdue", 0);
     }
 
     @Test
@@ -165,7 +165,7 @@ class LimitsTest {
         Question cached = Question.of("select 'cached'").to("tight");
         ENDPOINT.awaitHit(cached);
         try (Socket hog = Shop.send(Question.of("select pg_sleep(600) hog").to("tight"))) {
-            Shop.awaitRunning("hog", 1);
+            POSTGRES.awaitRunning("hog", 1);
             CompletableFuture<Answer> queued =
                     Shop.askLater(Question.of("select 'queued'").to("tight"));
             Patience.until("one waits", () -> ENDPOINT.metric("rekindle_pool_waiting\\{source=\"tight\"") == 1);
@@ -178,7 +178,7 @@ class LimitsTest {
             ENDPOINT.awaitHit(cached);
             assertThat(hog.getInputStream().available()).isZero();
         }
-        Shop.awaitRunning("hog", 0);
+        POSTGRES.awaitRunning("hog", 0);
     }
 
     @Test
@@ -192,7 +192,7 @@ class LimitsTest {
                 Sql.execute(
                         migration, "alter table shifting add column c%d text default 'new'".formatted(sql.length()));
                 CompletableFuture<Answer> waiting = Shop.askLater(question);
-                Shop.awaitRunning("shifting", 1);
+                POSTGRES.awaitRunning("shifting", 1);
                 migration.commit();
                 assertThat(waiting.join().outcome())
                         .isEqualTo(Shop.judged(question).outcome());

@@ -157,8 +157,6 @@ class RepeatedHitsTest {
     }
 
     private static String request(Endpoint caller, String sql, String header) {
-        String body = Question.of(sql).json();
-        return "POST /v1/query HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n%s\r\nContent-Length: %d\r\n\r\n%s"
-                .formatted(caller.token(), header, body.getBytes(UTF_8).length, body);
+        return new String(Question.of(sql).httpRequest(caller.token(), header), UTF_8);
     }
 }

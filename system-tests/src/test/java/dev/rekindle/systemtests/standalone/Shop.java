@@ -1,6 +1,5 @@
 package dev.rekindle.systemtests.standalone;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,10 +8,8 @@ import dev.rekindle.testkit.Endpoint;
 import dev.rekindle.testkit.Json;
 import dev.rekindle.testkit.Judge;
 import dev.rekindle.testkit.Outcome;
-import dev.rekindle.testkit.Patience;
 import dev.rekindle.testkit.Postgres;
 import dev.rekindle.testkit.Question;
-import dev.rekindle.testkit.Sql;
 import dev.rekindle.testkit.Standalone;
 import io.restassured.RestAssured;
 import io.restassured.response.Response;
@@ -84,27 +81,10 @@ final class Shop {
         return CompletableFuture.supplyAsync(() -> ENDPOINT.ask(question), task -> new Thread(task).start());
     }
 
-    /** Waits until this many of Rekindle's queries with the text are running in the database. */
-    static void awaitRunning(String text, int count) {
-        String sql = """
-                select count(*) from pg_stat_activity
-                where application_name = 'rekindle' and state = 'active' and strpos(query, %s) > 0""";
-        Patience.until(
-                count + " queries are running",
-                () -> POSTGRES.number(sql.formatted(Sql.literal(text))),
-                running -> running == count);
-    }
-
     /** Sends a query and reads nothing, so that the test decides when the caller leaves. */
     static Socket send(Question question) throws IOException {
         Socket socket = new Socket(InetAddress.getLoopbackAddress(), ENDPOINT.port());
-        String body = question.json();
-        socket.getOutputStream()
-                .write(
-                        ("POST /v1/query HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nAuthorization: Bearer %s\r\n"
-                                        + "Content-Length: %d\r\n\r\n%s")
-                                .formatted(ENDPOINT.token(), body.length(), body)
-                                .getBytes(UTF_8));
+        socket.getOutputStream().write(question.httpRequest(ENDPOINT.token(), "Connection: close"));
         return socket;
     }
 

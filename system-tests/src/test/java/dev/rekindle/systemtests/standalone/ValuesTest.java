@@ -125,7 +125,7 @@ class ValuesTest {
         try (Connection holder = POSTGRES.begin()) {
             Sql.execute(holder, "lock table straddled");
             CompletableFuture<Answer> waiting = Shop.askLater(question);
-            Shop.awaitRunning("straddled", 1);
+            POSTGRES.awaitRunning("straddled", 1);
             POSTGRES.executeAsSuperuser("alter role app set app.tier = 'new'");
             Shop.catchUp();
             holder.rollback();

@@ -5,7 +5,6 @@ import static io.restassured.RestAssured.given;
 import dev.rekindle.systemtests.cluster.Counter;
 import dev.rekindle.testkit.Endpoint;
 import dev.rekindle.testkit.Fleet;
-import dev.rekindle.testkit.Patience;
 import dev.rekindle.testkit.Unchecked;
 import io.restassured.specification.RequestSpecification;
 import java.util.List;
@@ -37,11 +36,5 @@ abstract class OnFleet {
 
     static <T> CompletableFuture<T> later(Callable<T> work) {
         return CompletableFuture.supplyAsync(() -> Unchecked.get(work), task -> new Thread(task).start());
-    }
-
-    static void awaitBlocked(int queries) {
-        Patience.until(
-                queries + " queries wait for a lock",
-                () -> FLEET.source().number("select count(*) from pg_locks where not granted") >= queries);
     }
 }

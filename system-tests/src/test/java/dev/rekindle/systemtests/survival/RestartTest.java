@@ -54,7 +54,7 @@ class RestartTest extends OnFleet {
             CompletableFuture<String> call =
                     later(() -> grpc.stub().query(request).toString());
             CompletableFuture<Long> statement = later(() -> Sql.number(busy, "select n + 3 from draining"));
-            awaitBlocked(3);
+            FLEET.source().awaitBlocked(3);
 
             node.program().terminate();
             assertThatThrownBy(watch::next).hasMessageContaining("shutting down");

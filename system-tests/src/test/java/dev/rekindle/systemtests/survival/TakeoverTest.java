@@ -65,7 +65,7 @@ class TakeoverTest extends OnFleet {
         try (Connection lock = FLEET.source().begin()) {
             Sql.execute(lock, "lock table " + locked.table());
             CompletableFuture<Answer> stranded = later(() -> FIRST.ask(locked.question()));
-            awaitBlocked(1);
+            FLEET.source().awaitBlocked(1);
 
             FLEET.failOverTo(standby);
 
