@@ -96,7 +96,7 @@ final class Watch {
                 && !sending
                 && reading == null
                 && (trouble == null || System.nanoTime() - trouble.retryAt() >= 0)
-                && (seen == null || !watches.isCurrent(seen.request().query().source(), seen.token()));
+                && (seen == null || !watches.isCurrent(seen.request(), seen.token()));
     }
 
     /** Completes when the read has ended, without waiting for the client. */

@@ -1,5 +1,6 @@
 package dev.rekindle.cache;
 
+import dev.rekindle.core.query.Request;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.collect.HashMultiset;
@@ -146,12 +147,8 @@ public class Watches {
     }
 
     /** Whether the fill's result would be a hit now. */
-    boolean isCurrent(String source, FillToken token) {
-        return tracked(source)
-                        .filter(tracked ->
-                                tracked.owns(token) && tracked.ledger().isValid(token))
-                        .isPresent()
-                && engine.isCaching(source);
+    boolean isCurrent(Request request, FillToken token) {
+        return engine.isCurrent(request, token);
     }
 
     private Optional<TrackedSource> tracked(String source) {

@@ -7,7 +7,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-/** Exits with 1 if any source is not being cached. */
+/** Exits with 1 if any source, or part of one, is not being cached. */
 @Command(name = "doctor", description = "Say whether each source is being cached, and if not, how to fix that.")
 final class Doctor implements Callable<Integer> {
     @Mixin
@@ -20,10 +20,8 @@ final class Doctor implements Callable<Integer> {
             System.out.println("There is no source yet. Define one with rekindle apply, or give serve a --source.");
         }
         for (RekindleClient.SourceStatus source : sources) {
-            System.out.println(
-                    source.cached()
-                            ? "%s: cached, and fresh to within %d ms.".formatted(source.name(), source.lagMs())
-                            : "%s: not cached. %s".formatted(source.name(), source.problem()));
+            System.out.println(source.name() + ": " + state(source));
+            problems(source).forEach(problem -> System.out.println("  " + problem));
             source.warnings().forEach(warning -> System.out.println("  " + warning));
             RekindleClient.Shadow shadow = source.shadow();
             if (shadow != null && shadow.reads() > 0) {
@@ -44,6 +42,26 @@ final class Doctor implements Callable<Integer> {
                 System.out.printf("    %s -- dropped for want of the old row: %d%n", table.fix(), table.drops());
             }
         }
-        return sources.stream().allMatch(RekindleClient.SourceStatus::cached) ? 0 : 1;
+        return sources.stream().allMatch(source -> source.cached() && problems(source).isEmpty()) ? 0 : 1;
+    }
+
+    private static String state(RekindleClient.SourceStatus source) {
+        RekindleClient.Tracking tracking = source.tracking();
+        if (!source.cached()) {
+            return "not cached. " + source.problem();
+        }
+        if (tracking == null || tracking.maxAgeMs() == null || tracking.refreshEveryMs() == null) {
+            return "cached, and fresh to within %d ms.".formatted(source.lagMs());
+        }
+        return "cached by %s. Results are refreshed every %d s, and served up to %d s old.%s"
+                .formatted(
+                        tracking.kind(),
+                        tracking.refreshEveryMs() / 1_000,
+                        tracking.maxAgeMs() / 1_000,
+                        tracking.quiet() ? " It is in its quiet hours, so nothing is refreshed or probed now." : "");
+    }
+
+    private static List<String> problems(RekindleClient.SourceStatus source) {
+        return source.tracking() == null ? List.of() : source.tracking().problems();
     }
 }

@@ -72,10 +72,19 @@ public final class RekindleClient {
             boolean cached,
             @Nullable Long lagMs,
             @Nullable String problem,
+            @Nullable Tracking tracking,
             List<String> warnings,
             @Nullable Shadow shadow,
             int excludedShapes,
             List<OldRowsWanted> oldRowsWanted) {}
+
+    /**
+     * How a source's changes are seen. The times are null for a stream.
+     *
+     * @param problems why some of its tables are not being cached
+     */
+    public record Tracking(
+            String kind, @Nullable Long refreshEveryMs, @Nullable Long maxAgeMs, boolean quiet, List<String> problems) {}
 
     /** The shadow reads of one node since it started, and how many would have been right and wrong hits. */
     public record Shadow(long reads, long agreed, long mismatched, double savedSeconds) {}

@@ -49,6 +49,7 @@ class InvalidationService {
             Inbox inbox,
             KafkaEvents events,
             InfinispanStore store,
+            Feeds feeds,
             Ticker ticker,
             MeterRegistry metrics) {
         this.inbox = inbox;
@@ -57,7 +58,7 @@ class InvalidationService {
             @Override
             public void start(SourceDefinition source) {
                 stop(source.name());
-                SourceWatcher watcher = new SourceWatcher(source.settings(), settings, events, store, ticker, metrics);
+                SourceWatcher watcher = new SourceWatcher(source, settings, events, store, feeds, ticker, metrics);
                 watchers.put(source.name(), watcher);
                 if (!source.off()) {
                     watcher.start();
@@ -66,7 +67,7 @@ class InvalidationService {
 
             @Override
             public void adjust(SourceDefinition source) {
-                requireNonNull(watchers.get(source.name())).adjust(source.settings());
+                requireNonNull(watchers.get(source.name())).adjust(source);
             }
 
             @Override

@@ -1,5 +1,7 @@
 package dev.rekindle.invalidation;
 
+import dev.rekindle.runtime.SourceDefinition;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -32,8 +34,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps one source streamed, opening a new epoch whenever the last one ends. The process that holds the slot also runs
- * the epoch's matcher; any other stands by.
+ * Keeps one source tracked, opening a new epoch whenever the last one ends. The process that holds the slot, or wins the
+ * election, also runs the epoch's matcher; any other stands by.
  */
 final class SourceWatcher implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SourceWatcher.class);
@@ -42,30 +44,33 @@ final class SourceWatcher implements AutoCloseable {
     private final Settings settings;
     private final KafkaEvents events;
     private final ResultStore store;
+    private final Feeds feeds;
     private final Ticker ticker;
     private final MeterRegistry metrics;
     private final Tags tags;
     private final Thread thread;
     private final List<Gauge> gauges;
-    private volatile SourceSettings source;
-    private volatile @Nullable Capture capture;
+    private volatile SourceDefinition source;
+    private volatile @Nullable EpochRun capture;
     private volatile @Nullable Running running;
     private volatile boolean closed;
-    private String lastLogged = "";
+    private volatile String lastLogged = "";
 
-    private record Running(Capture capture, Epoch epoch, Matcher matcher) {}
+    private record Running(EpochRun capture, Epoch epoch, Matcher matcher) {}
 
     SourceWatcher(
-            SourceSettings source,
+            SourceDefinition source,
             Settings settings,
             KafkaEvents events,
             ResultStore store,
+            Feeds feeds,
             Ticker ticker,
             MeterRegistry metrics) {
         this.source = source;
         this.settings = settings;
         this.events = events;
         this.store = store;
+        this.feeds = feeds;
         this.ticker = ticker;
         this.metrics = metrics;
         this.tags = Tags.of("source", source.name());
@@ -81,7 +86,7 @@ final class SourceWatcher implements AutoCloseable {
         thread.start();
     }
 
-    synchronized void adjust(SourceSettings next) {
+    synchronized void adjust(SourceDefinition next) {
         source = next;
         Optional.ofNullable(capture).ifPresent(open -> open.adjust(next));
     }
@@ -101,6 +106,7 @@ final class SourceWatcher implements AutoCloseable {
 
     /** A matcher that fails may have missed a change, so its epoch ends with it. */
     void accept(Event event) {
+        Optional.ofNullable(capture).ifPresent(run -> pass(event, run));
         Running now = running;
         // A ticket from under another definition could have capture send what is now never stored.
         if (now == null
@@ -122,11 +128,19 @@ final class SourceWatcher implements AutoCloseable {
         }
     }
 
+    private static void pass(Event event, EpochRun run) {
+        try {
+            run.heard(event);
+        } catch (RuntimeException | Error e) {
+            run.end(e);
+        }
+    }
+
     @Override
     public synchronized void close() {
         closed = true;
         gauges.forEach(metrics::remove);
-        Optional.ofNullable(capture).ifPresent(Capture::close);
+        Optional.ofNullable(capture).ifPresent(EpochRun::close);
         thread.interrupt();
     }
 
@@ -163,9 +177,8 @@ final class SourceWatcher implements AutoCloseable {
     }
 
     private RekindleException runEpoch() {
-        try (Capture next = nextCapture()) {
-            return next.run(
-                    "rekindle_" + settings.deployment().id(source.name()), this::sendCaptured, new Capture.Host() {
+        try (EpochRun next = nextCapture()) {
+            return next.run(new Capture.Host() {
                         @Override
                         public void waiting(String explanation) {
                             report(explanation);
@@ -183,8 +196,10 @@ final class SourceWatcher implements AutoCloseable {
         }
     }
 
-    private synchronized Capture nextCapture() {
-        Capture next = new Capture(source);
+    private synchronized EpochRun nextCapture() {
+        EpochRun next = source.tracking().isStream()
+                ? new StreamedRun(source, "rekindle_" + settings.deployment().id(source.name()), this::sendCaptured)
+                : new ElectedRun(source, this::sendCaptured, feeds::open, ticker);
         capture = next;
         if (closed) {
             next.close();
@@ -196,19 +211,25 @@ final class SourceWatcher implements AutoCloseable {
         return closed ? completedFuture(null) : events.send(event);
     }
 
-    private Matcher open(Capture opened, Epoch epoch) {
+    private Matcher open(EpochRun opened, Epoch epoch) {
         Matcher matcher = new Matcher(
                 source.name(), epoch, settings.matcherLimits(), ticker, this::publish, store, opened::requestHeartbeat);
         running = new Running(opened, epoch, matcher);
         metrics.counter("rekindle.epochs", tags).increment();
-        LOG.info("Streaming source {} in epoch {}.", source.name(), epoch.openedAt());
+        if (epoch.isStreamed()) {
+            LOG.info("Streaming source {} in epoch {}.", source.name(), epoch.openedAt());
+        } else {
+            LOG.info("Tracking source {} by {} in epoch {}.", source.name(), Labels.of(source.tracking().kind()), epoch.openedAt());
+        }
         lastLogged = "";
         return matcher;
     }
 
     private CompletableFuture<Void> publish(Event ruling) {
         CompletableFuture<Void> sent = events.send(ruling);
-        if (ruling instanceof Event.Verdicts verdicts) {
+        if (ruling instanceof Event.Heartbeat) {
+            lastLogged = "";
+        } else if (ruling instanceof Event.Verdicts verdicts) {
             verdicts.verdicts().stream()
                     .collect(Collectors.groupingBy(Verdict::status, Collectors.counting()))
                     .forEach((status, count) -> metrics.counter(
@@ -222,10 +243,10 @@ final class SourceWatcher implements AutoCloseable {
         if (reason.code() == ErrorCode.INTERNAL) {
             LOG.error("Capture of source {} failed.", source.name(), Redaction.withoutMessages(reason));
         }
-        if (!Capture.isHeldElsewhere(reason)) {
+        if (!requireNonNull(capture).isHeldElsewhere(reason)) {
             report(reason.getMessage());
         } else if (isNews("standing by")) {
-            LOG.info("Standing by for source {}, whose replication slot another process holds.", source.name());
+            LOG.info("Standing by for source {}, which another process holds.", source.name());
         }
     }
 

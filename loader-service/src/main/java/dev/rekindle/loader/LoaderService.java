@@ -50,6 +50,7 @@ class LoaderService {
     private final QueryEngine engine;
     private final Inbox inbox;
     private final Worker worker;
+    private final TimedRefresh refresh;
     private final MeterRegistry metrics;
 
     private record Warming(String edition, Rewarmer rewarmer) {}
@@ -61,8 +62,10 @@ class LoaderService {
             Definitions definitions,
             Inbox inbox,
             Worker worker,
+            TimedRefresh refresh,
             MeterRegistry metrics) {
         this.worker = worker;
+        this.refresh = refresh;
         this.policy = config.warming();
         this.engine = node.engine();
         this.inbox = inbox;
@@ -77,6 +80,9 @@ class LoaderService {
     @Incoming("queries")
     void queries(ConsumerRecords<byte[], byte[]> records) {
         inbox.read(records, event -> {
+            if (event instanceof Event.ResultWanted wanted) {
+                refresh.wanted(wanted);
+            }
             Warming warming = warmings.get(event.source());
             if (warming != null
                     && event instanceof Event.QueriesRead log

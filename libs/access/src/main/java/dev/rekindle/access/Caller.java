@@ -181,7 +181,8 @@ public final class Caller {
                 restrictions,
                 freshness(asked, properties, catalog.get(Policy.INDEX).modeOf(query.source(), this::rights)),
                 !Boolean.FALSE.equals(properties.warm()),
-                principal.name());
+                principal.name(),
+                properties.timing());
         return new Permit(this, request, Boolean.TRUE.equals(properties.auditReads()), entity);
     }
 

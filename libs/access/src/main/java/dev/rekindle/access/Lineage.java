@@ -42,7 +42,10 @@ record Lineage(List<Entity<?>> levels) {
                 nearest(Properties::maxStale, source),
                 nearest(Properties::consistency, source),
                 nearest(Properties::warm, source),
-                isAudited() || Boolean.TRUE.equals(source.auditReads()));
+                isAudited() || Boolean.TRUE.equals(source.auditReads()),
+                nearest(Properties::refreshEvery, source),
+                nearest(Properties::maxAge, source),
+                nearest(Properties::idleAfter, source));
     }
 
     private <T> @Nullable T nearest(Function<Properties, @Nullable T> property, Properties source) {

@@ -1,5 +1,6 @@
 package dev.rekindle.catalog;
 
+import dev.rekindle.core.tracking.Timing;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +15,15 @@ public record Properties(
         @Nullable Duration maxStale,
         @Nullable Consistency consistency,
         @Nullable Boolean warm,
-        @Nullable Boolean auditReads) {
-    public static final Properties NONE = new Properties(null, null, null, null, null);
+        @Nullable Boolean auditReads,
+        @Nullable Duration refreshEvery,
+        @Nullable Duration maxAge,
+        @Nullable Duration idleAfter) {
+    public static final Properties NONE = new Properties(null, null, null, null, null, null, null, null);
+
+    public Timing timing() {
+        return new Timing(refreshEvery, maxAge, idleAfter);
+    }
 
     public enum Consistency {
         BOUNDED,

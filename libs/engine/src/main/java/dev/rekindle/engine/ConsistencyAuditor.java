@@ -24,7 +24,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * Runs a few of one source's hits again at the source, one at a time, and compares.
  *
  * <p>A difference counts only if the result's ticket is still valid once the watermark has passed the end of that run. No
- * commit that the run could have seen then bears on the result, so no write in flight explains it.
+ * commit that the run could have seen then bears on the result, so no write in flight explains it. Without a stream a
+ * result may rightly be behind, so nothing is audited.
  */
 final class ConsistencyAuditor {
     static final Cacheability.Bypass EXCLUDED = new Cacheability.Bypass(
@@ -82,6 +83,7 @@ final class ConsistencyAuditor {
 
     private boolean takesTurn(Keys.Keyed keyed, long now) {
         return interval > 0
+                && cache.ledger.tracking().isStream()
                 && now - dueAt >= 0
                 && keyed.query().form().equals(Form.TEXT)
                 && busy.compareAndSet(false, true);
@@ -146,6 +148,9 @@ final class ConsistencyAuditor {
     }
 
     private CompletableFuture<Boolean> outlastsAllCommits(HeldResult held) {
+        if (!cache.ledger.tracking().isStream()) {
+            return completedFuture(false);
+        }
         long now = cache.ticker.read();
         return cache.sampler
                 .awaitCommits(now)

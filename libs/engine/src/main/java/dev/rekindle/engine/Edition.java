@@ -8,10 +8,12 @@ import dev.rekindle.core.event.EventSink;
  */
 final class Edition implements AutoCloseable {
     final QueryLog log;
+    final Interest interest;
     final Keys keys;
 
     Edition(TrackedSource source, String name, EventSink events) {
         this.log = new QueryLog(source.name(), name, source.revision(), events);
+        this.interest = new Interest(source, name, events);
         this.keys = new Keys(source);
     }
 
@@ -22,5 +24,6 @@ final class Edition implements AutoCloseable {
     @Override
     public void close() {
         log.close();
+        interest.close();
     }
 }

@@ -1,5 +1,6 @@
 package dev.rekindle.engine;
 
+import dev.rekindle.core.query.Cacheability.Bypass;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -46,7 +47,9 @@ final class Fill {
     private final Cancellation cancellation = new Cancellation();
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private final AtomicReference<State> state;
+    private final long wantedSince;
     private volatile boolean claimed;
+    private volatile boolean stored;
     private volatile Cacheability.@Nullable Bypass switchedOff;
 
     enum Phase {
@@ -71,6 +74,16 @@ final class Fill {
 
     /** Without a starter, it is warming. */
     Fill(SourceCache cache, CacheKey key, Query query, @Nullable Read starter) {
+        this(cache, key, query, starter, ElapsedTime.NEVER);
+    }
+
+    /** Warming that is content only with a result that began after {@code wantedSince}. */
+    Fill(SourceCache cache, CacheKey key, Query query, long wantedSince) {
+        this(cache, key, query, null, wantedSince);
+    }
+
+    private Fill(SourceCache cache, CacheKey key, Query query, @Nullable Read starter, long wantedSince) {
+        this.wantedSince = wantedSince;
         this.cache = cache;
         this.key = key;
         this.query = query;
@@ -84,6 +97,11 @@ final class Fill {
 
     CompletableFuture<Void> ended() {
         return ended;
+    }
+
+    /** Once it has ended, whether its own result became the key's latest. */
+    boolean hasStored() {
+        return stored;
     }
 
     /** Starts as the key's fill on this node, unless {@code previous} no longer is. */
@@ -223,7 +241,7 @@ final class Fill {
                 .latest(
                         key,
                         token -> starter == null
-                                ? cache.ledger.isValid(token)
+                                ? cache.isValidSince(token, wantedSince)
                                 : starter.vouchedFor(token).isPresent())
                 .thenAccept(filled -> {
                     if (filled.isEmpty()) {
@@ -246,6 +264,7 @@ final class Fill {
         run.start(
                         starter == null ? Source.Lane.BACKGROUND : Source.Lane.READER,
                         starter == null ? Context.root() : starter.trace)
+                .thenAccept(latest -> stored = latest)
                 .whenComplete((done, failure) -> end(failure));
     }
 

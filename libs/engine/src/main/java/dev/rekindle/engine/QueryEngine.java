@@ -1,5 +1,8 @@
 package dev.rekindle.engine;
 
+import dev.rekindle.core.ElapsedTime;
+import dev.rekindle.core.coherence.FillToken;
+import java.time.Instant;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.base.Ascii;
@@ -131,7 +134,7 @@ public final class QueryEngine implements AutoCloseable {
                             cache,
                             keyed.query().signedBy(request.caller()),
                             keyed.key(),
-                            request.freshness(),
+                            request,
                             cancellation,
                             arrival,
                             trace);
@@ -142,6 +145,7 @@ public final class QueryEngine implements AutoCloseable {
                                 && allowedAt == cache.tracked.revision().getAsLong()) {
                             read.edition.log.record(keyed.query(), answer.served());
                         }
+                        read.edition.interest.record(request, keyed.query(), answer, arrival, allowedAt);
                         if (answer instanceof Answer.Whole whole
                                 && whole.served().outcome() == Served.Outcome.HIT) {
                             cache.auditor.offer(keyed, whole.result(), arrival);
@@ -163,11 +167,14 @@ public final class QueryEngine implements AutoCloseable {
         }
         long arrival = ticker.read();
         Read read = new Read(
-                cache, keyed.query(), keyed.key(), request.freshness(), NEVER_CANCELLED, arrival, Context.root());
+                cache, keyed.query(), keyed.key(), request, NEVER_CANCELLED, arrival, Context.root());
         Answer.Whole answer = read.atOnce();
         T taken = answer == null ? null : taker.apply(answer);
         if (answer != null && taken != null) {
             cache.auditor.offer(keyed, answer.result(), arrival);
+            if (!cache.ledger.tracking().isStream()) {
+                read.edition.interest.record(request, keyed.query(), answer, arrival, cache.tracked.revision().getAsLong());
+            }
             if (request.warm()) {
                 read.edition.log.record(keyed.query(), answer.served());
             }
@@ -183,17 +190,40 @@ public final class QueryEngine implements AutoCloseable {
         return withKey(query, (cache, keyed) -> {
             CacheKey key = keyed.key();
             return cache.store.latest(key).thenCompose(latest -> {
-                Fill present = cache.fills.get(key);
-                if (latest.filter(cache.ledger::isValid).isPresent()
-                        || (present != null && !present.isSpoilt())
-                        || cache.auditor.excludes(keyed)
-                        || !isCaching(query.source())) {
-                    return completedFuture(false);
-                }
-                Fill fill = new Fill(cache, key, query, null);
-                return fill.replace(present) ? fill.ended().thenApply(done -> true) : completedFuture(false);
+                Fill fill = latest.filter(cache.ledger::isValid).isPresent()
+                        ? null
+                        : startInBackground(cache, keyed, ElapsedTime.NEVER);
+                return fill == null ? completedFuture(false) : fill.ended().thenApply(done -> true);
             });
         });
+    }
+
+    /**
+     * As {@link #warm}, but also replaces a valid result, unless that began after the moment. Readers have the old one
+     * meanwhile. Returns when the key's result began, or {@link ElapsedTime#NEVER} if none that late has been stored.
+     */
+    public CompletableFuture<Long> refresh(Query query, long unlessBegunAfter) {
+        long start = ticker.read();
+        return withKey(query, (cache, keyed) -> cache.store.latest(keyed.key()).thenCompose(latest -> {
+            if (latest.isPresent() && cache.isValidSince(latest.get(), unlessBegunAfter)) {
+                return completedFuture(cache.beganAt(latest.get()));
+            }
+            Fill fill = startInBackground(cache, keyed, unlessBegunAfter);
+            return fill == null
+                    ? completedFuture(ElapsedTime.NEVER)
+                    : fill.ended().thenApply(done -> fill.hasStored() ? start : ElapsedTime.NEVER);
+        }));
+    }
+
+    private @Nullable Fill startInBackground(SourceCache cache, Keys.Keyed keyed, long wantedSince) {
+        Fill present = cache.fills.get(keyed.key());
+        if ((present != null && !present.isSpoilt())
+                || cache.auditor.excludes(keyed)
+                || !mayWorkOn(cache.tracked.name())) {
+            return null;
+        }
+        Fill fill = new Fill(cache, keyed.key(), keyed.query(), wantedSince);
+        return fill.replace(present) ? fill : null;
     }
 
     /** Analyses the query at the source, which may read its join keys there, but does not run it. */
@@ -207,6 +237,7 @@ public final class QueryEngine implements AutoCloseable {
                     .thenCompose(done -> cache.store.latest(key))
                     .thenApply(latest -> cache.explain(
                             key,
+                            request.timing(),
                             latest,
                             cache.auditor.excludes(keyed) ? ConsistencyAuditor.EXCLUDED : analysed.join()));
         });
@@ -236,6 +267,22 @@ public final class QueryEngine implements AutoCloseable {
         return cache != null
                 && cache.progressIfTracking() != null
                 && cache.tracked.confirmed().getAsBoolean();
+    }
+
+    /** Whether the source is being cached, and is outside its quiet hours. */
+    public boolean mayWorkOn(String source) {
+        SourceCache cache = sources.get(source);
+        return cache != null && isCaching(source) && !cache.ledger.tracking().isQuietAt(Instant.now());
+    }
+
+    /** Whether the fill's result would be a hit now, for the request if it were not strict. */
+    public boolean isCurrent(Request request, FillToken token) {
+        String source = request.query().source();
+        SourceCache cache = sources.get(source);
+        return cache != null
+                && cache.tracked.owns(token)
+                && cache.isCurrent(token, request.timing())
+                && isCaching(source);
     }
 
     public List<SourceStatus> statuses() {

@@ -1,5 +1,10 @@
 package dev.rekindle.engine;
 
+import dev.rekindle.core.query.Cacheability.Bypass;
+import dev.rekindle.core.ElapsedTime;
+import dev.rekindle.core.query.Request;
+import dev.rekindle.core.tracking.Timing;
+import dev.rekindle.core.tracking.Tracking;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.coherence.FillToken;
 import dev.rekindle.core.query.CacheKey;
@@ -34,6 +39,7 @@ final class Read {
 
     private final SourceCache cache;
     private final Freshness freshness;
+    private final Timing timing;
     private final long arrival;
     private int rounds;
 
@@ -41,7 +47,7 @@ final class Read {
             SourceCache cache,
             Query query,
             CacheKey key,
-            Freshness freshness,
+            Request request,
             Cancellation cancellation,
             long arrival,
             Context trace) {
@@ -50,7 +56,8 @@ final class Read {
         this.edition = cache.edition();
         this.query = query;
         this.key = key;
-        this.freshness = freshness;
+        this.freshness = request.freshness();
+        this.timing = request.timing();
         this.cancellation = cancellation;
         this.arrival = arrival;
     }
@@ -65,6 +72,7 @@ final class Read {
         } else if (freshness.mode() == Mode.SHADOW) {
             Shadow.start(cache, keyed, this);
         } else if (freshness.strict()
+                && cache.ledger.tracking().isStream()
                 && cache.ledger.isTrackingAt(arrival)
                 && cache.unshared.getIfPresent(key) == null) {
             lookAgainAfter(cache.sampler.awaitCommits(arrival));
@@ -85,17 +93,27 @@ final class Read {
 
     /** Whether an answer that holds every commit before this moment will do, provided that none is known to spoil it. */
     boolean accepts(long freshAt) {
-        return arrival - freshAt
-                <= (freshness.strict() ? 0 : cache.tracked.stalenessBound().toNanos());
+        Tracking tracking = cache.ledger.tracking();
+        long age = arrival - freshAt;
+        return age <= (freshness.strict() ? 0 : cache.tracked.stalenessBound().toNanos())
+                && (tracking.isStream()
+                        || age <= tracking.schedule(timing, true).maxAge().toNanos());
     }
 
     /** The moment up to which the ledger vouches for the fill, if it is valid and that will do. */
     OptionalLong vouchedFor(FillToken token) {
         boolean tracking = cache.ledger.isTrackingAt(arrival);
         long freshAt = cache.ledger.freshAt(token);
-        return tracking && cache.ledger.isValid(token) && accepts(freshAt)
+        return tracking && cache.ledger.isValid(token) && suffices(token, freshAt)
                 ? OptionalLong.of(freshAt)
                 : OptionalLong.empty();
+    }
+
+    /** Without a stream nothing can vouch for a strict read, and any other is limited by the result's age alone. */
+    private boolean suffices(FillToken token, long freshAt) {
+        return cache.ledger.tracking().isStream()
+                ? accepts(freshAt)
+                : !freshness.strict() && freshAt != ElapsedTime.NEVER && cache.isWithinAge(token, timing, arrival);
     }
 
     Served served(Served.Outcome outcome, long freshAt, Cacheability.@Nullable Bypass bypass) {
@@ -112,7 +130,7 @@ final class Read {
             return;
         }
         failOnError(cache.results
-                .latest(key, token -> vouchedFor(token).isPresent() || isAcceptablyStale(cache.ledger.freshAt(token)))
+                .latest(key, token -> vouchedFor(token).isPresent() || isAcceptablyStale(token, cache.ledger.freshAt(token)))
                 .thenAccept(latest -> {
                     HeldResult best = latest.orElse(copy);
                     if (best == null || !(serveFresh(best) || serveStale(best))) {
@@ -141,13 +159,14 @@ final class Read {
         boolean tracking = cache.ledger.isTrackingAt(arrival);
         long freshAt = cache.ledger.freshAt(held.token());
         return tracking
-                && isAcceptablyStale(freshAt)
+                && isAcceptablyStale(held.token(), freshAt)
                 && answer.complete(new Answer.Whole(served(Served.Outcome.STALE, freshAt, null), held));
     }
 
-    private boolean isAcceptablyStale(long freshAt) {
+    private boolean isAcceptablyStale(FillToken token, long freshAt) {
         return !freshness.maxStale().isZero()
-                && arrival - freshAt <= freshness.maxStale().toNanos();
+                && arrival - freshAt <= freshness.maxStale().toNanos()
+                && cache.isWithinAge(token, timing, arrival);
     }
 
     private void fill() {

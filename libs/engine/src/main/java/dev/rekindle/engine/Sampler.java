@@ -1,5 +1,7 @@
 package dev.rekindle.engine;
 
+import java.time.Instant;
+import dev.rekindle.core.tracking.Tracking;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.base.Ticker;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps noting where the source's log stands, which is what lets the ledger date heartbeats. */
+/** Keeps noting where the source's log stands, or without a stream the epoch's clock, which lets the ledger date heartbeats. */
 final class Sampler implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Sampler.class);
 
@@ -99,9 +101,14 @@ final class Sampler implements AutoCloseable {
         try {
             while (!Thread.interrupted()) {
                 try {
-                    sample();
+                    Tracking tracking = source.ledger().tracking();
+                    if (tracking.isStream()) {
+                        sample();
+                    } else {
+                        sampleEpoch(tracking);
+                    }
                     problem = null;
-                    wakeup.await(Ledger.beatWithin(source.stalenessBound()));
+                    wakeup.await(Ledger.beatWithin(source.stalenessBound(), tracking));
                 } catch (RuntimeException e) {
                     String why = RekindleException.of(e).getMessage();
                     if (problem == null && !thread.isInterrupted()) {
@@ -115,6 +122,13 @@ final class Sampler implements AutoCloseable {
             }
         } catch (InterruptedException stopped) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    private void sampleEpoch(Tracking tracking) {
+        source.ledger().askClock(eventsAwaited.getAndSet(false) || !source.ledger().isTrackingAt(ticker.read()));
+        if (tracking.isQuietAt(Instant.now())) {
+            source.source().rest();
         }
     }
 

@@ -1,5 +1,9 @@
 package dev.rekindle.engine;
 
+import dev.rekindle.core.coherence.Dating;
+import dev.rekindle.core.ElapsedTime;
+import dev.rekindle.core.tracking.Timing;
+import dev.rekindle.core.tracking.Tracking;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Ticker;
@@ -139,12 +143,44 @@ final class SourceCache implements AutoCloseable {
         if (progress == null) {
             return new Bypass(Reason.NOT_TRACKING, whyNotTracking());
         }
+        if (!ledger.tracking().isStream()) {
+            return ledger.problemWith(cacheable.footprint())
+                    .map(problem -> new Bypass(Reason.NOT_TRACKING, problem))
+                    .orElse(null);
+        }
         return progress.epoch().server().equals(cacheable.server())
                 ? null
                 : new Bypass(Reason.NOT_TRACKING, "It ran on another server than the one being streamed.");
     }
 
-    Explanation explain(CacheKey key, Optional<FillToken> latest, Cacheability cacheability) {
+    /** Whether the result is young enough for a read that arrived at this moment. On a streamed source any is. */
+    boolean isWithinAge(FillToken token, Timing timing, long moment) {
+        Tracking tracking = ledger.tracking();
+        if (tracking.isStream()) {
+            return true;
+        }
+        Dating dating = ledger.dating(token);
+        return dating != null
+                && moment - dating.beganAt()
+                        <= tracking.schedule(timing, dating.guardsAccess()).maxAge().toNanos();
+    }
+
+    /** Whether the result is valid and young enough now. */
+    boolean isCurrent(FillToken token, Timing timing) {
+        return ledger.isValid(token) && isWithinAge(token, timing, ticker.read());
+    }
+
+    /** Whether the result is valid and, if the source is not streamed, began after the moment. */
+    boolean isValidSince(FillToken token, long moment) {
+        return ledger.isValid(token) && (moment == ElapsedTime.NEVER || beganAt(token) > moment);
+    }
+
+    long beganAt(FillToken token) {
+        Dating dating = ledger.dating(token);
+        return dating == null ? ElapsedTime.NEVER : dating.beganAt();
+    }
+
+    Explanation explain(CacheKey key, Timing timing, Optional<FillToken> latest, Cacheability cacheability) {
         Bypass bypass = whyNotCached(cacheability, progressIfTracking());
         // Only a run can tell that an answer is too large.
         Bypass lastRun = unshared.getIfPresent(key);
@@ -152,7 +188,7 @@ final class SourceCache implements AutoCloseable {
             bypass = lastRun;
         }
         HeldResult copy = results.copy(key);
-        boolean fresh = latest.filter(ledger::isValid).isPresent() || (copy != null && ledger.isValid(copy.token()));
+        boolean fresh = latest.filter(token -> isCurrent(token, timing)).isPresent() || (copy != null && isCurrent(copy.token(), timing));
         return new Explanation(
                 key,
                 bypass == null && fresh,

@@ -1,5 +1,6 @@
 package dev.rekindle.engine;
 
+import dev.rekindle.core.footprint.Footprint;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -67,8 +68,8 @@ final class SourceRun {
         this.cancellation = cancellation;
     }
 
-    /** Completes when the result is stored, or will not be. */
-    CompletableFuture<Void> start(Source.Lane lane, Context trace) {
+    /** Completes with true when the result is stored, or false when it will not be. */
+    CompletableFuture<Boolean> start(Source.Lane lane, Context trace) {
         return cache.tracing
                 .atSource(
                         trace,
@@ -82,15 +83,14 @@ final class SourceRun {
                     if (verdict != null && !Boolean.TRUE.equals(stored)) {
                         opened.thenRun(() -> cache.release(token));
                     }
-                })
-                .thenApply(stored -> null);
+                });
     }
 
     private void execute(Source.Execution execution, Source.Lane lane) {
         // Working out the footprint reads join keys, so the ticket must answer for every change from before that.
         Progress progress = cache.progressIfTracking();
         Bypass switchedOff = fill.switchedOff();
-        Bypass bypass = switchedOff != null ? switchedOff : openTicket(execution.cacheability(), progress, lane);
+        Bypass bypass = switchedOff != null ? switchedOff : openTicket(execution, progress, lane);
         if (bypass != null && bypass.reason() != Reason.NOT_TRACKING) {
             fill.stopSharing(bypass);
         }
@@ -124,7 +124,8 @@ final class SourceRun {
     }
 
     /** Returns why the result cannot be cached, if it cannot. */
-    private @Nullable Bypass openTicket(Cacheability cacheability, @Nullable Progress progress, Source.Lane lane) {
+    private @Nullable Bypass openTicket(Source.Execution execution, @Nullable Progress progress, Source.Lane lane) {
+        Cacheability cacheability = execution.cacheability();
         Bypass bypass = cache.whyNotCached(cacheability, progress);
         if (bypass != null || progress == null || !(cacheability instanceof Cacheability.Cacheable cacheable)) {
             return bypass;
@@ -132,11 +133,12 @@ final class SourceRun {
         if (!fill.mayStore()) {
             return new Bypass(Reason.NOT_TRACKING, "Its source was purged or redefined while it waited.");
         }
+        Footprint footprint = onEpochClock(cacheable.footprint(), execution, progress);
         fill.enter(Fill.Phase.AWAITING_VERDICT);
         verdict = cache.ledger
                 .nextVerdict(token, cache.tracked.stalenessBound())
                 .thenRun(() -> fill.enter(Fill.Phase.JUDGED));
-        Ticket ticket = new Ticket(key, token, cacheable.footprint(), progress, cacheable.snapshot());
+        Ticket ticket = new Ticket(key, token, footprint, progress, cacheable.snapshot());
         opened = CompletableFuture.runAsync(
                 () -> {
                     if (fill.mayStore()) {
@@ -145,6 +147,13 @@ final class SourceRun {
                 },
                 lane == Source.Lane.READER ? HEAD_START : Runnable::run);
         return null;
+    }
+
+    /** Without a stream no node reads the source's clock, so what is left until the expiry is counted from the last heartbeat. */
+    private static Footprint onEpochClock(Footprint footprint, Source.Execution execution, Progress progress) {
+        return progress.epoch().isStreamed() || footprint.expiresAt() == Footprint.NEVER_EXPIRES
+                ? footprint
+                : footprint.expiringAt(progress.heartbeat() + Math.max(0, footprint.expiresAt() - execution.clock()));
     }
 
     private void stream(Source.Execution execution, List<Column> columns, Deque<Rows> buffered, Bypass bypass) {
@@ -181,7 +190,9 @@ final class SourceRun {
             boolean best = cache.ledger.isValid(token)
                     || (cache.ledger.stands(token)
                             && latest.filter(cache.ledger::isValid).isEmpty());
-            if (!ranUnderItsFootprint || !best) {
+            boolean overtaken = latest.filter(other -> cache.ledger.isValid(other) && cache.ledger.beganLater(other, token))
+                    .isPresent();
+            if (!ranUnderItsFootprint || !best || overtaken) {
                 return cache.store
                         .wantedElsewhere(token)
                         .thenCompose(

@@ -1,5 +1,6 @@
 package dev.rekindle.runtime;
 
+import dev.rekindle.core.tracking.Timing;
 import com.google.common.collect.Sets;
 import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.Definitions;
@@ -35,7 +36,7 @@ public class DefinedSources {
 
     /** Called one at a time, in the order of following. No method may wait for a source or the broker. */
     public interface Follower {
-        /** The name is new, has a new identity, or is switched off or on. It replaces what it stood for. */
+        /** The name is new, has a new identity or kind of tracking, or is switched off or on. It replaces what it stood for. */
         void start(SourceDefinition source);
 
         /** It is the same source, with other settings. */
@@ -110,10 +111,10 @@ public class DefinedSources {
             Follower follower, String name, @Nullable SourceDefinition old, @Nullable SourceDefinition next) {
         if (next == null) {
             follower.stop(name);
-        } else if (old == null || !old.identity().equals(next.identity()) || old.off() != next.off()) {
+        } else if (old == null || !old.identity().equals(next.identity()) || old.off() != next.off() || old.tracking().kind() != next.tracking().kind()) {
             follower.start(next);
         } else {
-            if (!old.settings().equals(next.settings())) {
+            if (!old.settings().equals(next.settings()) || !old.tracking().equals(next.tracking())) {
                 follower.adjust(next);
             }
             Purge purge = next.purge();
@@ -141,7 +142,13 @@ public class DefinedSources {
                         spec,
                         settings.sources().get(name),
                         settings.maxRowSize(),
-                        catalog.find(Kinds.PURGE, name).map(Entity::spec).orElse(null))
+                        catalog.find(Kinds.PURGE, name).map(Entity::spec).orElse(null),
+                        TrackingSettings.of(
+                                spec,
+                                catalog.find(Kinds.SOURCE, name)
+                                        .map(entity -> entity.properties().timing())
+                                        .orElse(Timing.NONE),
+                                settings.tracking(name)))
                 .ifPresent(source -> usable.put(name, source)));
         return new Resolution(usable, Set.copyOf(Sets.difference(specs.keySet(), usable.keySet())));
     }

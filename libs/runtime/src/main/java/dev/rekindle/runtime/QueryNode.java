@@ -1,5 +1,6 @@
 package dev.rekindle.runtime;
 
+import java.time.Instant;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ticker;
@@ -91,7 +92,11 @@ public class QueryNode {
 
     public List<String> warnings(String source) {
         Running found = running.get(source);
-        return found == null ? List.of() : found.postgres().warnings();
+        return found == null ? List.of() : Stream.concat(found.postgres().warnings().stream(), TrackingSettings.warnings(found.tracked().ledger().tracking()).stream()).toList();
+    }
+
+    public Optional<Ledger> ledger(String source) {
+        return Optional.ofNullable(running.get(source)).map(found -> found.tracked().ledger());
     }
 
     @Blocking
@@ -103,6 +108,8 @@ public class QueryNode {
                 source.tracked().ledger().apply(ruling);
             } else if (source != null && event instanceof Event.StreamProblem problem) {
                 source.tracked().ledger().apply(problem);
+            } else if (source != null && event instanceof Event.ClockTold told) {
+                source.tracked().ledger().apply(told);
             }
         });
     }
@@ -133,6 +140,9 @@ public class QueryNode {
                 Gauge.builder("rekindle.tracking", () -> ledger.isTrackingAt(ticker.read()) ? 1 : 0)
                         .tags(tags)
                         .register(metrics),
+                Gauge.builder("rekindle.quiet", () -> ledger.tracking().isQuietAt(Instant.now()) ? 1 : 0)
+                        .tags(tags)
+                        .register(metrics),
                 Gauge.builder(
                                 "rekindle.watermark.age.seconds",
                                 () -> ledger.heardUpTo() == ElapsedTime.NEVER
@@ -152,9 +162,9 @@ public class QueryNode {
                     .map(Running::postgres)
                     .orElseGet(() -> new PostgresSource(source.settings()));
             postgres.adjust(source.settings());
-            postgres.setUnwatched(source.off());
+            postgres.setUnwatched(source.off() || !source.tracking().isStream());
             postgres.forget();
-            Ledger ledger = new Ledger(name, source.settings().stalenessBound(), ticker, events);
+            Ledger ledger = new Ledger(name, source.identity(), source.settings().stalenessBound(), source.tracking(), ticker, events);
             TrackedSource tracked = new TrackedSource(
                     name,
                     source.identity(),
@@ -175,6 +185,7 @@ public class QueryNode {
         @Override
         public void adjust(SourceDefinition source) {
             requireNonNull(running.get(source.name())).postgres().adjust(source.settings());
+            engine.tracked(source.name()).ledger().setTracking(source.tracking());
             engine.setBound(source.name(), source.settings().stalenessBound());
         }
 

@@ -1,5 +1,6 @@
 package dev.rekindle.runtime;
 
+import dev.rekindle.core.tracking.Tracking;
 import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
@@ -31,6 +32,8 @@ public interface RekindleConfig {
 
     Warming warming();
 
+    Refresh refresh();
+
     Auditing auditing();
 
     Watch watch();
@@ -61,6 +64,20 @@ public interface RekindleConfig {
         OptionalInt queueSize();
 
         OptionalInt backgroundQueries();
+
+        Optional<Tracking.Kind> tracking();
+
+        Optional<Duration> refreshEvery();
+
+        Optional<Duration> maxAge();
+
+        Optional<Duration> idleAfter();
+
+        Optional<String> probeSql();
+
+        Optional<Duration> probeEvery();
+
+        Optional<String> quietHours();
     }
 
     interface Cluster {
@@ -152,6 +169,11 @@ public interface RekindleConfig {
 
         @WithDefault("30s")
         Duration interval();
+    }
+
+    interface Refresh {
+        @WithDefault("10s")
+        Duration inspectEvery();
     }
 
     interface Warming {

@@ -1,5 +1,6 @@
 package dev.rekindle.runtime;
 
+import dev.rekindle.core.tracking.Tracking;
 import dev.rekindle.catalog.SecretRef;
 import dev.rekindle.catalog.kinds.SourceSpec;
 import dev.rekindle.cluster.Deployment;
@@ -28,10 +29,12 @@ public class Settings {
     private final RekindleConfig config;
     private final Deployment deployment;
     private final Map<String, SourceSettings> sources = new TreeMap<>();
+    private final Map<String, Tracking> trackings = new TreeMap<>();
 
     Settings(RekindleConfig config) {
         this.config = config;
         config.sources().forEach((name, source) -> sources.put(name, source(name, source)));
+        config.sources().forEach((name, source) -> trackings.put(name, TrackingSettings.configured("rekindle.sources." + name, source)));
         require(maxResults() > 0 && resultMemory() > 0, "rekindle.results.max-count and .memory must be positive.");
         this.deployment = new Deployment(
                 config.cluster().name(),
@@ -45,6 +48,11 @@ public class Settings {
     /** Those given by configuration. {@link DefinedSources} has the ones in force. */
     Map<String, SourceSettings> sources() {
         return Collections.unmodifiableMap(sources);
+    }
+
+    /** Likewise. */
+    Tracking tracking(String source) {
+        return trackings.getOrDefault(source, Tracking.STREAM);
     }
 
     public String adminToken() {

@@ -1,5 +1,6 @@
 package dev.rekindle.runtime;
 
+import dev.rekindle.core.tracking.Tracking;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
@@ -30,7 +31,8 @@ public record SourceDefinition(
         SourceSettings settings,
         String identity,
         boolean off,
-        @Nullable Purge purge) {
+        @Nullable Purge purge,
+        Tracking tracking) {
     private static final int IDENTITY_LENGTH = 24;
 
     /** Equal for equal references, so that an edit to other fields renews no connection. */
@@ -47,7 +49,7 @@ public record SourceDefinition(
 
     /** Empty if neither gives a URL. */
     static Optional<SourceDefinition> of(
-            String name, SourceSpec spec, @Nullable SourceSettings configured, int maxRowSize, @Nullable Purge purge) {
+            String name, SourceSpec spec, @Nullable SourceSettings configured, int maxRowSize, @Nullable Purge purge, Tracking tracking) {
         List<Address> known =
                 configured == null ? List.of() : List.of(configured.address(), configured.captureAddress());
         if (spec.url() == null && known.isEmpty()) {
@@ -85,7 +87,7 @@ public record SourceDefinition(
                         requireNonNullElse(spec.queueSize(), pool.queue()),
                         requireNonNullElse(spec.backgroundQueries(), pool.background())),
                 new NeverStore(Set.copyOf(spec.neverStore())));
-        return Optional.of(new SourceDefinition(settings, identity(settings), spec.mode() == Mode.OFF, purge));
+        return Optional.of(new SourceDefinition(settings, identity(settings), spec.mode() == Mode.OFF, purge, tracking));
     }
 
     public String name() {

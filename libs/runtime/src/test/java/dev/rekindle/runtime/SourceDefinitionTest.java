@@ -1,5 +1,6 @@
 package dev.rekindle.runtime;
 
+import dev.rekindle.core.tracking.Tracking;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rekindle.catalog.SecretRef;
@@ -70,13 +71,13 @@ class SourceDefinitionTest {
             @Nullable String captureUrl,
             @Nullable Integer poolSize) {
         return new SourceSpec(
-                url, password, captureUrl, null, null, null, poolSize, null, null, null, null, List.of(), null);
+                url, password, captureUrl, null, null, null, poolSize, null, null, null, null, List.of(), null, null, List.of(), List.of());
     }
 
     private static SourceDefinition over(Address capture, SourceSpec spec) {
         Duration seven = Duration.ofSeconds(7);
         SourceSettings configured =
                 new SourceSettings("shop", MAIN, capture, seven, seven, 1, SourceSettings.Pool.DEFAULT);
-        return SourceDefinition.of("shop", spec, configured, 1, null).orElseThrow();
+        return SourceDefinition.of("shop", spec, configured, 1, null, Tracking.STREAM).orElseThrow();
     }
 }

@@ -70,6 +70,11 @@ final class PositionReader implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
+        disconnect();
+    }
+
+    /** A reading that is under way fails, and the next connects again. */
+    void disconnect() {
         Optional.ofNullable(session).ifPresent(Session::abort);
     }
 }

@@ -48,7 +48,7 @@ public final class PostgresSource implements Source, AutoCloseable {
     private volatile SourceSettings settings;
     private volatile Analyses analyses = new Analyses();
     private volatile boolean unwatched;
-    private long positionTriedAt = System.nanoTime();
+    private volatile long positionTriedAt = System.nanoTime();
     private @Nullable String defaults;
 
     /**
@@ -68,7 +68,7 @@ public final class PostgresSource implements Source, AutoCloseable {
         this.pool = new SessionPool(settings);
         this.snapshots = new Snapshots(pool);
         this.positions = new PositionReader();
-        this.idleCheck = timer.scheduleWithFixedDelay(pool::closeLongIdle, 1, 1, SECONDS);
+        this.idleCheck = timer.scheduleWithFixedDelay(this::closeLongIdle, 1, 1, SECONDS);
     }
 
     @Override
@@ -159,6 +159,19 @@ public final class PostgresSource implements Source, AutoCloseable {
                 }
                 positionTriedAt = System.nanoTime();
             }
+        }
+    }
+
+    @Override
+    public void rest() {
+        pool.renew();
+        positions.disconnect();
+    }
+
+    private void closeLongIdle() {
+        pool.closeLongIdle();
+        if (unwatched && running() == 0 && System.nanoTime() - positionTriedAt > settings.pool().idleLimit().toNanos()) {
+            positions.disconnect();
         }
     }
 

@@ -12,6 +12,7 @@ final class Observed {
     static final Standalone REKINDLE = Standalone.start(
             POSTGRES.url(),
             Map.of("REKINDLE_AUDITING_ENABLED", "true"),
+            "--set=rekindle.refresh.inspect-every=200ms",
             "--set=rekindle.auditing.interval=50ms",
             "--set=quarkus.otel.exporter.otlp.endpoint=" + COLLECTOR.url(),
             "--set=quarkus.otel.exporter.otlp.protocol=http/protobuf",

@@ -1,5 +1,11 @@
 package dev.rekindle.catalog.kinds;
 
+import dev.rekindle.catalog.Kind;
+import dev.rekindle.core.tracking.Probe;
+import dev.rekindle.core.tracking.QuietHours;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.sql.Statement;
+import dev.rekindle.core.tracking.Tracking;
 import static dev.rekindle.catalog.InvalidFieldException.require;
 
 import dev.rekindle.catalog.Catalog;
@@ -31,7 +37,10 @@ public record SourceSpec(
         @Nullable Integer queueSize,
         @Nullable Integer backgroundQueries,
         List<NeverStore.Entry> neverStore,
-        @Nullable Mode mode)
+        @Nullable Mode mode,
+        Tracking.@Nullable Kind tracking,
+        List<Probe> probes,
+        List<String> quietHours)
         implements Spec {
     public static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,62}");
     public static final Duration MIN_BOUND = Duration.ofMillis(200);
@@ -40,6 +49,9 @@ public record SourceSpec(
     private static final Duration LONGEST = Duration.ofDays(7);
 
     private static final int MAX_NEVER_STORED = 1_000;
+    private static final int MAX_PROBES = 200;
+    private static final int MAX_PROBED_TABLES = 1_000;
+    private static final int MAX_QUIET_HOURS = 50;
 
     /** Refuses a password at once, so that not even a draft can hold one. */
     public SourceSpec {
@@ -48,7 +60,7 @@ public record SourceSpec(
     }
 
     public SourceSpec(@Nullable String url) {
-        this(url, null, null, null, null, null, null, null, null, null, null, List.of(), null);
+        this(url, null, null, null, null, null, null, null, null, null, null, List.of(), null, null, List.of(), List.of());
     }
 
     @Override
@@ -69,6 +81,45 @@ public record SourceSpec(
                     entry.columns().stream().noneMatch(column -> column.isBlank() || column.equals("*")),
                     "neverStore[%d].columns".formatted(i),
                     "must be names; leave it out to list the whole table");
+        }
+        checkProbes();
+        checkQuietHours();
+    }
+
+    private void checkProbes() {
+        require(tracking != Tracking.Kind.PROBE || !probes.isEmpty(), "probes", "must give a query to poll");
+        require(
+                tracking == null || tracking == Tracking.Kind.PROBE || probes.isEmpty(),
+                "probes",
+                "are polled only with tracking: probe");
+        require(
+                probes.size() <= MAX_PROBES
+                        && probes.stream().mapToInt(probe -> probe.tables().size()).sum() <= MAX_PROBED_TABLES,
+                "probes",
+                "may have up to 200 entries, which name up to 1000 tables in all");
+        for (int i = 0; i < probes.size(); i++) {
+            String path = "probes[%d].".formatted(i);
+            probes.get(i).check((field, why) -> require(false, path + field, why));
+            try {
+                require(Statement.parse(probes.get(i).sql()).isQuery(), path + "sql", "must be a query");
+            } catch (RekindleException e) {
+                throw new InvalidFieldException(path + "sql", e.getMessage());
+            }
+        }
+    }
+
+    private void checkQuietHours() {
+        require(
+                tracking != Tracking.Kind.STREAM || quietHours.isEmpty(),
+                "quietHours",
+                "cannot pause a stream: choose tracking: events, probe or timer");
+        require(quietHours.size() <= MAX_QUIET_HOURS, "quietHours", "may have up to 50 entries");
+        for (int i = 0; i < quietHours.size(); i++) {
+            try {
+                QuietHours.parse(quietHours.get(i));
+            } catch (IllegalArgumentException e) {
+                throw new InvalidFieldException("quietHours[%d]".formatted(i), String.valueOf(e.getMessage()));
+            }
         }
     }
 

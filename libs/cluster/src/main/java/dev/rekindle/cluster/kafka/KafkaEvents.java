@@ -155,6 +155,9 @@ public final class KafkaEvents implements EventSink, AutoCloseable {
                     .mapToLong(reads -> reads.query().weight())
                     .sum();
         }
+        if (event instanceof Event.ResultWanted wanted && wanted.query() != null) {
+            return wanted.query().weight();
+        }
         if (event instanceof Event.Announcement announcement) {
             return Sizes.of(announcement.tables());
         }

@@ -31,10 +31,10 @@ public enum Topic {
         if (event instanceof Event.Request) {
             return TICKETS;
         }
-        if (event instanceof Event.Ruling || event instanceof Event.StreamProblem) {
+        if (event instanceof Event.Ruling || event instanceof Event.StreamProblem || event instanceof Event.ClockTold) {
             return INVALIDATIONS;
         }
-        return event instanceof Event.QueriesRead ? QUERIES : CHANGES;
+        return event instanceof Event.QueriesRead || event instanceof Event.ResultWanted ? QUERIES : CHANGES;
     }
 
     public String nameIn(Deployment deployment) {

@@ -14,8 +14,16 @@ import java.util.Set;
  * @param anyTable it wrote too many tables to list, or one whose name could not be read
  */
 public record Transaction(long id, long position, List<TableChanges> changes, boolean anyTable) {
+    /** The id of any that did not come from the source's log. */
+    public static final long REPORTED = Long.MAX_VALUE;
+
     public Transaction {
         changes = List.copyOf(changes);
+    }
+
+    /** One that an outsider reports. No snapshot sees it, so it counts against every fill that began before it was matched. */
+    public static Transaction reported(List<TableChanges> changes, boolean anyTable) {
+        return new Transaction(REPORTED, 0, changes, anyTable);
     }
 
     /** One of which only the tables are known. */

@@ -34,9 +34,13 @@ final class CatalogWatch<T> {
                         definition -> Long.valueOf(definition.fingerprint()).equals(observed.get(definition.object())));
     }
 
+    void forgetUnused() {
+        observed.keySet().retainAll(dependents.keySet());
+    }
+
     /** The objects to read next: all of them, or just those never read. */
     List<CatalogObject> due(boolean all) {
-        observed.keySet().retainAll(dependents.keySet());
+        forgetUnused();
         return List.copyOf(all ? dependents.keySet() : Sets.difference(dependents.keySet(), observed.keySet()));
     }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What ended a result's freshness. It holds no row values.
  *
- * @param transaction the id of the transaction, if it was one
+ * @param transaction the id of the transaction, if it was one in the source's log
  * @param position where that transaction ends in the source's log
  * @param at when the matcher ruled, in milliseconds from 1970 on its clock
  * @param wantedOldRow the source withheld the old row, which might have shown that the result could stay
@@ -45,7 +45,7 @@ public record Drop(
 
     /** If so, the result is merely out of date, and a caller who accepts its age may still have it. */
     boolean isOfRows() {
-        return transaction != null;
+        return kind != Kind.CATALOG && kind != Kind.ANNOUNCEMENT && kind != Kind.LATE_TICKET;
     }
 
     static Drop of(Kind kind) {
@@ -109,8 +109,14 @@ public record Drop(
     }
 
     private static Drop of(Kind kind, Transaction transaction, @Nullable TableName table, boolean wantedOldRow) {
+        boolean logged = transaction.id() != Transaction.REPORTED;
         return new Drop(
-                kind, table, transaction.id(), transaction.position(), System.currentTimeMillis(), wantedOldRow);
+                kind,
+                table,
+                logged ? transaction.id() : null,
+                logged ? transaction.position() : null,
+                System.currentTimeMillis(),
+                wantedOldRow);
     }
 
     private static boolean isEveryCulprit(

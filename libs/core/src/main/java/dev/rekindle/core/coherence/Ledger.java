@@ -1,5 +1,8 @@
 package dev.rekindle.core.coherence;
 
+import com.google.common.collect.Comparators;
+import dev.rekindle.core.tracking.Tracking;
+import java.util.UUID;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.base.Ticker;
@@ -36,7 +39,11 @@ public final class Ledger {
     private final Map<FillToken, Standing> standings = new ConcurrentHashMap<>();
     private final Map<FillToken, CompletableFuture<Void>> awaitedVerdicts = new ConcurrentHashMap<>();
     private final List<Observer> observers = new CopyOnWriteArrayList<>();
+    private final String identity;
+    private final String asker = UUID.randomUUID().toString();
     private volatile long bound;
+    private volatile Tracking tracking;
+    private volatile Ages ages = new Ages();
     private volatile CompletableFuture<Void> nextAdvance = new CompletableFuture<>();
     private volatile SourceClock sourceClock = SourceClock.UNREAD;
     private volatile @Nullable Progress progress;
@@ -60,6 +67,13 @@ public final class Ledger {
     }
 
     public Ledger(String source, Duration bound, Ticker ticker, EventSink events) {
+        this(source, "", bound, Tracking.STREAM, ticker, events);
+    }
+
+    /** Without a stream, it trusts only an epoch that has the same identity and kind of tracking. */
+    public Ledger(String source, String identity, Duration bound, Tracking tracking, Ticker ticker, EventSink events) {
+        this.identity = identity;
+        this.tracking = tracking;
         this.source = source;
         this.bound = bound.toNanos();
         this.ticker = ticker;
@@ -69,6 +83,20 @@ public final class Ledger {
     /** How often heartbeats and samples must come for a bound to be kept. */
     public static Duration beatWithin(Duration bound) {
         return bound.dividedBy(8);
+    }
+
+    /** Without a stream they cost the source nothing, and a result's age is overstated by up to one of them. */
+    public static Duration beatWithin(Duration bound, Tracking tracking) {
+        return tracking.isStream() ? beatWithin(bound) : Comparators.min(beatWithin(bound), Election.BEAT);
+    }
+
+    public Tracking tracking() {
+        return tracking;
+    }
+
+    /** It must be of the same kind. */
+    public void setTracking(Tracking next) {
+        tracking = next;
     }
 
     public Duration bound() {
@@ -104,12 +132,36 @@ public final class Ledger {
      */
     public long freshAt(FillToken token) {
         long completeAt = watermark.completeAt();
+        if (!tracking.isStream()) {
+            Dating dating = dating(token);
+            completeAt = dating == null ? ElapsedTime.NEVER : Math.min(completeAt, dating.freshAt());
+        }
         Standing standing = standings.get(token);
         return standing == null
                 ? ElapsedTime.NEVER
                 : Math.min(
                         completeAt,
                         Math.min(standing.freshUntil(), sourceClock.earliestMomentOf(standing.expiresAt())));
+    }
+
+    /** On a source that is not streamed, the result's age. Null if it may not be served. */
+    public @Nullable Dating dating(FillToken token) {
+        return ages.of(token);
+    }
+
+    /** Whether one fill is known to have begun after another. On a streamed source none is. */
+    public boolean beganLater(FillToken one, FillToken other) {
+        return ages.beganLater(one, other);
+    }
+
+    /** Why changes to some of these tables are not being seen, though the source's others are. */
+    public Optional<String> problemWith(Footprint footprint) {
+        return tracking.isStream() ? Optional.empty() : ages.testimony().problemWith(footprint.tables());
+    }
+
+    /** All such reasons. */
+    public List<String> tableProblems() {
+        return ages.testimony().problems();
     }
 
     /** Whether the ticket is admitted, has not expired, and no change is known to affect it. */
@@ -167,6 +219,24 @@ public final class Ledger {
         advanced.complete(null);
     }
 
+    /** Takes a sample without touching the source, by asking for the epoch's clock. */
+    public void askClock(boolean urgent) {
+        events.send(new Event.ClockAsked(source, asker, ticker.read(), urgent));
+    }
+
+    /** For the thread that applies rulings. */
+    public void apply(Event.ClockTold told) {
+        Progress now = progress;
+        Epoch epoch = told.epoch();
+        if (told.asker().equals(asker)
+                && now != null
+                && now.epoch().equals(epoch)
+                && epoch.server().startsWith(Epoch.unstreamed(tracking.kind(), identity))) {
+            ages.sampled(new SourceClock(told.askedAt(), told.clock()));
+            sampled(told.askedAt(), new Source.Position(epoch.server(), told.clock(), "", told.clock()));
+        }
+    }
+
     public void apply(Event.StreamProblem notice) {
         problem = notice.explanation();
     }
@@ -183,6 +253,7 @@ public final class Ledger {
                     Optional.ofNullable(awaitedVerdicts.get(verdict.token())).ifPresent(awaited::add);
                 }
             } else if (ruling instanceof Event.Heartbeat heartbeat) {
+                ages.heard(heartbeat);
                 watermark.heard(heartbeat);
                 awaited.add(takeNextAdvance());
             }
@@ -210,6 +281,7 @@ public final class Ledger {
         if (before == null || !sameEpoch || ruling.sequence() != before.sequence() + 1) {
             watermark.reset();
             standings.clear();
+            ages = new Ages();
             observers.forEach(Observer::cleared);
             if (ruling.sequence() > 0) {
                 events.send(new Event.RollCallWanted(source));
@@ -219,6 +291,7 @@ public final class Ledger {
     }
 
     private void enter(Verdict verdict) {
+        ages.enter(verdict);
         switch (verdict.status()) {
             case ADMITTED -> standings.put(verdict.token(), new Standing(FRESH, verdict.expiresAt()));
             case OUTDATED ->

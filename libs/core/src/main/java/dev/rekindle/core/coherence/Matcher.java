@@ -115,7 +115,7 @@ public final class Matcher implements AutoCloseable {
         if (event instanceof Event.Captured captured) {
             captured(captured);
         } else if (event instanceof Event.Announcement announcement) {
-            recent.add(nextRuling, announcement);
+            recent.add(nextRuling, announcement, Drop.Kind.ANNOUNCEMENT);
             Predicate<Ticket> covered = announcement.coverage();
             entries(entry -> covered.test(entry.ticket))
                     .forEach(entry -> revoke(entry, Drop.of(Drop.Kind.ANNOUNCEMENT)));
@@ -165,6 +165,36 @@ public final class Matcher implements AutoCloseable {
         }
     }
 
+    /** Matches commits that did not come through Kafka in this epoch's sequence. */
+    public synchronized void changed(List<Transaction> transactions) {
+        if (!closed) {
+            transactions.forEach(this::match);
+            publishVerdicts();
+        }
+    }
+
+    /** As an announcement of the tables, except that their results are only out of date. */
+    public synchronized void changedRowsOf(List<String> tables) {
+        Event.Announcement change = new Event.Announcement(source, tables, null);
+        recent.add(nextRuling, change, Drop.Kind.UNKNOWN_ROWS);
+        Predicate<Ticket> covered = change.coverage();
+        entries(entry -> !outdated.contains(entry) && covered.test(entry.ticket))
+                .forEach(entry -> outdate(entry, lastHeartbeat, Drop.of(Drop.Kind.UNKNOWN_ROWS)));
+        publishVerdicts();
+    }
+
+    /** Takes the place of a checkpoint in an epoch that has no stream. */
+    public synchronized void heartbeat(long position, List<Witness> witnesses) {
+        if (!closed) {
+            catalog.forgetUnused();
+            beat(position, false, witnesses);
+        }
+    }
+
+    public synchronized Set<TableName> tablesRead() {
+        return watched.tablesRead();
+    }
+
     /** Revokes the tickets that read the tables, and forgets the changes that it holds, whatever their tables. */
     public synchronized void purge(List<String> tables) {
         accept(new Event.Announcement(source, tables, null));
@@ -201,12 +231,16 @@ public final class Matcher implements AutoCloseable {
         } else if (event instanceof Event.Committed committed) {
             committed.transactions().forEach(this::match);
         } else if (event instanceof Event.Checkpoint checkpoint) {
-            expireOutdated();
-            watched.expire();
-            publishVerdicts();
-            lastHeartbeat = checkpoint.position();
-            events.send(new Event.Heartbeat(source, epoch, nextRuling++, lastHeartbeat, checkpoint.settled()));
+            beat(checkpoint.position(), checkpoint.settled(), List.of());
         }
+    }
+
+    private void beat(long position, boolean settled, List<Witness> witnesses) {
+        expireOutdated();
+        watched.expire();
+        publishVerdicts();
+        lastHeartbeat = position;
+        events.send(new Event.Heartbeat(source, epoch, nextRuling++, position, settled, witnesses));
     }
 
     private void match(Transaction transaction) {
@@ -260,6 +294,12 @@ public final class Matcher implements AutoCloseable {
         } else if (missed != null) {
             revoke(entry, missed);
         }
+        if (unconfirmed.contains(entry) && !epoch.isStreamed()) {
+            // Nothing reads the catalog here, but each fill has. So it ends the results that ran under other definitions.
+            catalog.observe(ticket.footprint().definitions()).stream()
+                    .filter(other -> !other.equals(entry))
+                    .forEach(other -> revoke(other, Drop.of(Drop.Kind.CATALOG)));
+        }
         if (unconfirmed.contains(entry) && !confirm(entry)) {
             heartbeatWanted.run();
         }
@@ -302,13 +342,15 @@ public final class Matcher implements AutoCloseable {
 
     private void rule(Entry entry, Status status, long freshAt) {
         Ticket ticket = entry.ticket;
+        boolean stands = status == Status.ADMITTED || status == Status.OUTDATED;
         verdicts.add(new Verdict(
                 ticket.key(),
                 ticket.token(),
                 status,
                 freshAt,
                 ticket.footprint().expiresAt(),
-                entry.cause));
+                entry.cause,
+                stands && !epoch.isStreamed() ? Origin.of(ticket) : null));
         entry.cause = null;
     }
 

@@ -35,12 +35,12 @@ final class RecentChanges {
                         ticket.snapshot().sees(transaction.id()) ? null : Drop.find(ticket.footprint(), transaction)));
     }
 
-    void add(long ruling, Event.Announcement announcement) {
+    void add(long ruling, Event.Announcement announcement, Drop.Kind kind) {
         Predicate<Ticket> covered = announcement.coverage();
         add(new Change(
                 ruling,
                 Sizes.OBJECT + 2 * Sizes.of(announcement.tables()),
-                ticket -> covered.test(ticket) ? Drop.of(Drop.Kind.ANNOUNCEMENT) : null));
+                ticket -> covered.test(ticket) ? Drop.of(kind) : null));
     }
 
     /** Every ticket that is still on its way will be late. */

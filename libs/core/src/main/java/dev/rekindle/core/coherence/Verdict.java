@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param freshAt for an outdated ticket, the position of the last heartbeat that its result is known to cover
  * @param expiresAt as {@link Footprint#expiresAt}; each node applies it for itself
  * @param cause what ended its freshness, in the first verdict since
+ * @param origin while the ticket stands, if its source is not streamed
  */
 public record Verdict(
         CacheKey key,
@@ -17,9 +18,14 @@ public record Verdict(
         Status status,
         long freshAt,
         long expiresAt,
-        @Nullable Drop cause) {
+        @Nullable Drop cause,
+        @Nullable Origin origin) {
     /** Before every heartbeat, so that no stated age is enough. */
     public static final long NEVER_FRESH = 0;
+
+    public Verdict(CacheKey key, FillToken token, Status status, long freshAt, long expiresAt, @Nullable Drop cause) {
+        this(key, token, status, freshAt, expiresAt, cause, null);
+    }
 
     public Verdict(CacheKey key, FillToken token, Status status, long freshAt) {
         this(key, token, status, freshAt, Footprint.NEVER_EXPIRES, null);

@@ -1,5 +1,8 @@
 package dev.rekindle.core.event;
 
+import static java.util.Objects.requireNonNullElse;
+import dev.rekindle.core.coherence.Election;
+import dev.rekindle.core.coherence.Witness;
 import dev.rekindle.core.change.Transaction;
 import dev.rekindle.core.coherence.Epoch;
 import dev.rekindle.core.coherence.FillToken;
@@ -86,8 +89,50 @@ public sealed interface Event {
      * Every commit up to the position has been matched, and its verdicts precede this.
      *
      * @param settled no commit before the position was still waiting to become visible
+     * @param witnesses none on a streamed source, where the position speaks for every table
      */
-    record Heartbeat(String source, Epoch epoch, long sequence, long position, boolean settled) implements Ruling {}
+    record Heartbeat(
+            String source, Epoch epoch, long sequence, long position, boolean settled, List<Witness> witnesses)
+            implements Ruling {
+        public Heartbeat {
+            witnesses = requireNonNullElse(witnesses, List.of());
+        }
+
+        public Heartbeat(String source, Epoch epoch, long sequence, long position, boolean settled) {
+            this(source, epoch, sequence, position, settled, List.of());
+        }
+    }
+
+    /** An invalidator's part in an {@link Election}. Its term is zero while it stands by. */
+    record Bid(String source, String definition, String bidder, long term) implements Event {}
+
+    /**
+     * A node samples the clock of an epoch that has no stream.
+     *
+     * @param askedAt on the asker's own clock
+     * @param urgent it is waiting for a heartbeat
+     */
+    record ClockAsked(String source, String asker, long askedAt, boolean urgent) implements Event {}
+
+    /** The answer, in microseconds. Every announcement that preceded the question has been matched. */
+    record ClockTold(String source, Epoch epoch, String asker, long askedAt, long clock) implements Event {}
+
+    /**
+     * A result of a source that is not streamed is being read.
+     *
+     * @param query null if it is only to be kept, and not refreshed
+     * @param revision of the catalog, under which the read was allowed
+     */
+    record ResultWanted(
+            String source,
+            String edition,
+            CacheKey key,
+            @Nullable Query query,
+            long revision,
+            long ageMs,
+            long refreshEveryMs,
+            long idleAfterMs)
+            implements Event {}
 
     /** The source is not being streamed, and this is why. */
     record StreamProblem(String source, String explanation) implements Event {}

@@ -30,6 +30,10 @@ public record Footprint(List<TableRead> reads, List<Definition> definitions, boo
         this(tables.stream().map(TableRead::whole).toList(), definitions, guardsAccess, NEVER_EXPIRES);
     }
 
+    public Footprint expiringAt(long time) {
+        return new Footprint(reads, definitions, guardsAccess, time);
+    }
+
     public Set<TableName> tables() {
         return reads.stream().map(TableRead::table).collect(toImmutableSet());
     }

@@ -1,5 +1,7 @@
 package dev.rekindle.core.footprint;
 
+import com.google.common.collect.Maps;
+import java.util.Set;
 import com.google.common.base.Ticker;
 import dev.rekindle.core.value.ValueType;
 import java.time.Duration;
@@ -67,6 +69,11 @@ public final class WatchedColumns {
     public @Nullable Map<String, ValueType> in(TableName name) {
         Table table = tables.get(name);
         return table == null ? null : table.types;
+    }
+
+    /** The tables that footprints read now. */
+    public Set<TableName> tablesRead() {
+        return Set.copyOf(Maps.filterValues(tables, table -> table.footprints > 0).keySet());
     }
 
     public void add(Footprint footprint) {

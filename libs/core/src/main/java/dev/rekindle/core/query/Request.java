@@ -1,5 +1,6 @@
 package dev.rekindle.core.query;
 
+import dev.rekindle.core.tracking.Timing;
 import dev.rekindle.core.access.Restrictions;
 
 /**
@@ -8,9 +9,10 @@ import dev.rekindle.core.access.Restrictions;
  * @param query with the role and settings that the caller is mapped to
  * @param warm it counts toward keeping its result warm
  * @param caller whose name the source is told, or empty for Rekindle's own reads
+ * @param timing what its definitions say of a result's age, if its source is not streamed
  */
-public record Request(Query query, Restrictions restrictions, Freshness freshness, boolean warm, String caller) {
+public record Request(Query query, Restrictions restrictions, Freshness freshness, boolean warm, String caller, Timing timing) {
     public Request(Query query, Restrictions restrictions, Freshness freshness, boolean warm) {
-        this(query, restrictions, freshness, warm, "");
+        this(query, restrictions, freshness, warm, "", Timing.NONE);
     }
 }

@@ -29,6 +29,9 @@ public interface Source {
     /** Reads the present position, blocking, but never behind queries. */
     Position position();
 
+    /** Closes every connection that no query is using. Never blocks. */
+    void rest();
+
     /**
      * What screening gives.
      *
@@ -46,6 +49,11 @@ public interface Source {
     interface Execution {
         /** May read the source's tables, to find the join keys of the footprint. */
         Cacheability cacheability();
+
+        /** The source's time, in microseconds from 1970. It is asked only for a footprint that expires. */
+        default long clock() {
+            return Long.MAX_VALUE;
+        }
 
         /** Starts the query. */
         List<Column> start();
