@@ -64,6 +64,10 @@ public final class Postgres implements AutoCloseable {
         return port;
     }
 
+    public int majorVersion() {
+        return (int) number("SELECT current_setting('server_version_num')::int / 10000");
+    }
+
     public String url() {
         return urlThrough(port);
     }
@@ -201,6 +205,16 @@ public final class Postgres implements AutoCloseable {
         return standby;
     }
 
+    /** Returns once this standby has stopped replaying. */
+    public void pauseReplay() {
+        executeAsSuperuser("SELECT pg_wal_replay_pause()");
+        Patience.until("replay is paused", () -> number("SELECT (pg_get_wal_replay_pause_state() = 'paused')::int") == 1);
+    }
+
+    public void resumeReplay() {
+        executeAsSuperuser("SELECT pg_wal_replay_resume()");
+    }
+
     public void promote() {
         control("promote", "--silent");
     }
@@ -244,6 +258,8 @@ public final class Postgres implements AutoCloseable {
         executeAndClose(
                 connectAsSuperuser("postgres"), "CREATE ROLE app LOGIN REPLICATION PASSWORD " + Sql.literal(password));
         executeAndClose(connectAsSuperuser("postgres"), "CREATE DATABASE shop OWNER app");
+        // Before version 15 that schema is the superuser's.
+        executeAsSuperuser("ALTER SCHEMA public OWNER TO pg_database_owner");
         executeAsSuperuser("CREATE SCHEMA statistics; CREATE EXTENSION pg_stat_statements SCHEMA statistics");
     }
 

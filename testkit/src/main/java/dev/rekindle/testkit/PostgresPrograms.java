@@ -46,7 +46,12 @@ final class PostgresPrograms {
                 .orElse("runuser");
     }
 
+    /** {@code TEST_POSTGRES_BIN} names the directory of another version than the usual one. */
     private static Path locate() {
+        String chosen = System.getenv("TEST_POSTGRES_BIN");
+        if (chosen != null) {
+            return Path.of(chosen);
+        }
         Stream<Path> debian = Stream.of(
                         Objects.requireNonNullElse(DEBIAN_VERSIONS.toFile().list(), new String[0]))
                 .sorted(Comparator.reverseOrder())

@@ -1,6 +1,8 @@
 package dev.rekindle.engine;
 
 import dev.rekindle.core.query.Cacheability.Bypass;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -327,7 +329,12 @@ final class Fill {
             ended.complete(null);
             return;
         }
-        members.forEach(member -> member.read().answer.completeExceptionally(failure));
+        // Warming gives way to DDL, and the readers who had joined it need not.
+        if (starter == null && RekindleException.of(failure).code() == ErrorCode.SOURCE_BUSY) {
+            members.forEach(member -> member.read().lookAgainAfter(completedFuture(null)));
+        } else {
+            members.forEach(member -> member.read().answer.completeExceptionally(failure));
+        }
         if (starter != null) {
             starter.answer.completeExceptionally(failure);
         }

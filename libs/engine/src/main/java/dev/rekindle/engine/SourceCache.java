@@ -128,7 +128,7 @@ final class SourceCache implements AutoCloseable {
                 && heard != null
                 && asked != null
                 && !heard.epoch().server().equals(asked)) {
-            return "The last heartbeat was for another server or definition. Check that its capture URL leads to the same database.";
+            return "The last heartbeat was for another server or definition. Check that its capture URL leads to the same database, and that its url is not a replica that has been promoted.";
         }
         return knownProblem()
                 .orElse("No heartbeat has come within the staleness bound. Check invalidation-service and Kafka.");

@@ -70,13 +70,14 @@ final class SourceRun {
 
     /** Completes with true when the result is stored, or false when it will not be. */
     CompletableFuture<Boolean> start(Source.Lane lane, Context trace) {
+        Progress asked = cache.progressIfTracking();
         return cache.tracing
                 .atSource(
                         trace,
                         query.source(),
                         () -> cache.tracked
                                 .source()
-                                .run(query, lane, cancellation, execution -> execute(execution, lane)))
+                                .run(query, lane, cancellation, execution -> execute(execution, lane, asked)))
                 .thenCompose(done -> verdict == null || result == null ? completedFuture(null) : verdict)
                 .thenCompose(judged -> store())
                 .whenComplete((stored, failure) -> {
@@ -86,9 +87,10 @@ final class SourceRun {
                 });
     }
 
-    private void execute(Source.Execution execution, Source.Lane lane) {
+    private void execute(Source.Execution execution, Source.Lane lane, @Nullable Progress asked) {
         // Working out the footprint reads join keys, so the ticket must answer for every change from before that.
-        Progress progress = cache.progressIfTracking();
+        // A replica may lack those that were matched while the query waited for it.
+        Progress progress = execution.isOnReplica() ? asked : cache.progressIfTracking();
         Bypass switchedOff = fill.switchedOff();
         Bypass bypass = switchedOff != null ? switchedOff : openTicket(execution, progress, lane);
         if (bypass != null && bypass.reason() != Reason.NOT_TRACKING) {

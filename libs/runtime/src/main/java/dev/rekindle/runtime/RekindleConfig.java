@@ -51,6 +51,10 @@ public interface RekindleConfig {
 
         Optional<String> capturePassword();
 
+        Optional<String> publication();
+
+        Optional<Duration> replicaWait();
+
         Optional<Duration> stalenessBound();
 
         Optional<Duration> queryTimeout();

@@ -1,5 +1,6 @@
 package dev.rekindle.runtime;
 
+import dev.rekindle.core.source.NeverStore;
 import dev.rekindle.core.tracking.Tracking;
 import dev.rekindle.catalog.SecretRef;
 import dev.rekindle.catalog.kinds.SourceSpec;
@@ -98,6 +99,11 @@ public class Settings {
         require(pool.size() > 0, key + ".pool-size must be positive.");
         require(pool.background() > 0, key + ".background-queries must be positive.");
         require(pool.queue() >= 0, key + ".queue-size cannot be negative.");
+        Duration replicaWait = source.replicaWait().orElse(SourceSettings.DEFAULT_REPLICA_WAIT);
+        require(replicaWait.toMillis() > 0, key + ".replica-wait must be positive.");
+        require(
+                source.publication().map(SourceSpec::isPublicationName).orElse(true),
+                "%s.publication %s.".formatted(key, SourceSpec.PUBLICATION_NAME));
         Address address =
                 withPassword(parsed(key + ".url", source.url(), Address::parse), key + ".password", source.password());
         Address capture = source.captureUrl()
@@ -110,7 +116,10 @@ public class Settings {
                 bound,
                 timeout,
                 maxRowSize(),
-                pool);
+                pool,
+                NeverStore.NOTHING,
+                source.publication().orElse(null),
+                replicaWait);
     }
 
     private static Address withPassword(Address address, String key, Optional<String> reference) {

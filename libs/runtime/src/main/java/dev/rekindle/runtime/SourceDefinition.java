@@ -86,7 +86,11 @@ public record SourceDefinition(
                         requireNonNullElse(spec.poolIdle(), pool.idleLimit()),
                         requireNonNullElse(spec.queueSize(), pool.queue()),
                         requireNonNullElse(spec.backgroundQueries(), pool.background())),
-                new NeverStore(Set.copyOf(spec.neverStore())));
+                new NeverStore(Set.copyOf(spec.neverStore())),
+                tracking.isStream() ? publication(spec, configured) : null,
+                requireNonNullElse(
+                        spec.replicaWait(),
+                        configured == null ? SourceSettings.DEFAULT_REPLICA_WAIT : configured.replicaWait()));
         return Optional.of(new SourceDefinition(settings, identity(settings), spec.mode() == Mode.OFF, purge, tracking));
     }
 
@@ -97,6 +101,10 @@ public record SourceDefinition(
     /** Marks the query log, so that what was logged before a purge or a new limit is not taken up after it. */
     public String edition() {
         return settings.neverStore().digest() + (purge == null ? "" : purge.id());
+    }
+
+    private static @Nullable String publication(SourceSpec spec, @Nullable SourceSettings configured) {
+        return spec.publication() != null || configured == null ? spec.publication() : configured.publication();
     }
 
     /** A configured password goes only to the host, port and user that it was configured for. */
@@ -114,7 +122,7 @@ public record SourceDefinition(
         return new FieldDigest()
                 .texts(List.of(settings.name(), address.host(), address.database(), address.user()))
                 .number(address.port())
-                .text(settings.neverStore().digest())
+                .text(settings.storageTerms())
                 .hash()
                 .toString()
                 .substring(0, IDENTITY_LENGTH);

@@ -20,6 +20,11 @@ final class Describing implements Source.Execution {
     }
 
     @Override
+    public boolean isOnReplica() {
+        return prepared.isOnReplica();
+    }
+
+    @Override
     public Cacheability cacheability() {
         Cacheability coarse = prepared.cacheability();
         if (!(coarse instanceof Cacheability.Cacheable cacheable)) {

@@ -63,13 +63,16 @@ final class PostgresExecution implements Source.Execution {
     private final Analyses analyses;
     private final LargeRows largeRows;
     private final SourceSettings settings;
+    private final Courtesy courtesy;
+    private Replica.@Nullable CaughtUp caughtUp;
     private int rowMemory;
     private @Nullable Prepared prepared;
     private boolean reanalysed;
 
     private record Prepared(Analysis analysis, Cacheability cacheability) {}
 
-    PostgresExecution(Session session, Query query, Analyses analyses, LargeRows largeRows, SourceSettings settings) {
+    PostgresExecution(Session session, Query query, Analyses analyses, LargeRows largeRows, SourceSettings settings, Courtesy courtesy) {
+        this.courtesy = courtesy;
         this.largeRows = largeRows;
         this.session = session;
         this.query = query;
@@ -78,16 +81,29 @@ final class PostgresExecution implements Source.Execution {
         this.settings = settings;
     }
 
-    /** Opens the transaction, with the caller's settings and a current analysis. */
-    void prepare() {
+    /** Opens the transaction, with the caller's settings and a current analysis. A replica must have been waited for. */
+    void prepare(Replica.@Nullable CaughtUp replica) {
+        caughtUp = replica;
+        courtesy.run(LockWatch.When.BLOCKING, again -> open());
+    }
+
+    @Override
+    public boolean isOnReplica() {
+        return caughtUp != null;
+    }
+
+    private Prepared open() {
         session.timeout(Session.PROMPT);
         Optional<Analysis> known = analyses.known(statement, query);
         Optional<Analysis> alike = known.isPresent() ? Optional.empty() : analyses.ofAlike(statement, query);
         Analysis analysis = known.or(() -> alike).orElseGet(this::analyse);
         for (int attempt = 1; ; attempt++) {
             List<Command> commands = new ArrayList<>(List.of(BEGIN, DefinitionsCheck.MOMENT));
-            commands.addAll(transactionSettings(query, settings));
+            commands.addAll(transactionSettings(query, settings, session));
             Row moment = session.run(commands).get(1).get(0);
+            if (caughtUp != null && !caughtUp.run().equals(moment.text(0))) {
+                throw Replica.changedServer();
+            }
             Analysis current = !analysis.check().holds(session, moment)
                     ? null
                     : attempt == 1 && alike.isPresent() ? adopt(analysis) : analysis;
@@ -114,10 +130,20 @@ final class PostgresExecution implements Source.Execution {
                     "The source's definitions changed while the query was being checked. Try it again.",
                     null);
         }
+        return requireNonNull(prepared);
     }
 
     @Override
     public Cacheability cacheability() {
+        return courtesy.run(LockWatch.When.BLOCKING, again -> {
+            if (again) {
+                open();
+            }
+            return judge();
+        });
+    }
+
+    private Cacheability judge() {
         Cacheability narrowed = narrowed();
         Footprint reads = narrowed instanceof Cacheability.Cacheable cacheable
                 ? cacheable.footprint()
@@ -139,8 +165,11 @@ final class PostgresExecution implements Source.Execution {
         return analysis()
                 .narrowing()
                 .narrow(cacheable.footprint(), statement, evaluator)
-                .<Cacheability>map(
-                        footprint -> new Cacheability.Cacheable(footprint, cacheable.server(), cacheable.snapshot()))
+                .map(footprint -> analysis()
+                        .coverage()
+                        .bypassFor(footprint)
+                        .map(Cacheability.class::cast)
+                        .orElseGet(() -> new Cacheability.Cacheable(footprint, cacheable.server(), cacheable.snapshot())))
                 .orElseGet(() -> new Cacheability.Bypass(
                         Cacheability.Reason.TIME_DEPENDENT,
                         "It reads the clock, and how long that reading holds is unknown."));
@@ -154,7 +183,17 @@ final class PostgresExecution implements Source.Execution {
     /** A query that waited for a lock may find other columns than the analysis did. It is then analysed again. */
     @Override
     public List<Column> start() {
-        return redacting(this::startAsAnalysed);
+        // An imported snapshot would be lost with the transaction.
+        if (query.form().involvesSnapshot()) {
+            return redacting(this::startAsAnalysed);
+        }
+        return redacting(() -> courtesy.run(LockWatch.When.BLOCKING_AND_WAITING, again -> {
+            if (again) {
+                reanalysed = true;
+                open();
+            }
+            return startAsAnalysed();
+        }));
     }
 
     private List<Column> startAsAnalysed() {
@@ -171,12 +210,12 @@ final class PostgresExecution implements Source.Execution {
                         shape.formToRun(query.form())))) {
                     return shape.columns();
                 }
-                discardRows();
+                session.skipRows();
             }
             session.all(ROLLBACK);
             reanalysed = true;
             analyse();
-            prepare();
+            open();
         }
         throw new RekindleException(ErrorCode.SOURCE_BUSY, "The query's columns keep changing. Try it again.");
     }
@@ -191,9 +230,12 @@ final class PostgresExecution implements Source.Execution {
     @Override
     public boolean ranUnderItsFootprint() {
         session.timeout(Session.PROMPT);
-        return !reanalysed
-                && !analyses.isRetired()
-                && analysis().check().holds(session, session.one(DefinitionsCheck.MOMENT));
+        if (reanalysed || analyses.isRetired()) {
+            return false;
+        }
+        Row moment = session.one(DefinitionsCheck.MOMENT);
+        // A replica that was promoted meanwhile may have had writes of its own.
+        return isOnReplica() == isOfStandby(moment) && analysis().check().holds(session, moment);
     }
 
     @Override
@@ -238,7 +280,7 @@ final class PostgresExecution implements Source.Execution {
     }
 
     private Analysis analyse() {
-        return remembered(analyses.analyse(session, statement, query, transactionSettings(query, settings)));
+        return remembered(analyses.analyse(session, statement, query, transactionSettings(query, settings, session)));
     }
 
     private Analysis remembered(Analysis analysis) {
@@ -257,8 +299,8 @@ final class PostgresExecution implements Source.Execution {
         }
     }
 
-    static List<Command> transactionSettings(Query query, SourceSettings settings) {
-        List<Command> commands = new ArrayList<>();
+    static List<Command> transactionSettings(Query query, SourceSettings settings, Session session) {
+        List<Command> commands = new ArrayList<>(session.findingBackend());
         commands.add(Command.of(TIMEOUTS, settings.queryTimeout().plusSeconds(1).toMillis()));
         commands.addAll(CallerSettings.commands(query.settings()));
         if (query.form().kind() == Form.Kind.BINARY_PARAMETERS) {
@@ -285,13 +327,14 @@ final class PostgresExecution implements Source.Execution {
         Footprint footprint = query.clearance() == null
                 ? analysis.footprint()
                 : query.clearance().widen(analysis.footprint());
-        return new Cacheability.Cacheable(footprint, settings.server(moment.text(0)), moment.snapshot(1));
+        if (!isOfStandby(moment)) {
+            return new Cacheability.Cacheable(footprint, settings.server(moment.text(0)), moment.snapshot(1));
+        }
+        String server = caughtUp == null ? moment.text(0) : caughtUp.primaryRun();
+        return new Cacheability.Cacheable(footprint, settings.server(server), moment.standbySnapshot(1));
     }
 
-    private void discardRows() {
-        Rows discarded = next();
-        while (discarded != null) {
-            discarded = next();
-        }
+    private static boolean isOfStandby(Row moment) {
+        return !moment.text(2).isEmpty();
     }
 }

@@ -1,5 +1,8 @@
 package dev.rekindle.sources;
 
+import dev.rekindle.sources.wire.Link;
+import java.util.Optional;
+import java.util.stream.Stream;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -41,12 +44,16 @@ public final class PostgresSource implements Source, AutoCloseable {
     private final Admission admission;
     private final SessionPool pool;
     private final Snapshots snapshots;
-    private final PositionReader positions;
+    private final Link link = new Link("rekindle-position");
+    private final Replica replica = new Replica();
+    private final PositionReader positions = new PositionReader(link, replica);
+    private final LockWatch locks;
     private final LargeRows largeRows;
     private final LongAdder executions = new LongAdder();
     private final ScheduledFuture<?> idleCheck;
+    private final ScheduledFuture<?> lockCheck;
     private volatile SourceSettings settings;
-    private volatile Analyses analyses = new Analyses();
+    private volatile Analyses analyses;
     private volatile boolean unwatched;
     private volatile long positionTriedAt = System.nanoTime();
     private @Nullable String defaults;
@@ -57,7 +64,11 @@ public final class PostgresSource implements Source, AutoCloseable {
      * @param prepare is repeated on another session if this one turns out to be dead
      * @param cleanUp says whether the session is fit for another caller
      */
-    private record Job(Runnable prepare, Runnable run, BooleanSupplier cleanUp) {}
+    private record Job(Consumer<Replica.@Nullable CaughtUp> prepare, Runnable run, BooleanSupplier cleanUp) {}
+
+    /** {@code askedAt} is by {@link System#nanoTime}. */
+    private record Order(
+            Query query, Lane lane, Cancellation cancellation, long askedAt, BiFunction<Session, Analyses, Job> work) {}
 
     public PostgresSource(SourceSettings settings) {
         this.settings = settings;
@@ -67,14 +78,17 @@ public final class PostgresSource implements Source, AutoCloseable {
         this.largeRows = new LargeRows(settings.maxRowSize(), settings.pool().waitLimit());
         this.pool = new SessionPool(settings);
         this.snapshots = new Snapshots(pool);
-        this.positions = new PositionReader();
+        this.analyses = new Analyses(settings.publication());
+        this.locks = new LockWatch(link, workers);
+        long tick = LockWatch.TICK.toMillis();
+        this.lockCheck = timer.scheduleWithFixedDelay(() -> locks.tick(this.settings.address()), tick, tick, MILLISECONDS);
         this.idleCheck = timer.scheduleWithFixedDelay(this::closeLongIdle, 1, 1, SECONDS);
     }
 
     @Override
     public CompletableFuture<Void> run(Query query, Lane lane, Cancellation cancellation, Consumer<Execution> work) {
         return admit(query, lane, cancellation, (session, current) -> {
-            PostgresExecution execution = new PostgresExecution(session, query, current, largeRows, settings);
+            PostgresExecution execution = new PostgresExecution(session, query, current, largeRows, settings, new Courtesy(session, locks, cancellation));
             return new Job(
                     execution::prepare,
                     () -> {
@@ -97,11 +111,11 @@ public final class PostgresSource implements Source, AutoCloseable {
                         Lane.READER,
                         cancellation,
                         (session, current) -> new Job(
-                                () -> cleared.complete(Screening.clear(
+                                caughtUp -> cleared.complete(new Courtesy(session, locks, cancellation).run(LockWatch.When.BLOCKING, again -> Screening.clear(
                                         session,
                                         query,
                                         restrictions,
-                                        PostgresExecution.transactionSettings(query, settings))),
+                                        PostgresExecution.transactionSettings(query, settings, session)))),
                                 () -> {},
                                 () -> PostgresExecution.rollBack(session, Residue.NOTHING)))
                 .thenCompose(done -> cleared);
@@ -114,12 +128,13 @@ public final class PostgresSource implements Source, AutoCloseable {
         } catch (RekindleException refused) {
             return CompletableFuture.failedFuture(refused);
         }
+        Order order = new Order(query, lane, cancellation, System.nanoTime(), work);
         return admission
                 .enter(lane, cancellation)
                 .thenRunAsync(
                         () -> {
                             try {
-                                runInTime(query, cancellation, work);
+                                runInTime(order);
                             } finally {
                                 admission.leave(lane);
                             }
@@ -131,8 +146,9 @@ public final class PostgresSource implements Source, AutoCloseable {
     @Override
     public Position position() {
         synchronized (positions) {
-            Position position = positions.read(settings);
-            pool.follow(position.server());
+            PositionReader.Reading reading = positions.read(settings);
+            Position position = reading.position();
+            pool.follow(reading.answering());
             if (!position.defaults().equals(defaults)) {
                 defaults = position.defaults();
                 forget();
@@ -165,13 +181,18 @@ public final class PostgresSource implements Source, AutoCloseable {
     @Override
     public void rest() {
         pool.renew();
-        positions.disconnect();
+        disconnect();
+    }
+
+    private void disconnect() {
+        link.disconnect();
+        replica.disconnect();
     }
 
     private void closeLongIdle() {
         pool.closeLongIdle();
         if (unwatched && running() == 0 && System.nanoTime() - positionTriedAt > settings.pool().idleLimit().toNanos()) {
-            positions.disconnect();
+            disconnect();
         }
     }
 
@@ -179,7 +200,7 @@ public final class PostgresSource implements Source, AutoCloseable {
     public synchronized void forget() {
         pool.renew();
         analyses.retire();
-        analyses = new Analyses();
+        analyses = new Analyses(settings.publication());
     }
 
     /** For the same database and user. Queries that are running keep the settings that they began with. */
@@ -191,7 +212,7 @@ public final class PostgresSource implements Source, AutoCloseable {
 
     /** What is wrong with its definition without stopping it from being cached. */
     public List<String> warnings() {
-        return positions.unmatched();
+        return Stream.concat(positions.unmatched().stream(), replica.problem().stream()).toList();
     }
 
     public int running() {
@@ -211,11 +232,14 @@ public final class PostgresSource implements Source, AutoCloseable {
     @Override
     public void close() {
         idleCheck.cancel(false);
+        lockCheck.cancel(false);
         pool.close();
-        positions.close();
+        link.close();
+        replica.close();
     }
 
-    private void runInTime(Query query, Cancellation cancellation, BiFunction<Session, Analyses, Job> work) {
+    private void runInTime(Order order) {
+        Cancellation cancellation = order.cancellation();
         long millis = settings.queryTimeout().toMillis();
         ScheduledFuture<?> timeout = timer.schedule(
                 () -> cancellation.cancel(new RekindleException(
@@ -224,7 +248,7 @@ public final class PostgresSource implements Source, AutoCloseable {
                 MILLISECONDS);
         try {
             noticeNewDefaults();
-            while (!tryOnce(query, cancellation, work)) {
+            while (!tryOnce(order)) {
                 pool.renew();
             }
         } catch (RekindleException e) {
@@ -236,11 +260,12 @@ public final class PostgresSource implements Source, AutoCloseable {
     }
 
     /** Returns false if the pool's session turned out to have died while idle. Nothing has been run then. */
-    private boolean tryOnce(Query query, Cancellation cancellation, BiFunction<Session, Analyses, Job> work) {
+    private boolean tryOnce(Order order) {
+        Cancellation cancellation = order.cancellation();
         cancellation.throwIfCancelled();
         // Read before the session is taken, so that new analyses are never made on an old session.
         Analyses current = analyses;
-        SessionPool.Lease lease = pool.take(CallerSettings.customNames(query.settings()));
+        SessionPool.Lease lease = pool.take(CallerSettings.customNames(order.query().settings()));
         Session session = lease.session();
         AtomicBoolean ended = new AtomicBoolean();
         CountDownLatch returned = new CountDownLatch(1);
@@ -249,10 +274,14 @@ public final class PostgresSource implements Source, AutoCloseable {
                 workers.execute(() -> interrupt(session, returned));
             }
         });
-        Job job = work.apply(session, current);
+        Job job = order.work().apply(session, current);
+        LockWatch.Hold hold = order.lane() == Lane.READER
+                ? null
+                : locks.watch(session, LockWatch.When.BLOCKING, () -> cancellation.cancel(new RekindleException(
+                        ErrorCode.SOURCE_BUSY, "It gave way to DDL that was waiting for its locks.")));
         boolean prepared = false;
         try {
-            job.prepare().run();
+            job.prepare().accept(replica.await(session, order.askedAt(), settings, cancellation));
             prepared = true;
             cancellation.throwIfCancelled();
             job.run().run();
@@ -263,6 +292,7 @@ public final class PostgresSource implements Source, AutoCloseable {
             }
             return false;
         } finally {
+            Optional.ofNullable(hold).ifPresent(LockWatch.Hold::end);
             pool.give(lease, ended.compareAndSet(false, true) && job.cleanUp().getAsBoolean());
             returned.countDown();
         }

@@ -94,7 +94,7 @@ final class Snapshots {
                 Fingerprints.SETTINGS,
                 definitions.command(),
                 Command.of("rollback to checking")));
-        commands.addAll(PostgresExecution.transactionSettings(query, settings));
+        commands.addAll(PostgresExecution.transactionSettings(query, settings, session));
         List<List<Row>> results = session.run(commands);
         require(results.get(3).get(0).text(0).equals(parts.get(1)) && definitions.isPassedBy(results.get(6)));
         Clearance clearance = query.clearance();

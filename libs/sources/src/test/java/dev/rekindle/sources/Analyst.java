@@ -1,5 +1,7 @@
 package dev.rekindle.sources;
 
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.sources.wire.Link;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rekindle.core.footprint.Footprint;
@@ -17,7 +19,7 @@ import java.time.Duration;
 final class Analyst implements AutoCloseable {
     private final SourceSettings settings;
     private final Session session;
-    private final Analyses analyses = new Analyses();
+    private final Analyses analyses = new Analyses(null);
 
     Analyst(Postgres postgres) {
         this(postgres, NeverStore.NOTHING);
@@ -44,9 +46,9 @@ final class Analyst implements AutoCloseable {
 
     Cacheability cacheability(Query query) {
         PostgresExecution execution = new PostgresExecution(
-                session, query, analyses, new LargeRows(settings.maxRowSize(), Duration.ZERO), settings);
+                session, query, analyses, new LargeRows(settings.maxRowSize(), Duration.ZERO), settings, new Courtesy(session, new LockWatch(new Link("unused"), Runnable::run), new Cancellation()));
         try {
-            execution.prepare();
+            execution.prepare(null);
             return execution.cacheability();
         } finally {
             execution.cleanUp();

@@ -1,5 +1,6 @@
 package dev.rekindle.sources;
 
+import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** How precise footprints are. {@link FootprintPropertyTest} shows that they are sound. */
+@Tag("versions")
 class FootprintTest {
     private static Postgres postgres;
     private static Analyst analyst;

@@ -1,5 +1,6 @@
 package dev.rekindle.sources;
 
+import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Text that may become {@code now} or {@code today} while a query runs reads the clock. Other casts do not. */
+@Tag("versions")
 class HiddenClockTest {
     private static Postgres postgres;
     private static Analyst analyst;

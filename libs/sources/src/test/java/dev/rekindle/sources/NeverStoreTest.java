@@ -1,5 +1,6 @@
 package dev.rekindle.sources;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rekindle.core.query.Cacheability;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("versions")
 class NeverStoreTest {
     private static final NeverStore LISTED = new NeverStore(Set.of(
             new NeverStore.Entry("public.people", List.of("SSN")),

@@ -1,5 +1,6 @@
 package dev.rekindle.sources;
 
+import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -28,6 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a restricted caller gets, and each way around the rules. */
+@Tag("versions")
 class RulesTest {
     private static final TableName SALES = new TableName("public", "sales");
     private static final Map<TableName, TableRule> RULES = Map.of(

@@ -1,5 +1,6 @@
 package dev.rekindle.sources;
 
+import static dev.rekindle.sources.Runner.await;
 import static java.util.stream.Collectors.joining;
 
 import dev.rekindle.core.Cancellation;
@@ -63,13 +64,5 @@ final class Viewer implements AutoCloseable {
     @Override
     public void close() {
         source.close();
-    }
-
-    private static <T> T await(CompletableFuture<T> step) {
-        try {
-            return step.join();
-        } catch (RuntimeException failure) {
-            throw RekindleException.of(failure);
-        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.rekindle.catalog.kinds;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rekindle.catalog.Kind;
 import dev.rekindle.core.tracking.Probe;
 import dev.rekindle.core.tracking.QuietHours;
@@ -40,14 +41,19 @@ public record SourceSpec(
         @Nullable Mode mode,
         Tracking.@Nullable Kind tracking,
         List<Probe> probes,
-        List<String> quietHours)
+        List<String> quietHours,
+        @Nullable String publication,
+        @Nullable Duration replicaWait)
         implements Spec {
     public static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,62}");
     public static final Duration MIN_BOUND = Duration.ofMillis(200);
+    /** What {@link #isPublicationName} accepts, in words. */
+    public static final String PUBLICATION_NAME = "must be one name of up to 63 bytes, as pg_publication spells it";
 
     /** PostgreSQL counts its timeouts in 32 bits of milliseconds. */
     private static final Duration LONGEST = Duration.ofDays(7);
 
+    private static final int MAX_NAME_BYTES = 63;
     private static final int MAX_NEVER_STORED = 1_000;
     private static final int MAX_PROBES = 200;
     private static final int MAX_PROBED_TABLES = 1_000;
@@ -60,7 +66,11 @@ public record SourceSpec(
     }
 
     public SourceSpec(@Nullable String url) {
-        this(url, null, null, null, null, null, null, null, null, null, null, List.of(), null, null, List.of(), List.of());
+        this(url, null, null, null, null, null, null, null, null, null, null, List.of(), null, null, List.of(), List.of(), null, null);
+    }
+
+    public static boolean isPublicationName(String name) {
+        return !name.isBlank() && name.indexOf(0) < 0 && name.getBytes(UTF_8).length <= MAX_NAME_BYTES;
     }
 
     @Override
@@ -70,6 +80,12 @@ public record SourceSpec(
         requireLength("queryTimeout", queryTimeout, Duration.ofMillis(1));
         requireLength("poolWait", poolWait, Duration.ZERO);
         requireLength("poolIdle", poolIdle, Duration.ZERO);
+        requireLength("replicaWait", replicaWait, Duration.ofMillis(1));
+        require(publication == null || isPublicationName(publication), "publication", PUBLICATION_NAME);
+        require(
+                publication == null || tracking == null || tracking == Tracking.Kind.STREAM,
+                "publication",
+                "is read only with tracking: stream");
         require(poolSize == null || poolSize > 0, "poolSize", "must be positive");
         require(queueSize == null || queueSize >= 0, "queueSize", "cannot be negative");
         require(backgroundQueries == null || backgroundQueries > 0, "backgroundQueries", "must be positive");

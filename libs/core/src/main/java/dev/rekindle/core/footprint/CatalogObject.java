@@ -22,6 +22,10 @@ public record CatalogObject(Kind kind, long oid, String name) {
         /** By name, whether or not it exists. */
         SCHEMA,
         /** By schema oid and name: whatever has that name there, which may be nothing yet. */
-        NAME
+        NAME,
+        /** By oid and a publication's name: that publication, and its entry for the table, if it has one. */
+        PUBLISHED_TABLE,
+        /** Likewise its entry for a schema, which there is no catalog for before PostgreSQL 15. */
+        PUBLISHED_SCHEMA
     }
 }

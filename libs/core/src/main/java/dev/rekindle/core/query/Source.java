@@ -39,7 +39,7 @@ public interface Source {
      */
     record Screened(Query query, Function<Query, Optional<Query>> alike) {}
 
-    /** Background work has a budget of its own, and gives way to readers. */
+    /** Background work has a budget of its own, and gives way to readers. It fails as busy if DDL waits for its locks. */
     enum Lane {
         READER,
         BACKGROUND
@@ -47,6 +47,11 @@ public interface Source {
 
     /** One run of a query. Call the methods in the order in which they are declared. */
     interface Execution {
+        /** If so, it holds the commits from before {@link Source#run} was called, but perhaps none since. */
+        default boolean isOnReplica() {
+            return false;
+        }
+
         /** May read the source's tables, to find the join keys of the footprint. */
         Cacheability cacheability();
 

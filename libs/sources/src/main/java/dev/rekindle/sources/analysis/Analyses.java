@@ -1,5 +1,6 @@
 package dev.rekindle.sources.analysis;
 
+import org.jspecify.annotations.Nullable;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.Lists;
@@ -32,7 +33,13 @@ public final class Analyses {
     private final Cache<Subject, Analysis> byStatement = newCache();
     private final Cache<Subject, Analysis> byOutline = newCache();
 
+    private final @Nullable String publication;
     private volatile boolean retired;
+
+    /** With a publication, only what that covers is tracked. */
+    public Analyses(@Nullable String publication) {
+        this.publication = publication;
+    }
 
     private record Subject(String text, Map<String, String> settings, List<Integer> paramTypes) {
         Subject(String text, Query query) {
@@ -48,6 +55,7 @@ public final class Analyses {
                         + analysis.narrowing().weight()
                         + 200
                                 * (analysis.footprint().definitions().size()
+ + 2 * analysis.coverage().gaps().size()
                                         + analysis.shape().fields().size()))
                 .build();
     }
@@ -107,6 +115,7 @@ public final class Analyses {
                     statement,
                     context.get(1).stream().map(lock -> lock.number(0)).toList(),
                     description);
+            Coverage coverage = publication == null ? Coverage.COMPLETE : Coverage.of(publication, dependencies, session);
             Narrowing narrowing = Narrowing.of(
                     tokens, dependencies, session, Lists.transform(paths.get(1), schema -> schema.text(0)));
             List<Footprint.Definition> definitions = Fingerprints.read(session, dependencies.objects());
@@ -116,6 +125,7 @@ public final class Analyses {
                     description.parameterTypes(),
                     new Footprint(dependencies.tables(), definitions, findings.guardsAccess()),
                     narrowing,
+                    coverage,
                     new DefinitionsCheck(definitions),
                     findings.bypass(),
                     findings.residue(),

@@ -1,5 +1,6 @@
 package dev.rekindle.sources.analysis;
 
+import dev.rekindle.core.query.Cacheability.Bypass;
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.query.Cacheability;
 import java.util.List;
@@ -16,6 +17,7 @@ public record Analysis(
         List<Integer> parameterTypes,
         Footprint footprint,
         Narrowing narrowing,
+        Coverage coverage,
         DefinitionsCheck check,
         Cacheability.@Nullable Bypass bypass,
         Residue residue,
@@ -23,6 +25,6 @@ public record Analysis(
     /** For a statement that differs only in its literals, which can change these types and nothing else. */
     public Analysis withTypes(ResultShape otherShape, List<Integer> otherParameterTypes) {
         return new Analysis(
-                otherShape, otherParameterTypes, footprint, narrowing, check, bypass, residue, definitionsLeaveChoice);
+                otherShape, otherParameterTypes, footprint, narrowing, coverage, check, bypass, residue, definitionsLeaveChoice);
     }
 }

@@ -123,6 +123,16 @@ final class Dependencies {
             relationOids.found().forEach(oid -> objects.add(CatalogObject.of(Kind.RELATION, oid)));
             findings.bypass(Reason.UNKNOWN_READS, "A relation was replaced while it was being analysed.");
         }
+        noteTooMany();
+    }
+
+    /** One that the walk does not lead to. */
+    void add(CatalogObject object) {
+        objects.add(object);
+        noteTooMany();
+    }
+
+    private void noteTooMany() {
         if (objects.size() > MAX_OBJECTS) {
             findings.bypass(Reason.UNKNOWN_READS, "It depends on more than " + MAX_OBJECTS + " catalog objects.");
         }

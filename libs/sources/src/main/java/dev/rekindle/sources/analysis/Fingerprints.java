@@ -62,8 +62,17 @@ public final class Fingerprints {
                 array(select xmin from pg_proc where proname = o.name and pronamespace = o.id order by proargtypes),
                 array(select xmin from pg_operator where oprname = o.name and oprnamespace = o.id order by oprleft, oprright),
                 array(select xmin from pg_collation where collname = o.name and collnamespace = o.id order by collencoding))
-              end, '') collate "C", 0)
+              when 'PUBLISHED_TABLE' then (
+                select concat_ws(';', p.oid, p.xmin, (select oid from pg_publication_rel where prrelid = o.id and prpubid = p.oid))
+                from pg_publication p where p.pubname = o.name)
+              %s end, '') collate "C", 0)
             from unnest($1::text[], $2::oid[], $3::name[]) with ordinality o(kind, id, name, n) order by o.n""";
+
+    private static final String READ_ON_ANY_VERSION = READ.formatted("");
+    private static final String READ_WITH_PUBLISHED_SCHEMAS = READ.formatted("""
+            when 'PUBLISHED_SCHEMA' then (
+              select s.oid::text from pg_publication p join pg_publication_namespace s on s.pnnspid = o.id and s.pnpubid = p.oid
+              where p.pubname = o.name)""");
 
     private Fingerprints() {}
 
@@ -93,7 +102,9 @@ public final class Fingerprints {
 
     private static Command command(List<CatalogObject> objects) {
         return Command.of(
-                READ,
+                objects.stream().anyMatch(object -> object.kind() == CatalogObject.Kind.PUBLISHED_SCHEMA)
+                        ? READ_WITH_PUBLISHED_SCHEMAS
+                        : READ_ON_ANY_VERSION,
                 Lists.transform(objects, CatalogObject::kind),
                 Lists.transform(objects, CatalogObject::oid),
                 Lists.transform(objects, CatalogObject::name));

@@ -1,5 +1,6 @@
 package dev.rekindle.sources.capture;
 
+import java.util.function.Function;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
 import dev.rekindle.core.ErrorCode;
@@ -105,6 +106,8 @@ public final class Capture implements AutoCloseable {
     private void stream(String slot, EventSink events, Host host) throws InterruptedException {
         Session control = session();
         Preconditions.check(control);
+        String name = settings.publication();
+        PublicationWatch publication = name == null ? null : new PublicationWatch(settings.name(), name, control);
         Duration patience =
                 Comparators.max(MIN_PATIENCE, settings.stalenessBound().multipliedBy(3));
         Replication replication = openSlot(slot, patience, control, host);
@@ -113,7 +116,7 @@ public final class Capture implements AutoCloseable {
         Outbox outbox = new Outbox(settings.name(), epoch, events, this::end);
         Announcer announcer = new Announcer(session(), outbox);
         Matcher matcher = host.opened(epoch);
-        Pulse pulse = new Pulse(control, announcer, outbox, matcher);
+        Pulse pulse = new Pulse(control, announcer, outbox, matcher, publication);
         spawn("announce", announcer::run);
         // A bound that is raised later must not leave the stream silent for longer than it was set up to bear.
         spawn(
@@ -121,9 +124,11 @@ public final class Capture implements AutoCloseable {
                 () -> pulse.run(
                         heartbeatWanted, () -> Comparators.min(settings.heartbeatInterval(), patience.dividedBy(3))));
 
-        CommitDecoder decoder = new CommitDecoder(
-                opening.flag(2) ? Spelling.UTF8 : Spelling.ASCII,
-                table -> storable(table, matcher.watchedColumns(table)));
+        Function<TableName, @Nullable Map<String, ValueType>> watched =
+                table -> storable(table, matcher.watchedColumns(table));
+        CommitDecoder decoder = publication == null
+                ? new TextDecoder(opening.flag(2) ? Spelling.UTF8 : Spelling.ASCII, watched)
+                : new PgoutputDecoder(watched, control.majorVersion() < 15 || PublicationWatch.isMended(control));
         while (!ended.isDone()) {
             Commit commit = decoder.accept(replication.next(CommitDecoder.READ_LIMIT));
             if (commit != null) {
@@ -139,6 +144,7 @@ public final class Capture implements AutoCloseable {
             Command blockers = Command.of("select pg_catalog.pg_blocking_pids($1)", replication.processId());
             replication.start(
                     slot,
+                    settings.publication(),
                     () -> host.waiting(
                             "The replication slot is waiting for the open transactions of processes %s to end."
                                     .formatted(control.one(blockers).numbers(0))));

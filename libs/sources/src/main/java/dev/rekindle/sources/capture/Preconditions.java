@@ -24,7 +24,7 @@ final class Preconditions {
             throw refused("PostgreSQL 14 or later is needed.");
         }
         if (facts.flag(1)) {
-            throw refused("It is a standby. Point its URL at the primary.");
+            throw refused("It is a standby. Give its primary as the capture URL.");
         }
         if (!facts.text(2).equals("logical")) {
             throw refused("wal_level is %s. Run ALTER SYSTEM SET wal_level = logical, and restart PostgreSQL."
@@ -48,7 +48,7 @@ final class Preconditions {
                     case "42501" -> "Run ALTER ROLE %s REPLICATION, or give a capture-url.".formatted(address.user());
                     case "08P01" -> "If that is a pooler, give a capture-url that goes straight to PostgreSQL.";
                     case "53400" -> "Raise max_replication_slots.";
-                    case "58P01" -> "Install the test_decoding plug-in, which is part of PostgreSQL's contrib.";
+                    case "58P01" -> "Install the test_decoding plug-in, which is part of PostgreSQL's contrib, or name a publication.";
                     default -> "";
                 };
         return fix.isEmpty() ? failure : refused(failure.getMessage() + ". " + fix);

@@ -23,9 +23,6 @@ import org.jspecify.annotations.Nullable;
  * then sends a checkpoint. The heartbeat commits locally, which also flushes any asynchronous commits before it.
  */
 final class Pulse {
-    private static final String EMIT = """
-            select pg_catalog.pg_current_xact_id(), pg_catalog.set_config('synchronous_commit', 'local', true),
-              pg_catalog.pg_logical_emit_message(true, '%s', $1::text)""".formatted(CommitDecoder.MESSAGE_PREFIX);
     private static final Duration MIN_REST = Duration.ofMillis(3);
     private static final Command STATE = Command.of(
             "select pg_catalog.pg_current_snapshot(), pg_catalog.current_setting('synchronous_standby_names')");
@@ -34,13 +31,15 @@ final class Pulse {
     private final Announcer announcer;
     private final Outbox outbox;
     private final Matcher matcher;
+    private final @Nullable PublicationWatch publication;
     private @Nullable Snapshot lastChecked;
 
-    Pulse(Session session, Announcer announcer, Outbox outbox, Matcher matcher) {
+    Pulse(Session session, Announcer announcer, Outbox outbox, Matcher matcher, @Nullable PublicationWatch publication) {
         this.session = session;
         this.announcer = announcer;
         this.outbox = outbox;
         this.matcher = matcher;
+        this.publication = publication;
     }
 
     /** However often heartbeats are wanted, they are spaced out, and catalog checks get a third of the time at most. */
@@ -59,7 +58,7 @@ final class Pulse {
         // Any role can write a message, but none can guess this one.
         String content = UUID.randomUUID().toString();
         CompletableFuture<Announcer.Passage> passing = announcer.expect(content);
-        long id = session.one(Command.of(EMIT, content)).number(0);
+        long id = Heartbeats.commit(session, content);
         // The check must come after the commits are read: it catches a replica identity that was altered meanwhile.
         Announcer.Passage passage = passing.get();
         Row state = session.one(STATE);
@@ -69,6 +68,9 @@ final class Pulse {
         boolean onlyThisCommitted = now.horizon() == id + 1 && new Snapshot(id, now.running()).equals(lastChecked);
         lastChecked = now;
         Stopwatch checking = Stopwatch.createStarted();
+        if (publication != null && !onlyThisCommitted) {
+            publication.check(now, matcher);
+        }
         matcher.checkCatalog(!onlyThisCommitted, objects -> Fingerprints.read(session, objects));
         checking.stop();
 

@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.CharMatcher;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the stream's text, which is in the database's encoding, with one character for each byte. */
+/** Reads the stream's text, which it holds with one character for each byte. */
 enum Spelling {
     UTF8,
     /** Any other encoding. All that a database can have agree with ASCII, and nothing more is read in them. */
@@ -22,13 +22,5 @@ enum Spelling {
             return bytes;
         }
         return this == UTF8 ? new String(bytes.getBytes(ISO_8859_1), UTF_8) : null;
-    }
-
-    @Nullable
-    String name(String identifier) {
-        return text(
-                identifier.startsWith("\"")
-                        ? identifier.substring(1, identifier.length() - 1).replace("\"\"", "\"")
-                        : identifier);
     }
 }

@@ -1,5 +1,6 @@
 package dev.rekindle.sources.capture;
 
+import java.util.function.Function;
 import dev.rekindle.core.change.ChangeSummary;
 import dev.rekindle.core.change.RowChange;
 import dev.rekindle.core.change.RowChange.Kind;
@@ -49,12 +50,11 @@ final class TableDraft {
         return table;
     }
 
-    /** Takes the part of a message that starts with the kind of change. */
-    void add(String text, int at, boolean whole) {
+    void add(Function<RowReader, @Nullable LoggedRow> change) {
         if (!hasDetail()) {
             return;
         }
-        LoggedRow row = reader.read(text, at, whole);
+        LoggedRow row = change.apply(reader);
         if (row == null || row.kind() == Kind.TRUNCATE) {
             truncated = row != null;
             forgetDetail();

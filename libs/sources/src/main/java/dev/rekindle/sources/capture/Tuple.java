@@ -1,76 +1,61 @@
 package dev.rekindle.sources.capture;
 
-import java.util.ArrayList;
 import java.util.List;
+import com.google.common.collect.ImmutableBiMap;
 
 /**
- * One row in {@code test_decoding}'s text: {@code id[integer]:1 "Name"[text]:'O''Hara' note[text]:null}. Each character
- * of the text stands for one byte in the database's encoding.
+ * One row as the stream has it, with its columns in the table's order. Each character of a name or a value stands for one
+ * byte, which {@link Spelling} can read.
  *
  * @param cells those that could be read to their end
- * @param end where the text after them starts
  * @param complete no cell was cut off or unreadable
+ * @param omitsNulls a column with no cell may be NULL. Otherwise it is not in the stream.
  */
-record Tuple(List<Cell> cells, int end, boolean complete) {
-    static final String NEW_TUPLE = " new-tuple:";
+record Tuple(List<Cell> cells, boolean complete, boolean omitsNulls) {
+    static final Tuple UNREAD = new Tuple(List.of(), false, false);
 
-    /**
-     * One column of the row.
-     *
-     * @param name as written, quoted where SQL needs it to be
-     * @param literal as written, with its quotes
-     */
-    record Cell(String name, String type, String literal) {
-        boolean isNull() {
-            return literal.equals("null");
-        }
+    /** By name and oid, the types that print different values alike: overloaded names, and documents with and without a declaration. */
+    static final ImmutableBiMap<String, Integer> AMBIGUOUS_TYPES = ImmutableBiMap.of(
+            "xml", 142, "xml[]", 143, "regproc", 24, "regproc[]", 1008, "regoper", 2203, "regoper[]", 2208);
 
+    enum Content {
+        VALUE,
+        /** Another value may have the same text. */
+        AMBIGUOUS_VALUE,
+        NULL,
         /** An update left this out-of-line value alone, so the log does not repeat it. */
+        UNCHANGED
+    }
+
+    record Cell(String name, Content content, String value) {
+        static Cell of(String name, String value, boolean ambiguous) {
+            return new Cell(name, ambiguous ? Content.AMBIGUOUS_VALUE : Content.VALUE, value);
+        }
+
+        static Cell ofNull(String name) {
+            return new Cell(name, Content.NULL, "");
+        }
+
+        static Cell unchanged(String name) {
+            return new Cell(name, Content.UNCHANGED, "");
+        }
+
+        boolean isNull() {
+            return content == Content.NULL;
+        }
+
         boolean isUnchanged() {
-            return literal.equals("unchanged-toast-datum");
+            return content == Content.UNCHANGED;
         }
 
-        String value() {
-            int quote = literal.indexOf('\'');
-            return quote < 0
-                    ? literal
-                    : literal.substring(quote + 1, literal.length() - 1).replace("''", "'");
+        boolean isSurelySameAs(Cell other) {
+            return content != Content.AMBIGUOUS_VALUE && equals(other);
         }
 
+        /** Row values stay out of logs. */
         @Override
         public String toString() {
             return name;
         }
-    }
-
-    /** {@code whole} is false if the text was cut short, so that a value which runs to its end may be only a part. */
-    static Tuple read(String text, int start, boolean whole) {
-        List<Cell> cells = new ArrayList<>();
-        int at = start;
-        while (at < text.length() && !text.startsWith(NEW_TUPLE, at)) {
-            int type = find(text, at, '[', '"');
-            int colon = find(text, type, ':', '"');
-            int end = find(text, colon, ' ', '\'');
-            if (text.charAt(at) != ' ' || end > text.length() || colon + 1 >= end || (end == text.length() && !whole)) {
-                return new Tuple(cells, at, false);
-            }
-            cells.add(new Cell(
-                    text.substring(at + 1, type), text.substring(type + 1, colon - 1), text.substring(colon + 1, end)));
-            at = end;
-        }
-        return new Tuple(cells, at, whole || at < text.length());
-    }
-
-    /** The next place outside quotes that has the character, else the text's end, or beyond if a quote stays open. */
-    private static int find(String text, int from, char wanted, char quote) {
-        int at = from;
-        while (at < text.length() && text.charAt(at) != wanted) {
-            if (text.charAt(at) == quote) {
-                int closing = text.indexOf(quote, at + 1);
-                at = closing < 0 ? text.length() : closing;
-            }
-            at++;
-        }
-        return at;
     }
 }

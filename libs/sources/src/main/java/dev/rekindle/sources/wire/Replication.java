@@ -1,5 +1,6 @@
 package dev.rekindle.sources.wire;
 
+import org.jspecify.annotations.Nullable;
 import com.google.common.collect.ImmutableMap;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
@@ -52,7 +53,7 @@ public final class Replication implements AutoCloseable {
             return position;
         }
 
-        /** In the database's own encoding. */
+        /** From {@code test_decoding}, it is in the database's own encoding. */
         public byte[] text() {
             return text;
         }
@@ -84,8 +85,11 @@ public final class Replication implements AutoCloseable {
         return login.processId();
     }
 
-    /** Creates the slot, which waits for open writers, and starts the stream. {@code waiting} runs once a second. */
-    public void start(String slot, Runnable waiting) {
+    /**
+     * Creates the slot, which waits for open writers, and starts the stream: {@code pgoutput}'s if there is a publication,
+     * and otherwise {@code test_decoding}'s. {@code waiting} runs once a second.
+     */
+    public void start(String slot, @Nullable String publication, Runnable waiting) {
         try {
             // Lets the server give up on the slot if this process dies while it waits.
             wire.send(new Message('Q').string("set client_connection_check_interval = 1000"));
@@ -95,7 +99,7 @@ public final class Replication implements AutoCloseable {
         }
         creatingSlot = true;
         wire.send(new Message('Q')
-                .string("CREATE_REPLICATION_SLOT " + slot + " TEMPORARY LOGICAL test_decoding NOEXPORT_SNAPSHOT"));
+                .string("CREATE_REPLICATION_SLOT %s TEMPORARY LOGICAL %s NOEXPORT_SNAPSHOT".formatted(slot, publication == null ? "test_decoding" : "pgoutput")));
         wire.timeout(Duration.ofSeconds(1));
         while (!wire.hasNext()) {
             waiting.run();
@@ -106,7 +110,11 @@ public final class Replication implements AutoCloseable {
         } finally {
             creatingSlot = false;
         }
-        wire.send(new Message('Q').string("START_REPLICATION SLOT " + slot + " LOGICAL 0/0"));
+        String options = publication == null
+                ? ""
+                : " (proto_version '1', messages 'true', publication_names '\"%s\"')"
+                        .formatted(publication.replace("\"", "\"\"").replace("'", "''"));
+        wire.send(new Message('Q').string("START_REPLICATION SLOT " + slot + " LOGICAL 0/0" + options));
         skipTo('W');
     }
 

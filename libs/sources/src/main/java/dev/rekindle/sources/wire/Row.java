@@ -41,6 +41,11 @@ public record Row(List<String> cells) {
         return new Snapshot(ids.get(1), Set.copyOf(ids.subList(2, ids.size())));
     }
 
+    /** Likewise on a standby, which lists none as running. All that it tells for sure is the oldest that may be. */
+    public Snapshot standbySnapshot(int cell) {
+        return new Snapshot(numbers(cell).get(0), Set.of());
+    }
+
     private static List<Long> numbers(String text) {
         return Splitter.onPattern("\\D")
                 .omitEmptyStrings()

@@ -25,6 +25,10 @@ public final class Session implements AutoCloseable {
     /** How long a statement that takes no locks may go unanswered before the source counts as gone. */
     public static final Duration PROMPT = Duration.ofSeconds(5);
 
+    private static final Command BACKEND = Command.of("select pg_catalog.pg_backend_pid()");
+    private static final Command FACTS = Command.of(
+            "select pg_catalog.pg_backend_pid(), pg_catalog.current_setting('server_version_num'), pg_catalog.pg_is_in_recovery()");
+    private static final int MINOR_VERSIONS = 10_000;
     private static final String UNNAMED = "";
     private static final int CHUNK = 64 * 1024;
 
@@ -35,6 +39,9 @@ public final class Session implements AutoCloseable {
     private int statements;
     private boolean mayPrepare;
     private boolean streaming;
+    private boolean standby;
+    private int version;
+    private volatile long backend;
 
     /** What the server makes of a statement. Types are given by oid. */
     public record Description(List<Integer> parameterTypes, List<Field> fields) {}
@@ -47,16 +54,41 @@ public final class Session implements AutoCloseable {
     public static Session open(Address address, String applicationName) {
         Session session = new Session(Login.to(address, Map.of("application_name", applicationName)));
         try {
+            Row facts = session.one(FACTS);
+            session.backend = facts.number(0);
             // A pooler invents its own process ids, and would lose our named statements between transactions.
-            session.mayPrepare = session.one(Command.of("select pg_catalog.pg_backend_pid()"))
-                            .number(0)
-                    == session.login.processId();
+            session.mayPrepare = session.backend == session.login.processId();
+            session.version = (int) facts.number(1);
+            session.standby = facts.flag(2);
             session.timeout(PROMPT);
             return session;
         } catch (RuntimeException e) {
             session.abort();
             throw e;
         }
+    }
+
+    public int majorVersion() {
+        return version / MINOR_VERSIONS;
+    }
+
+    public int minorVersion() {
+        return version % MINOR_VERSIONS;
+    }
+
+    /** It may have been promoted since. */
+    public boolean openedOnStandby() {
+        return standby;
+    }
+
+    /** The id of the server's process. For any thread. */
+    public long backend() {
+        return backend;
+    }
+
+    /** What to {@link #run} in each transaction to keep {@link #backend} true, since a pooler may hand out another. */
+    public List<Command> findingBackend() {
+        return mayPrepare ? List.of() : List.of(BACKEND);
     }
 
     /** How long to wait for the server's next byte. Zero is for ever. */
@@ -88,6 +120,9 @@ public final class Session implements AutoCloseable {
                 results.add(rows);
                 rows = new ArrayList<>();
             }
+        }
+        if (!mayPrepare && commands.contains(BACKEND)) {
+            backend = results.get(commands.indexOf(BACKEND)).get(0).number(0);
         }
         return results;
     }
@@ -136,12 +171,19 @@ public final class Session implements AutoCloseable {
         return size == 0 ? null : new Rows(size == chunk.length ? chunk : Arrays.copyOf(chunk, size));
     }
 
+    /** Reads past what is left of a caller's statement, if one is running. */
+    public void skipRows() {
+        while (streaming) {
+            streaming = next() != 'Z';
+        }
+    }
+
     /** Whether it can take a statement. */
     public boolean isReady() {
         return !streaming && !wire.isClosed();
     }
 
-    /** Blocks until the server has the request. It may stop a later statement, so do not reuse the session. */
+    /** Blocks until the server has the request. It may stop any statement that is sent before then. */
     public void cancel() {
         login.cancel();
     }

@@ -1,5 +1,6 @@
 package dev.rekindle.sources.capture;
 
+import org.junit.jupiter.api.Tag;
 import static dev.rekindle.core.value.ValueType.BOOLEAN;
 import static dev.rekindle.core.value.ValueType.INSTANT;
 import static dev.rekindle.core.value.ValueType.LOCAL_TIME;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What capture makes of a real server's stream. A change is written {@code KIND before after changed}. */
+@Tag("versions")
 class CapturedRowsTest {
     /** These defaults would make dates unreadable, and different floats alike. */
     private static final Postgres POSTGRES =

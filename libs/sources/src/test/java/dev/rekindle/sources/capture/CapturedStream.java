@@ -1,5 +1,12 @@
 package dev.rekindle.sources.capture;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.coherence.Ledger;
+import org.jspecify.annotations.Nullable;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.sources.Runner;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -40,18 +47,25 @@ import java.util.concurrent.LinkedBlockingQueue;
 /** A real capture of one database, whose events come here in place of Kafka. */
 final class CapturedStream implements AutoCloseable {
     private static final Duration BOUND = Duration.ofSeconds(20);
+    private static final AtomicInteger SLOTS = new AtomicInteger();
 
     private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
     private final CompletableFuture<Matcher> matcher = new CompletableFuture<>();
+    private final CompletableFuture<RekindleException> ended = new CompletableFuture<>();
+    private final Ledger ledger = new Ledger("shop", BOUND, Ticker.systemTicker(), event -> completedFuture(null));
     private final Session writer;
     private final Capture capture;
 
     CapturedStream(String url) {
+        this(url, null);
+    }
+
+    CapturedStream(String url, @Nullable String publication) {
         Address address = Address.parse(url);
         writer = Session.open(address, "test");
         writer.timeout(Patience.LIMIT);
         capture = new Capture(new SourceSettings(
-                "shop", address, address, BOUND, BOUND, 1 << 20, new SourceSettings.Pool(1, BOUND, BOUND, 1, 1)));
+                "shop", address, address, BOUND, BOUND, 1 << 20, new SourceSettings.Pool(1, BOUND, BOUND, 1, 1)).with(publication, BOUND));
         Capture.Host host = new Capture.Host() {
             @Override
             public void waiting(String explanation) {}
@@ -63,7 +77,7 @@ final class CapturedStream implements AutoCloseable {
                         epoch,
                         new Matcher.Limits(1_000, BOUND),
                         Ticker.systemTicker(),
-                        ruling -> completedFuture(null),
+                        CapturedStream.this::hear,
                         (key, token) -> completedFuture(null),
                         () -> {}));
                 return matcher.join();
@@ -71,7 +85,11 @@ final class CapturedStream implements AutoCloseable {
         };
         Threads.start(
                 "capture",
-                () -> matcher.completeExceptionally(capture.run("test_" + address.database(), this::take, host)));
+                () -> ended.complete(capture.run("test_" + SLOTS.incrementAndGet(), this::take, host)));
+        ended.thenAccept(reason -> {
+            matcher.completeExceptionally(reason);
+            events.add(new Event.StreamProblem("shop", reason.getMessage()));
+        });
         matcher.join();
     }
 
@@ -88,6 +106,30 @@ final class CapturedStream implements AutoCloseable {
         matcher.join().accept(new Event.TicketOpened("shop", ticket));
     }
 
+    /** Opens the ticket of a fill, and expects it to be admitted. */
+    FillToken admit(Runner runner, String sql) {
+        commit();
+        Progress progress = requireNonNull(ledger.progress());
+        Cacheability.Cacheable fill = (Cacheability.Cacheable) runner.cacheability(sql);
+        FillToken token = FillToken.next();
+        matcher.join()
+                .accept(new Event.TicketOpened(
+                        "shop", new Ticket(new CacheKey(sql), token, fill.footprint(), progress, fill.snapshot())));
+        assertThat(stands(token)).as("admitted").isTrue();
+        return token;
+    }
+
+    /** Whether the fill may be served once every commit so far has been matched. */
+    boolean stands(FillToken token) {
+        commit();
+        return !ended.isDone() && ledger.isValid(token);
+    }
+
+    RekindleException end() {
+        capture.requestHeartbeat();
+        return ended.join();
+    }
+
     /** Runs the statements as one transaction, and returns what is sent for it. */
     List<Transaction> commit(String... statements) {
         List<Command> commands = new ArrayList<>();
@@ -95,19 +137,22 @@ final class CapturedStream implements AutoCloseable {
             commands.add(Command.of(statement));
         }
         writer.run(commands);
+        // Gives the log a new end, so that only a later checkpoint passes it.
+        Heartbeats.commit(writer, "");
         long end = writer.one(Command.of("select pg_current_wal_insert_lsn() - '0/0'"))
                 .number(0);
         List<Transaction> sent = new ArrayList<>();
-        while (true) {
+        while (!ended.isDone()) {
             capture.requestHeartbeat();
             Event event = Unchecked.get(() -> events.poll(Patience.LIMIT.toMillis(), MILLISECONDS));
             assertThat(event).as("the next event").isNotNull();
             if (event instanceof Event.Committed committed) {
                 sent.addAll(committed.transactions());
             } else if (event instanceof Event.Checkpoint checkpoint && checkpoint.position() >= end) {
-                return sent;
+                break;
             }
         }
+        return sent;
     }
 
     @Override
@@ -117,7 +162,13 @@ final class CapturedStream implements AutoCloseable {
     }
 
     private CompletableFuture<Void> take(Event event) {
+        matcher.join().accept(event);
         events.add(event);
+        return completedFuture(null);
+    }
+
+    private CompletableFuture<Void> hear(Event ruling) {
+        ledger.apply((Event.Ruling) ruling);
         return completedFuture(null);
     }
 }

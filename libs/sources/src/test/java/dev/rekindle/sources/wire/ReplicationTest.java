@@ -1,5 +1,6 @@
 package dev.rekindle.sources.wire;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +14,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
+@Tag("versions")
 class ReplicationTest {
     private static final String SLOTS = "select count(*) from pg_replication_slots";
 
@@ -28,7 +30,7 @@ class ReplicationTest {
                 Patience.until("the slot is free", () -> postgres.number(SLOTS) == 0);
             };
 
-            assertThatThrownBy(() -> replication.start("frozen", freeze)).isInstanceOf(RekindleException.class);
+            assertThatThrownBy(() -> replication.start("frozen", null, freeze)).isInstanceOf(RekindleException.class);
         }
     }
 }

@@ -7,7 +7,7 @@ import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class RowReaderTest {
+class TextRowsTest {
     private final RowReader reader = new RowReader(Spelling.UTF8, Set.of("id", "a b", "note"));
 
     @ParameterizedTest
@@ -19,10 +19,10 @@ class RowReaderTest {
                 "DELETE: id[integer]:123 note[text]:'x'' y'"
             })
     void aMessageCutAnywhereSaysNothingThatTheWholeOneDoesNot(String message) {
-        LoggedRow whole = requireNonNull(reader.read(message, 0, true));
+        LoggedRow whole = requireNonNull(TextRows.read(message, 0, true, reader));
 
         for (int length = "INSERT:".length(); length < message.length(); length++) {
-            LoggedRow cut = requireNonNull(reader.read(message.substring(0, length), 0, false));
+            LoggedRow cut = requireNonNull(TextRows.read(message.substring(0, length), 0, false, reader));
 
             assertThat(whole.old().entrySet()).containsAll(cut.old().entrySet());
             assertThat(whole.after().entrySet()).containsAll(cut.after().entrySet());
