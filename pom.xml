@@ -14,6 +14,7 @@
     <module>libs/sql</module>
     <module>libs/engine</module>
     <module>libs/sources</module>
+    <module>libs/formats</module>
     <module>libs/cluster</module>
     <module>libs/catalog</module>
     <module>libs/access</module>
@@ -25,6 +26,7 @@
     <module>client</module>
     <module>cli</module>
     <module>testkit</module>
+    <module>debezium</module>
     <module>system-tests</module>
     <module>bench</module>
   </modules>
@@ -84,6 +86,11 @@
       <dependency>
         <groupId>dev.rekindle</groupId>
         <artifactId>rekindle-sources</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rekindle</groupId>
+        <artifactId>rekindle-formats</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -169,6 +176,11 @@
       <dependency>
         <groupId>io.cloudevents</groupId>
         <artifactId>cloudevents-kafka</artifactId>
+        <version>4.0.1</version>
+      </dependency>
+      <dependency>
+        <groupId>io.cloudevents</groupId>
+        <artifactId>cloudevents-http-basic</artifactId>
         <version>4.0.1</version>
       </dependency>
       <dependency>

@@ -19,6 +19,10 @@
       <artifactId>rekindle-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.rekindle</groupId>
+      <artifactId>rekindle-formats</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.infinispan</groupId>
       <artifactId>infinispan-core</artifactId>
     </dependency>
@@ -67,6 +71,7 @@
             <bannedDependencies>
               <includes combine.children="append">
                 <include>dev.rekindle:rekindle-core</include>
+                <include>dev.rekindle:rekindle-formats</include>
               </includes>
             </bannedDependencies>
           </rules>

@@ -192,6 +192,40 @@ paths:
         "204":
           description: This node has dropped them. Other nodes follow within the staleness bound.
         default: { $ref: "#/components/responses/Problem" }
+  /v1/events:
+    post:
+      operationId: sendEvents
+      summary: Send Debezium, CloudEvents or OpenLineage events, which drop the results that they affect
+      parameters:
+        - { $ref: "#/components/parameters/EventsSource" }
+        - name: tables
+          in: query
+          description: With commas, the tables that an event concerns if it names none itself. By default, all.
+          schema: { type: string }
+      requestBody:
+        description: One event, an array of them or one to a line, perhaps with gzip. A binary CloudEvent may have none.
+        content:
+          application/json: { schema: {} }
+          application/cloudevents+json: { schema: { type: object } }
+          application/cloudevents-batch+json: { schema: { type: array, items: { type: object } } }
+      responses:
+        "204":
+          description: Kafka has them. Every node follows within the staleness bound.
+        default: { $ref: "#/components/responses/Problem" }
+  /api/v1/lineage:
+    post:
+      operationId: sendLineage
+      summary: The same, at the path to which OpenLineage's HTTP transport posts
+      parameters:
+        - { $ref: "#/components/parameters/EventsSource" }
+      requestBody:
+        required: true
+        content:
+          application/json: { schema: { type: object } }
+      responses:
+        "200":
+          description: Kafka has it. Every node follows within the staleness bound.
+        default: { $ref: "#/components/responses/Problem" }
   /v1/purge:
     post:
       operationId: purge
@@ -511,6 +545,11 @@ paths:
         default: { $ref: "#/components/responses/Problem" }
 components:
   parameters:
+    EventsSource:
+      name: source
+      in: query
+      description: By default, every source for which the caller may announce.
+      schema: { type: string }
     RunId: { name: id, in: path, required: true, schema: { type: integer } }
     Kind: { name: kind, in: path, required: true, schema: { type: string } }
     DryRun: { name: dryRun, in: query, description: Only check., schema: { type: boolean, default: false } }

@@ -21,6 +21,7 @@ import picocli.CommandLine.ScopeType;
             FetchDashboard.class,
             Explain.class,
             Invalidate.class,
+            Notify.class,
             PurgeTables.class,
             Apply.class,
             Get.class,

@@ -1,5 +1,7 @@
 package dev.rekindle.client;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import java.util.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -28,6 +30,8 @@ public final class RekindleClient {
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .configure(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES, false);
+
+    private static final int TABLES_PER_EVENT = 1_000;
 
     private final HttpClient http;
     private final String base;
@@ -195,6 +199,29 @@ public final class RekindleClient {
             body.putPOJO("tables", tables);
         }
         send(post("/v1/invalidate", body)).body().close();
+    }
+
+    /**
+     * Says that the tables, or any if none is named, have been written. It needs only the right to announce, and
+     * concerns every source where the caller has that if none is named.
+     */
+    public void announce(@Nullable String source, List<String> tables) throws IOException, InterruptedException {
+        ArrayNode batch = JSON.createArrayNode();
+        for (int from = 0; from == 0 || from < tables.size(); from += TABLES_PER_EVENT) {
+            ObjectNode data = batch.addObject()
+                    .put("specversion", "1.0")
+                    .put("id", UUID.randomUUID().toString())
+                    .put("source", "rekindle-client")
+                    .put("type", "dev.rekindle.announcement")
+                    .putObject("data");
+            if (!tables.isEmpty()) {
+                data.putPOJO("tables", tables.subList(from, Math.min(tables.size(), from + TABLES_PER_EVENT)));
+            }
+        }
+        String path = "/v1/events" + (source == null ? "" : "?source=" + URLEncoder.encode(source, UTF_8));
+        send(post(path, batch).setHeader("Content-Type", "application/cloudevents-batch+json"))
+                .body()
+                .close();
     }
 
     /** Removes the tables' data from every cache and topic, or fails. */

@@ -1,5 +1,17 @@
 package dev.rekindle.invalidation;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.runtime.Inbox;
+import dev.rekindle.cluster.kafka.KafkaEvents;
+import java.util.Map;
+import dev.rekindle.core.coherence.Matcher;
+import dev.rekindle.runtime.SourceDefinition;
+import java.util.function.Supplier;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.value.ValueType;
 import java.time.InstantSource;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.inject.Singleton;
@@ -7,21 +19,52 @@ import com.google.common.base.Ticker;
 /** Chooses the feed for each kind of tracking. */
 @Singleton
 class Feeds {
+    private final KafkaEvents kafka;
+    private final Inbox inbox;
     private final Ticker ticker;
     private final MeterRegistry metrics;
 
-    Feeds(Ticker ticker, MeterRegistry metrics) {
+    Feeds(KafkaEvents kafka, Inbox inbox, Ticker ticker, MeterRegistry metrics) {
+        this.kafka = kafka;
+        this.inbox = inbox;
         this.ticker = ticker;
         this.metrics = metrics;
     }
 
     /** It may block. A failure ends the epoch, and is reported as the source's problem. */
-    Feed open(Feed.Host host) {
+    Feed open(Feed.Host host, ProducerFeed producers) {
         return switch (host.source().tracking().kind()) {
             case PROBE -> probes(host);
-            case EVENTS, TIMER -> Feed.NONE;
+            case EVENTS -> producers;
+            case TIMER -> Feed.NONE;
             case STREAM -> throw new IllegalArgumentException("A streamed source has no feed.");
         };
+    }
+
+    /** Every epoch has one, whatever its tracking. It reads nothing until it is used. */
+    ProducerFeed producers(Supplier<SourceDefinition> source, Matcher matcher, Consumer<Event> accept) {
+        MappedTopics.Sink sink = new MappedTopics.Sink() {
+            @Override
+            public Map<String, ValueType> columnsMeantBy(TableName spelling) {
+                return matcher.columnsMeantBy(spelling);
+            }
+
+            @Override
+            public void accept(Event event) {
+                accept.accept(event);
+            }
+
+            @Override
+            public CompletableFuture<Void> deadLetter(ConsumerRecord<byte[], byte[]> record, String reason) {
+                return inbox.deadLetter(record, reason);
+            }
+
+            @Override
+            public void count(int records) {
+                metrics.counter("rekindle.producer.records", "source", source.get().name()).increment(records);
+            }
+        };
+        return new ProducerFeed(source, sink, kafka, ticker);
     }
 
     private Feed probes(Feed.Host host) {

@@ -1,5 +1,6 @@
 package dev.rekindle.invalidation;
 
+import dev.rekindle.formats.RunOutputs;
 import dev.rekindle.runtime.SourceDefinition;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
@@ -50,13 +51,14 @@ final class SourceWatcher implements AutoCloseable {
     private final Tags tags;
     private final Thread thread;
     private final List<Gauge> gauges;
+    private final RunOutputs runs = new RunOutputs();
     private volatile SourceDefinition source;
     private volatile @Nullable EpochRun capture;
     private volatile @Nullable Running running;
     private volatile boolean closed;
     private volatile String lastLogged = "";
 
-    private record Running(EpochRun capture, Epoch epoch, Matcher matcher) {}
+    private record Running(EpochRun capture, Epoch epoch, Matcher matcher, ProducerFeed producers) {}
 
     SourceWatcher(
             SourceDefinition source,
@@ -89,6 +91,7 @@ final class SourceWatcher implements AutoCloseable {
     synchronized void adjust(SourceDefinition next) {
         source = next;
         Optional.ofNullable(capture).ifPresent(open -> open.adjust(next));
+        Optional.ofNullable(running).ifPresent(now -> now.producers().followUnlessGating());
     }
 
     void purge(List<String> tables) {
@@ -106,6 +109,10 @@ final class SourceWatcher implements AutoCloseable {
 
     /** A matcher that fails may have missed a change, so its epoch ends with it. */
     void accept(Event event) {
+        if (event instanceof Event.RunReported report) {
+            runs.note(report).ifPresent(this::accept);
+            return;
+        }
         Optional.ofNullable(capture).ifPresent(run -> pass(event, run));
         Running now = running;
         // A ticket from under another definition could have capture send what is now never stored.
@@ -192,14 +199,17 @@ final class SourceWatcher implements AutoCloseable {
         } finally {
             Running ended = running;
             running = null;
-            Optional.ofNullable(ended).ifPresent(last -> last.matcher().close());
+            Optional.ofNullable(ended).ifPresent(last -> {
+                last.matcher().close();
+                last.producers().close();
+            });
         }
     }
 
     private synchronized EpochRun nextCapture() {
         EpochRun next = source.tracking().isStream()
                 ? new StreamedRun(source, "rekindle_" + settings.deployment().id(source.name()), this::sendCaptured)
-                : new ElectedRun(source, this::sendCaptured, feeds::open, ticker);
+                : new ElectedRun(source, this::sendCaptured, host -> feeds.open(host, requireNonNull(running).producers()), ticker);
         capture = next;
         if (closed) {
             next.close();
@@ -214,7 +224,9 @@ final class SourceWatcher implements AutoCloseable {
     private Matcher open(EpochRun opened, Epoch epoch) {
         Matcher matcher = new Matcher(
                 source.name(), epoch, settings.matcherLimits(), ticker, this::publish, store, opened::requestHeartbeat);
-        running = new Running(opened, epoch, matcher);
+        ProducerFeed producers = feeds.producers(() -> source, matcher, this::accept);
+        running = new Running(opened, epoch, matcher, producers);
+        producers.followUnlessGating();
         metrics.counter("rekindle.epochs", tags).increment();
         if (epoch.isStreamed()) {
             LOG.info("Streaming source {} in epoch {}.", source.name(), epoch.openedAt());

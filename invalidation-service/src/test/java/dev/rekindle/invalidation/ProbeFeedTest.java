@@ -142,7 +142,7 @@ class ProbeFeedTest {
                             Tracking.Kind.PROBE,
                             Timing.NONE,
                             List.of(new Probe(TABLES, "select max(updated_at) from sales", INTERVAL)),
-                            List.of(QuietHours.parse("01:00-02:00 UTC"))));
+                            List.of(QuietHours.parse("01:00-02:00 UTC"))), List.of());
         }
 
         @Override

@@ -1,5 +1,9 @@
 package dev.rekindle.testkit;
 
+import java.util.function.Function;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.clients.admin.NewTopic;
+import java.util.Set;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -7,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.admin.ScramCredentialInfo;
 import org.apache.kafka.clients.admin.ScramMechanism;
@@ -157,12 +162,25 @@ public final class Broker implements AutoCloseable {
         }
     }
 
+    public void createTopic(String topic, int partitions) {
+        administer(admin -> admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1))).all());
+    }
+
+    public void addPartitions(String topic, int total) {
+        administer(admin -> admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(total))).all());
+    }
+
+    public void deleteTopic(String topic) {
+        administer(admin -> admin.deleteTopics(List.of(topic)).all());
+    }
+
+    public Set<String> topics() {
+        return administer(admin -> admin.listTopics().names());
+    }
+
     /** Deletes all that partition 0 holds, whether or not it has been read. */
     public void deleteRecords(String topic) {
-        try (Admin admin = Admin.create(clientSettings())) {
-            var all = Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(-1));
-            Unchecked.run(admin.deleteRecords(all).all()::get);
-        }
+        administer(admin -> admin.deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(-1))).all());
     }
 
     @Override
@@ -170,6 +188,12 @@ public final class Broker implements AutoCloseable {
         program.close();
         doors.forEach(Proxy::close);
         cleanup.run();
+    }
+
+    private <T> T administer(Function<Admin, KafkaFuture<T>> call) {
+        try (Admin admin = Admin.create(clientSettings())) {
+            return Unchecked.get(call.apply(admin)::get);
+        }
     }
 
     private Map<String, Object> clientSettings() {

@@ -229,7 +229,7 @@ final class Exchange {
         };
     }
 
-    private static RekindleException tooLarge() {
+    static RekindleException tooLarge() {
         return new RekindleException(ErrorCode.REQUEST_TOO_LARGE, "The body may have at most " + MAX_BODY + " bytes.");
     }
 }

@@ -101,6 +101,14 @@ public final class Caller {
         return standing != null && Grants.allowsReading(standing.access);
     }
 
+    /** Whether it may send events that drop the source's results. */
+    public boolean mayAnnounce(String source) {
+        return catalog.find(Kinds.SOURCE, source)
+                .filter(entity -> principal.administrator()
+                        || rights().policy.grants.allowAnnouncing(Lineage.of(entity, catalog), rights().who))
+                .isPresent();
+    }
+
     /** Whether it may open a session on the source. A service account needs no grant of its own for that. */
     public boolean mayConnect(String source) {
         return mayQuery(source)

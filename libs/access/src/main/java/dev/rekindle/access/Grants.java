@@ -17,6 +17,8 @@ final class Grants {
 
     private final Map<EntityId, Holders> byTarget = new HashMap<>();
 
+    private final Map<EntityId, Holders> announcers = new HashMap<>();
+
     private static final class Holders {
         final Map<String, Grant.Access> users = new HashMap<>();
         final Map<String, Grant.Access> groups = new HashMap<>();
@@ -26,7 +28,7 @@ final class Grants {
     private Grants(Catalog catalog) {
         for (Entity<Grant> entity : catalog.all(Kinds.GRANT)) {
             Grant grant = entity.spec();
-            Holders holders = byTarget.computeIfAbsent(grant.target(), target -> new Holders());
+            Holders holders = (grant.access() == Grant.Access.ANNOUNCE ? announcers : byTarget).computeIfAbsent(grant.target(), target -> new Holders());
             grant.to().users().forEach(user -> holders.users.merge(user, grant.access(), Comparators::max));
             grant.to().groups().forEach(group -> holders.groups.merge(group, grant.access(), Comparators::max));
             holders.denies |= grant.access() == Grant.Access.DENY;
@@ -35,9 +37,17 @@ final class Grants {
 
     /** What the grants on an entity and its folders come to, or null if none reaches the caller. */
     Grant.@Nullable Access accessTo(Lineage lineage, Identity who) {
+        return strongestIn(byTarget, lineage, who);
+    }
+
+    boolean allowAnnouncing(Lineage source, Identity who) {
+        return strongestIn(announcers, source, who) != null && accessTo(source, who) != Grant.Access.DENY;
+    }
+
+    private static Grant.@Nullable Access strongestIn(Map<EntityId, Holders> grants, Lineage lineage, Identity who) {
         Grant.Access access = null;
         for (Entity<?> level : lineage.levels()) {
-            Holders holders = byTarget.get(level.id());
+            Holders holders = grants.get(level.id());
             if (holders != null) {
                 access = stronger(access, holders.users.get(who.principal().name()));
                 for (String group : who.groups()) {

@@ -39,6 +39,19 @@ class GrantsTest {
             """);
 
     @Test
+    void announcingIsGrantedApartFromReading() {
+        rig.apply("{kind: Grant, name: f, on: Source/shop, to: {users: [stranger, editor]}, access: announce}");
+        assertThat(rig.as("stranger").mayAnnounce("shop")).isTrue();
+        assertThat(rig.as("stranger").mayQuery("shop")).isFalse();
+        assertThat(rig.as("editor").mayAnnounce("shop")).isTrue();
+        assertThat(rig.as("editor").mayQuery("shop")).isTrue();
+        assertThat(rig.as("viewer").mayAnnounce("shop")).isFalse();
+
+        rig.apply("{kind: Grant, name: g, on: Source/shop, to: {groups: editors}, access: deny}");
+        assertThat(rig.as("editor").mayAnnounce("shop")).isFalse();
+    }
+
+    @Test
     void grantsInheritThroughFoldersAndGroupsAndDenyWins() {
         assertThat(rig.as("viewer").mayRead(rig.entity("Query", "open"))).isTrue();
         assertThat(rig.as("viewer").mayWrite(rig.entity("Query", "open"))).isFalse();

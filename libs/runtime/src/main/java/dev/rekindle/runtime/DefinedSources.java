@@ -114,7 +114,7 @@ public class DefinedSources {
         } else if (old == null || !old.identity().equals(next.identity()) || old.off() != next.off() || old.tracking().kind() != next.tracking().kind()) {
             follower.start(next);
         } else {
-            if (!old.settings().equals(next.settings()) || !old.tracking().equals(next.tracking())) {
+            if (!old.settings().equals(next.settings()) || !old.tracking().equals(next.tracking()) || !old.producers().equals(next.producers())) {
                 follower.adjust(next);
             }
             Purge purge = next.purge();

@@ -1,5 +1,6 @@
 package dev.rekindle.runtime;
 
+import java.util.concurrent.CompletableFuture;
 import dev.rekindle.cluster.kafka.EventCodec;
 import dev.rekindle.cluster.kafka.EventTraces;
 import dev.rekindle.cluster.kafka.KafkaEvents;
@@ -74,8 +75,8 @@ public class Inbox {
         EventTraces.handle(tracer, record, event, handler);
     }
 
-    public void deadLetter(ConsumerRecord<byte[], byte[]> record, String reason) {
+    public CompletableFuture<Void> deadLetter(ConsumerRecord<byte[], byte[]> record, String reason) {
         deadLetters.increment();
-        events.deadLetter(record, reason);
+        return events.deadLetter(record, reason);
     }
 }

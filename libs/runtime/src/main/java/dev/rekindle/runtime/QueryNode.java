@@ -59,6 +59,7 @@ public class QueryNode {
             Inbox inbox,
             MeterRegistry metrics,
             Overseer overseer,
+            FilteredColumns filtered,
             Tracer tracer,
             @ConfigProperty(name = "quarkus.otel.sdk.disabled") boolean untraced) {
         this.sources = sources;
@@ -68,7 +69,7 @@ public class QueryNode {
         this.metrics = metrics;
         this.engine = new QueryEngine(
                 store,
-                events,
+                filtered.noting(events),
                 ticker,
                 new QueryEngine.Limits(settings.resultMemory(), settings.maxResultSize()),
                 overseer,

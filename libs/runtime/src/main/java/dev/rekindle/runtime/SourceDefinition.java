@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
 import dev.rekindle.catalog.SecretRef;
+import dev.rekindle.catalog.kinds.Producer;
 import dev.rekindle.catalog.kinds.Purge;
 import dev.rekindle.catalog.kinds.SourceSpec;
 import dev.rekindle.core.FieldDigest;
@@ -32,7 +33,8 @@ public record SourceDefinition(
         String identity,
         boolean off,
         @Nullable Purge purge,
-        Tracking tracking) {
+        Tracking tracking,
+        List<Producer> producers) {
     private static final int IDENTITY_LENGTH = 24;
 
     /** Equal for equal references, so that an edit to other fields renews no connection. */
@@ -91,7 +93,7 @@ public record SourceDefinition(
                 requireNonNullElse(
                         spec.replicaWait(),
                         configured == null ? SourceSettings.DEFAULT_REPLICA_WAIT : configured.replicaWait()));
-        return Optional.of(new SourceDefinition(settings, identity(settings), spec.mode() == Mode.OFF, purge, tracking));
+        return Optional.of(new SourceDefinition(settings, identity(settings), spec.mode() == Mode.OFF, purge, tracking, spec.producers()));
     }
 
     public String name() {

@@ -15,6 +15,8 @@ import java.util.List;
 public record Grant(String on, Subjects to, Access access) implements Spec {
     /** Of those that reach a caller, the one that comes last here decides. */
     public enum Access {
+        /** Sending events about a source. It stands beside the others, and allows no reading. */
+        ANNOUNCE,
         READ_ONLY,
         READ_WRITE,
         DENY
@@ -36,6 +38,10 @@ public record Grant(String on, Subjects to, Access access) implements Spec {
                 targetKinds().contains(target().kind()),
                 "on",
                 "Write Kind/name, where the kind is one of: " + String.join(", ", targetKinds()) + ".");
+        InvalidFieldException.require(
+                access != Access.ANNOUNCE || on.startsWith("Source/") || on.startsWith("Folder/"),
+                "access",
+                "Announcing can be granted on a Source, or on a Folder for the sources in it.");
         to.requireSomeone("to");
     }
 

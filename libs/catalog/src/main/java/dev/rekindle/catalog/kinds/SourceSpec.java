@@ -43,7 +43,8 @@ public record SourceSpec(
         List<Probe> probes,
         List<String> quietHours,
         @Nullable String publication,
-        @Nullable Duration replicaWait)
+        @Nullable Duration replicaWait,
+        List<Producer> producers)
         implements Spec {
     public static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,62}");
     public static final Duration MIN_BOUND = Duration.ofMillis(200);
@@ -55,6 +56,7 @@ public record SourceSpec(
 
     private static final int MAX_NAME_BYTES = 63;
     private static final int MAX_NEVER_STORED = 1_000;
+    private static final int MAX_PRODUCERS = 50;
     private static final int MAX_PROBES = 200;
     private static final int MAX_PROBED_TABLES = 1_000;
     private static final int MAX_QUIET_HOURS = 50;
@@ -66,7 +68,7 @@ public record SourceSpec(
     }
 
     public SourceSpec(@Nullable String url) {
-        this(url, null, null, null, null, null, null, null, null, null, null, List.of(), null, null, List.of(), List.of(), null, null);
+        this(url, null, null, null, null, null, null, null, null, null, null, List.of(), null, null, List.of(), List.of(), null, null, List.of());
     }
 
     public static boolean isPublicationName(String name) {
@@ -98,6 +100,7 @@ public record SourceSpec(
                     "neverStore[%d].columns".formatted(i),
                     "must be names; leave it out to list the whole table");
         }
+        require(producers.size() <= MAX_PRODUCERS, "producers", "may have up to 50 entries");
         checkProbes();
         checkQuietHours();
     }

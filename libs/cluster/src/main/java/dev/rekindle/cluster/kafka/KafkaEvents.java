@@ -1,5 +1,7 @@
 package dev.rekindle.cluster.kafka;
 
+import java.util.stream.Collectors;
+import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -96,14 +98,14 @@ public final class KafkaEvents implements EventSink, AutoCloseable {
     }
 
     /** Copies the record to the dead letters. Its key says where it was, so that copies from several readers match. */
-    public void deadLetter(ConsumerRecord<byte[], byte[]> record, String reason) {
+    public CompletableFuture<Void> deadLetter(ConsumerRecord<byte[], byte[]> record, String reason) {
         String origin = "%s:%d:%d".formatted(record.topic(), record.partition(), record.offset());
         LOG.warn("Dead-lettered the record at {}: {}", origin, reason);
         long size = Math.max(0, record.serializedKeySize()) + (long) Math.max(0, record.serializedValueSize());
         for (Header header : record.headers()) {
             size += Sizes.OBJECT + header.key().length() + (header.value() == null ? 0 : header.value().length);
         }
-        send(size, () -> {
+        return send(size, () -> {
             byte[] value = record.value();
             ProducerRecord<byte[], byte[]> letter = new ProducerRecord<>(
                     Topic.DEAD_LETTERS.nameIn(deployment),
@@ -114,6 +116,12 @@ public final class KafkaEvents implements EventSink, AutoCloseable {
             letter.headers().add("dead-letter-reason", reason.getBytes(UTF_8));
             return letter;
         });
+    }
+
+    /** For topics that others write. It leaves out Rekindle's own, whatever the handler wants. */
+    public TopicReader reader(String name, TopicReader.Handler handler) {
+        Set<String> own = Stream.of(Topic.values()).map(topic -> topic.nameIn(deployment)).collect(Collectors.toSet());
+        return new TopicReader(name, settings, own, handler);
     }
 
     /**
@@ -149,6 +157,12 @@ public final class KafkaEvents implements EventSink, AutoCloseable {
         }
         if (event instanceof Event.Committed committed) {
             return committed.transactions().stream().mapToLong(Sizes::of).sum();
+        }
+        if (event instanceof Event.RowsReported report) {
+            return Sizes.of(report);
+        }
+        if (event instanceof Event.RunReported run) {
+            return Sizes.of(run.step().outputs());
         }
         if (event instanceof Event.QueriesRead log) {
             return log.queries().stream()

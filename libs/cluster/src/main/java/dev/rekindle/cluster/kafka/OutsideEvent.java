@@ -1,5 +1,9 @@
 package dev.rekindle.cluster.kafka;
 
+import dev.rekindle.formats.CloudEvents;
+import java.util.Objects;
+import dev.rekindle.formats.OwnEvent;
+import dev.rekindle.formats.UnreadableException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -28,72 +32,52 @@ public record OutsideEvent(
         List<Event.Announcement> announcements,
         boolean reread,
         @Nullable String fault) {
-    private static final String TYPE = EventCodec.typeName(Event.Announcement.class);
-    private static final String CATALOG_TYPE = EventCodec.TYPE_PREFIX + "catalog-changed";
-    private static final ObjectMapper JSON = new ObjectMapper()
-            .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
-
     public static OutsideEvent read(ConsumerRecord<byte[], byte[]> record, Set<String> sources) {
         String key = record.key() == null ? "" : new String(record.key(), UTF_8);
         Set<String> concerned = sources.contains(key) ? Set.of(key) : sources;
-        JsonNode data;
-        boolean reread;
+        List<OutsideEvent> parts;
         try {
-            CloudEvent envelope = KafkaMessageFactory.createReader(record).toEvent();
-            CloudEventData bytes = envelope.getData();
-            reread = envelope.getType().equals(CATALOG_TYPE);
-            if (reread && (bytes == null || bytes.toBytes().length == 0)) {
-                return new OutsideEvent(List.of(), true, null);
-            }
-            if (!(reread || envelope.getType().equals(TYPE)) || bytes == null) {
-                return unreadable(
-                        concerned,
-                        "It is not a " + TYPE + " with data or a " + CATALOG_TYPE + ", and has no valid signature.");
-            }
-            data = JSON.readTree(bytes.toBytes());
-        } catch (IOException | RuntimeException e) {
+            parts = CloudEvents.in(TopicReader.messageOf(record)).stream()
+                    .map(event -> read(event, sources, concerned))
+                    .toList();
+        } catch (UnreadableException e) {
             return unreadable(concerned, "It is not a CloudEvent with JSON data.");
         }
-        JsonNode source = data.path("source");
-        if (source.isTextual() && !sources.contains(source.asText())) {
-            return new OutsideEvent(List.of(), reread, "Its source is not one of " + sources + ".");
-        }
-        concerned = source.isTextual() ? Set.of(source.asText()) : sources;
-        JsonNode tables = data.path("tables");
-        if (!data.isObject()
-                || !Set.of("source", "tables").containsAll(Lists.newArrayList(data.fieldNames()))
-                || !(source.isTextual() || source.isMissingNode())
-                || !(tables.isMissingNode() || isListOfNames(tables))) {
-            return new OutsideEvent(
-                    everythingIn(concerned),
-                    reread,
-                    "Its data may have only source, a name, and tables, " + Event.Announcement.TABLE_NAMES + ".");
-        }
-        if (reread && data.isEmpty()) {
-            return new OutsideEvent(List.of(), true, null);
-        }
-        List<String> names = tables.valueStream().map(JsonNode::asText).toList();
         return new OutsideEvent(
-                concerned.stream()
-                        .map(name -> new Event.Announcement(name, names, null))
+                parts.stream()
+                        .flatMap(part -> part.announcements.stream())
+                        .distinct()
                         .toList(),
-                reread,
-                null);
+                parts.stream().anyMatch(OutsideEvent::reread),
+                parts.stream()
+                        .map(OutsideEvent::fault)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null));
     }
 
-    private static boolean isListOfNames(JsonNode tables) {
-        return tables.isArray()
-                && tables.valueStream().allMatch(JsonNode::isTextual)
-                && Event.Announcement.areTableNames(
-                        tables.valueStream().map(JsonNode::asText).toList());
+    private static OutsideEvent read(CloudEvent envelope, Set<String> sources, Set<String> concerned) {
+        OwnEvent event;
+        try {
+            event = OwnEvent.of(envelope);
+        } catch (UnreadableException e) {
+            return unreadable(concerned, e.getMessage());
+        }
+        if (event.source() != null && !sources.contains(event.source())) {
+            return new OutsideEvent(List.of(), event.reread(), "Its source is not one of " + sources + ".");
+        }
+        Set<String> named = event.source() == null ? sources : Set.of(event.source());
+        List<String> tables = event.tables();
+        return new OutsideEvent(tables == null ? List.of() : announced(named, tables), event.reread(), event.fault());
     }
 
     private static OutsideEvent unreadable(Set<String> concerned, String fault) {
-        return new OutsideEvent(everythingIn(concerned), false, fault);
+        return new OutsideEvent(announced(concerned, List.of()), false, fault);
     }
 
-    private static List<Event.Announcement> everythingIn(Set<String> sources) {
-        return sources.stream().map(Event.Announcement::everythingIn).toList();
+    private static List<Event.Announcement> announced(Set<String> sources, List<String> tables) {
+        return sources.stream()
+                .map(source -> new Event.Announcement(source, tables, null))
+                .toList();
     }
 }

@@ -1,5 +1,6 @@
 package dev.rekindle.core.change;
 
+import dev.rekindle.core.event.Event;
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.footprint.Grain;
 import dev.rekindle.core.footprint.RowFilter;
@@ -27,13 +28,28 @@ public final class Sizes {
         for (TableChanges changes : transaction.changes()) {
             size += of(changes.table());
             for (RowChange row : changes.rows()) {
-                size += OBJECT + of(row.before()) + of(row.after()) + of(row.changed());
+                size += of(row);
             }
             for (ChangeSummary summary : changes.summaries()) {
                 size += ofDomains(summary.values()) + of(summary.changed());
             }
         }
         return size;
+    }
+
+    public static long of(Event.RowsReported report) {
+        long size = OBJECT;
+        for (ReportedRows reported : report.tables()) {
+            size += of(reported.table()) + of(reported.mayBeNull());
+            for (RowChange row : reported.rows()) {
+                size += of(row);
+            }
+        }
+        return size;
+    }
+
+    public static long of(RowChange row) {
+        return OBJECT + of(row.before()) + of(row.after()) + of(row.changed());
     }
 
     public static long of(Footprint footprint) {

@@ -1,5 +1,6 @@
 package dev.rekindle.core.coherence;
 
+import dev.rekindle.core.change.ReportedRows;
 import com.google.common.base.Ticker;
 import com.google.common.collect.Lists;
 import dev.rekindle.core.change.ChangeSummary;
@@ -119,6 +120,9 @@ public final class Matcher implements AutoCloseable {
             Predicate<Ticket> covered = announcement.coverage();
             entries(entry -> covered.test(entry.ticket))
                     .forEach(entry -> revoke(entry, Drop.of(Drop.Kind.ANNOUNCEMENT)));
+        } else if (event instanceof Event.RowsReported report) {
+            recent.add(nextRuling, report);
+            outdateAffected(ReportedRows.spelledFor(watched, report.tables()));
         } else if (event instanceof Event.TicketOpened opened) {
             open(opened.ticket());
         } else if (event instanceof Event.TicketReleased released) {
@@ -207,6 +211,11 @@ public final class Matcher implements AutoCloseable {
         return watched.in(table);
     }
 
+    /** As {@link #watchedColumns}, for a name as an outside producer spells it. */
+    public Map<String, ValueType> columnsMeantBy(TableName spelling) {
+        return watched.inAnyMeantBy(spelling);
+    }
+
     public synchronized int size() {
         return tickets.size();
     }
@@ -245,6 +254,10 @@ public final class Matcher implements AutoCloseable {
 
     private void match(Transaction transaction) {
         recent.add(nextRuling, transaction);
+        outdateAffected(transaction);
+    }
+
+    private void outdateAffected(Transaction transaction) {
         for (TableChanges changes : transaction.changes()) {
             for (RowChange row : changes.rows()) {
                 outdate(

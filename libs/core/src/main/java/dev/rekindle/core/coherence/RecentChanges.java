@@ -1,5 +1,8 @@
 package dev.rekindle.core.coherence;
 
+import dev.rekindle.core.change.ReportedRows;
+import com.google.common.base.Ticker;
+import dev.rekindle.core.footprint.WatchedColumns;
 import dev.rekindle.core.change.Sizes;
 import dev.rekindle.core.change.Transaction;
 import dev.rekindle.core.event.Event;
@@ -41,6 +44,15 @@ final class RecentChanges {
                 ruling,
                 Sizes.OBJECT + 2 * Sizes.of(announcement.tables()),
                 ticket -> covered.test(ticket) ? Drop.of(kind) : null));
+    }
+
+    /** It is spelled anew for each ticket, which may be the first to read one of its tables. */
+    void add(long ruling, Event.RowsReported report) {
+        add(new Change(ruling, Sizes.of(report), ticket -> {
+            WatchedColumns own = new WatchedColumns(Ticker.systemTicker());
+            own.add(ticket.footprint());
+            return Drop.find(ticket.footprint(), ReportedRows.spelledFor(own, report.tables()));
+        }));
     }
 
     /** Every ticket that is still on its way will be late. */

@@ -3,6 +3,8 @@ package dev.rekindle.core.event;
 import static java.util.Objects.requireNonNullElse;
 import dev.rekindle.core.coherence.Election;
 import dev.rekindle.core.coherence.Witness;
+import dev.rekindle.core.change.ReportedRows;
+import dev.rekindle.core.change.RunStep;
 import dev.rekindle.core.change.Transaction;
 import dev.rekindle.core.coherence.Epoch;
 import dev.rekindle.core.coherence.FillToken;
@@ -65,6 +67,19 @@ public sealed interface Event {
                     tables.isEmpty() || ticket.footprint().tables().stream().anyMatch(named);
         }
     }
+
+    /** Rows that an outside producer says have changed. */
+    record RowsReported(String source, List<ReportedRows> tables) implements Event {}
+
+    record RunReported(String source, RunStep step) implements Event {}
+
+    /**
+     * What a producer's events have shown of its own state.
+     *
+     * @param heartbeatAt its latest, in milliseconds from 1970 on its clock, or zero
+     * @param lagMillis the most that it was behind its database
+     */
+    record ProducerHeard(String source, long heartbeatAt, long lagMillis) implements Event {}
 
     /** From a node to the matcher. Losing one costs only speed. */
     sealed interface Request extends Event {}

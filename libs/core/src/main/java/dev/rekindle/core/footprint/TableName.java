@@ -1,5 +1,9 @@
 package dev.rekindle.core.footprint;
 
+import java.util.ArrayList;
+import com.google.common.base.CharMatcher;
+import java.util.List;
+import com.google.common.base.Splitter;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Locale;
@@ -8,6 +12,12 @@ import java.util.function.Predicate;
 
 /** A relation's name as the catalog spells it, without quotes. */
 public record TableName(String schema, String name) {
+    private static final CharMatcher NOT_ALPHANUMERIC = CharMatcher.inRange('a', 'z')
+            .or(CharMatcher.inRange('A', 'Z'))
+            .or(CharMatcher.inRange('0', '9'))
+            .precomputed()
+            .negate();
+
     /**
      * Picks out the tables that an outsider may mean. The schema is optional, a database may come before it, and quotes and
      * letter case are ignored, since dropping too much is harmless.
@@ -22,6 +32,44 @@ public record TableName(String schema, String name) {
             }
         }
         return table -> forms.contains(plain(table.name)) || forms.contains(plain(table.toString()));
+    }
+
+    /**
+     * Whether a producer that writes this name may mean that table. Letter case is ignored, an empty schema is any, and
+     * an underscore may stand for a character that the names of topics and Avro schemas cannot hold.
+     */
+    public boolean mayMean(TableName table) {
+        return maySpell(name, table.name) && (schema.isEmpty() || table.schema.isEmpty() || maySpell(schema, table.schema));
+    }
+
+    /** Every way to take names that a person wrote, with or without schema and database, for {@link #mayMean}. */
+    public static List<TableName> readingsOf(Collection<String> spellings) {
+        List<TableName> readings = new ArrayList<>();
+        for (String spelling : spellings) {
+            String bare = CharMatcher.anyOf("\"`").removeFrom(spelling.strip());
+            List<String> parts = Splitter.on('.').splitToList(bare);
+            int last = parts.size() - 1;
+            readings.add(new TableName(last == 0 ? "" : parts.get(last - 1), parts.get(last)));
+            for (int from = 0; from < last && !bare.equals(spelling.strip()); from++) {
+                // A quoted name may hold dots.
+                readings.add(new TableName("", String.join(".", parts.subList(from, last + 1))));
+            }
+        }
+        return readings;
+    }
+
+    /** Equal for any two names of which one {@link #mayMean} the other. */
+    String outline() {
+        return NOT_ALPHANUMERIC.replaceFrom(name, '_').toLowerCase(Locale.ROOT);
+    }
+
+    private static boolean maySpell(String written, String real) {
+        boolean alike = written.length() == real.length();
+        for (int i = 0; alike && i < real.length(); i++) {
+            alike = written.regionMatches(true, i, real, i, 1)
+                    || (written.charAt(i) == '_' && NOT_ALPHANUMERIC.matches(real.charAt(i)));
+        }
+        return alike;
     }
 
     /** Without quotes, and in lower case. */

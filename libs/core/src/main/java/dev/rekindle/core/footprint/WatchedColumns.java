@@ -1,9 +1,13 @@
 package dev.rekindle.core.footprint;
 
 import com.google.common.collect.Maps;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
 import java.util.Set;
 import com.google.common.base.Ticker;
 import dev.rekindle.core.value.ValueType;
+import static java.util.Objects.requireNonNullElse;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -15,13 +19,14 @@ import org.jspecify.annotations.Nullable;
  * sends the values of no other column. That costs only precision, since a value left out may be anything.
  *
  * <p>A column stays for a while after its last footprint has gone: the changes that a refill is replayed against are
- * captured before its ticket arrives. Any thread may call {@link #in}; the rest is for one thread at a time.
+ * captured before its ticket arrives. Any thread may call {@link #in}, {@link #meantBy} and {@link #inAnyMeantBy}; the rest is for one thread at a time.
  */
 public final class WatchedColumns {
     static final Duration LINGER = Duration.ofMinutes(10);
 
     private final Ticker ticker;
     private final Map<TableName, Table> tables = new ConcurrentHashMap<>();
+    private final Map<String, Set<TableName>> byOutline = new ConcurrentHashMap<>();
     private long sweptAt;
 
     private static class Use {
@@ -40,6 +45,9 @@ public final class WatchedColumns {
 
     private static final class Table extends Use {
         final Map<String, Use> columns = new HashMap<>();
+        /** How many filters NULL in the column would pass. */
+        final Map<String, Long> matchingNull = new HashMap<>();
+
         volatile Map<String, ValueType> types = Map.of();
 
         void countColumn(String column, ValueType type, int step, long now) {
@@ -76,6 +84,42 @@ public final class WatchedColumns {
         return Set.copyOf(Maps.filterValues(tables, table -> table.footprints > 0).keySet());
     }
 
+    /** The tables that a producer's spelling {@link TableName#mayMean may mean}. */
+    public List<TableName> meantBy(TableName spelling) {
+        List<TableName> meant = new ArrayList<>(1);
+        for (TableName table : byOutline.getOrDefault(spelling.outline(), Set.of())) {
+            if (spelling.mayMean(table)) {
+                meant.add(table);
+            }
+        }
+        return meant;
+    }
+
+    /** The columns of all those tables, apart from any that two of them have on different scales. */
+    public Map<String, ValueType> inAnyMeantBy(TableName spelling) {
+        Map<String, ValueType> all = new HashMap<>();
+        List<String> disputed = new ArrayList<>();
+        for (TableName table : meantBy(spelling)) {
+            requireNonNullElse(in(table), Map.<String, ValueType>of()).forEach((column, type) -> {
+                if (all.computeIfAbsent(column, unused -> type) != type) {
+                    disputed.add(column);
+                }
+            });
+        }
+        disputed.forEach(all::remove);
+        return all;
+    }
+
+    /** The columns in which NULL passes some footprint's filter. */
+    public Set<String> matchingNullIn(TableName name) {
+        Table table = tables.get(name);
+        return table == null ? Set.of() : table.matchingNull.keySet();
+    }
+
+    public int tableCount() {
+        return tables.size();
+    }
+
     public void add(Footprint footprint) {
         count(footprint, 1);
     }
@@ -90,24 +134,41 @@ public final class WatchedColumns {
         long now = ticker.read();
         if (now - sweptAt > LINGER.toNanos() / 10) {
             sweptAt = now;
-            tables.values().removeIf(table -> table.isOverAt(now));
+            forget(table -> table.isOverAt(now));
             tables.values().forEach(table -> table.sweep(now));
         }
     }
 
     /** Forgets the tables that no footprint reads, without letting them linger. */
     public void forgetUnread() {
-        tables.values().removeIf(table -> table.footprints == 0);
+        forget(table -> table.footprints == 0);
+    }
+
+    private void forget(Predicate<Table> over) {
+        if (tables.values().removeIf(over)) {
+            byOutline.values().forEach(names -> names.retainAll(tables.keySet()));
+            byOutline.values().removeIf(Set::isEmpty);
+        }
+    }
+
+    private Table begin(TableName name) {
+        byOutline.computeIfAbsent(name.outline(), unused -> ConcurrentHashMap.newKeySet()).add(name);
+        return new Table();
     }
 
     private void count(Footprint footprint, int step) {
         long now = ticker.read();
         for (TableRead read : footprint.reads()) {
-            Table table = tables.computeIfAbsent(read.table(), unused -> new Table());
+            Table table = tables.computeIfAbsent(read.table(), this::begin);
             table.count(step, now);
             read.grains().forEach((column, grain) -> table.countColumn(column, grain.type(), step, now));
             for (RowFilter filter : read.filters()) {
-                filter.domains().forEach((column, domain) -> table.countColumn(column, domain.type(), step, now));
+                filter.domains().forEach((column, domain) -> {
+                    table.countColumn(column, domain.type(), step, now);
+                    if (domain.nullable()) {
+                        table.matchingNull.merge(column, (long) step, (a, b) -> a + b == 0 ? null : a + b);
+                    }
+                });
             }
         }
     }

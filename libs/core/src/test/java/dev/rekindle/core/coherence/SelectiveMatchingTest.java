@@ -1,5 +1,6 @@
 package dev.rekindle.core.coherence;
 
+import dev.rekindle.core.change.ReportedRows;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -121,13 +122,46 @@ class SelectiveMatchingTest {
         assertThat(matcher.watchedColumns(SALES)).isNull();
     }
 
+    @Test
+    void aProducersSpellingReachesTicketsThatAreOpenOrOnTheirWay() {
+        report(new TableName("PUBLIC", "Sales"), saleIn(1), Set.of());
+        List.of(1, 2, 3).forEach(this::open);
+        report(new TableName("", "SALES"), saleIn(2), Set.of());
+        report(new TableName("other", "sales"), saleIn(3), Set.of());
+
+        assertThat(verdicts).containsExactly("1 OUTDATED INSERT", "2 ADMITTED", "3 ADMITTED", "2 OUTDATED INSERT");
+        assertThat(matcher.columnsMeantBy(new TableName("", "SALES"))).containsOnlyKeys("store");
+        assertThat(new TableName("", "gr__e_1").mayMean(new TableName("a", "Größe 1"))).isTrue();
+        assertThat(new TableName("", "größe").mayMean(new TableName("a", "grüße"))).isFalse();
+    }
+
+    @Test
+    void aValueThatMayStandForNullMeetsBoth() {
+        open(1);
+        open(2);
+        open(3, only(3).withNull(true));
+
+        report(SALES, saleIn(9), Set.of());
+        assertThat(verdicts).hasSize(3);
+        report(SALES, saleIn(1), Set.of("store"));
+        assertThat(verdicts.subList(3, verdicts.size())).containsOnly("1 OUTDATED INSERT", "3 OUTDATED INSERT");
+    }
+
+    private void report(TableName table, RowChange row, Set<String> mayBeNull) {
+        matcher.accept(new Event.RowsReported("shop", List.of(new ReportedRows(table, List.of(row), mayBeNull))));
+    }
+
     private void pass(Duration time) {
         now += time.toNanos();
         checkpoint();
     }
 
     private FillToken open(int store) {
-        TableRead read = new TableRead(SALES, Set.of(), List.of(new RowFilter(Map.of("store", only(store)))));
+        return open(store, only(store));
+    }
+
+    private FillToken open(int store, Domain stores) {
+        TableRead read = new TableRead(SALES, Set.of(), List.of(new RowFilter(Map.of("store", stores))));
         Ticket ticket = new Ticket(
                 new CacheKey(Integer.toString(store)),
                 FillToken.next(),
