@@ -38,6 +38,10 @@ sources: {}
 #    capturePassword: {secret: shop, key: replicator-password}
 #    # Any other key under rekindle.sources.shop.
 #    settings: {staleness-bound: 5s, pool-size: 10}
+#  warehouse:
+#    url: postgresql://rekindle@warehouse.example.org:5432/dw
+#    # One that cannot be streamed.
+#    settings: {tracking: timer, refresh-every: 5m, quiet-hours: "22:00-06:00 Europe/Berlin"}
 
 kafka:
   # Required, as host:port, separated by commas. Pods do not wait for it: they pass queries through until it answers.

@@ -846,8 +846,20 @@ components:
         problem:
           description: Why it is not cached, and the fix.
           type: [string, "null"]
+        tracking:
+          description: How its changes are seen. The times are its own, and null for a stream.
+          type: [object, "null"]
+          properties:
+            kind: { type: string, enum: [stream, events, probe, timer] }
+            refreshEveryMs: { type: [integer, "null"], format: int64 }
+            maxAgeMs: { type: [integer, "null"], format: int64 }
+            quiet: { type: boolean }
+            problems:
+              description: Why some of its tables are not being cached.
+              type: array
+              items: { type: string }
         warnings:
-          description: The entries of neverStore that name nothing in the database.
+          description: The entries of neverStore that name nothing in the database, and the fields that its tracking ignores.
           type: array
           items: { type: string }
         shadow:

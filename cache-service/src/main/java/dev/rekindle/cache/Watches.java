@@ -1,6 +1,5 @@
 package dev.rekindle.cache;
 
-import dev.rekindle.core.query.Request;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.collect.HashMultiset;
@@ -16,6 +15,7 @@ import dev.rekindle.core.coherence.FillToken;
 import dev.rekindle.core.coherence.Ledger;
 import dev.rekindle.core.coherence.Verdict;
 import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Request;
 import dev.rekindle.engine.QueryEngine;
 import dev.rekindle.engine.TrackedSource;
 import dev.rekindle.runtime.Drain;

@@ -42,7 +42,10 @@ final class Doctor implements Callable<Integer> {
                 System.out.printf("    %s -- dropped for want of the old row: %d%n", table.fix(), table.drops());
             }
         }
-        return sources.stream().allMatch(source -> source.cached() && problems(source).isEmpty()) ? 0 : 1;
+        return sources.stream()
+                        .allMatch(source -> source.cached() && problems(source).isEmpty())
+                ? 0
+                : 1;
     }
 
     private static String state(RekindleClient.SourceStatus source) {

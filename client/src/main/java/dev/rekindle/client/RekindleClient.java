@@ -88,7 +88,11 @@ public final class RekindleClient {
      * @param problems why some of its tables are not being cached
      */
     public record Tracking(
-            String kind, @Nullable Long refreshEveryMs, @Nullable Long maxAgeMs, boolean quiet, List<String> problems) {}
+            String kind,
+            @Nullable Long refreshEveryMs,
+            @Nullable Long maxAgeMs,
+            boolean quiet,
+            List<String> problems) {}
 
     /** The shadow reads of one node since it started, and how many would have been right and wrong hits. */
     public record Shadow(long reads, long agreed, long mismatched, double savedSeconds) {}

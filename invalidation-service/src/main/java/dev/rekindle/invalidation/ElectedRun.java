@@ -1,33 +1,35 @@
 package dev.rekindle.invalidation;
 
-import java.time.InstantSource;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.rekindle.sources.capture.Capture;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import com.google.common.base.Ticker;
 import com.google.common.collect.Comparators;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.Threads;
+import dev.rekindle.core.Wakeup;
+import dev.rekindle.core.change.Transaction;
 import dev.rekindle.core.coherence.Election;
 import dev.rekindle.core.coherence.Epoch;
-import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.coherence.Ledger;
+import dev.rekindle.core.coherence.Matcher;
+import dev.rekindle.core.coherence.Witness;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.event.EventSink;
-import java.util.function.Function;
-import dev.rekindle.core.coherence.Ledger;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.value.ValueType;
+import dev.rekindle.runtime.SourceDefinition;
+import dev.rekindle.sources.capture.Capture;
+import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
-import dev.rekindle.core.coherence.Matcher;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import org.jspecify.annotations.Nullable;
-import dev.rekindle.core.RekindleException;
 import java.util.Set;
-import dev.rekindle.runtime.SourceDefinition;
-import dev.rekindle.core.footprint.TableName;
-import dev.rekindle.core.Threads;
-import com.google.common.base.Ticker;
-import dev.rekindle.core.change.Transaction;
-import dev.rekindle.core.value.ValueType;
-import dev.rekindle.core.Wakeup;
-import dev.rekindle.core.coherence.Witness;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /**
  * An epoch of a source that is not streamed, which belongs to whoever wins its {@link Election}. It never touches the source.
  *

@@ -1,10 +1,11 @@
 package dev.rekindle.invalidation;
 
-import dev.rekindle.sources.capture.Capture;
 import dev.rekindle.core.ErrorCode;
-import dev.rekindle.core.event.Event;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.event.Event;
 import dev.rekindle.runtime.SourceDefinition;
+import dev.rekindle.sources.capture.Capture;
+
 /** One attempt to hold a source, and the epoch that follows if it succeeds. */
 interface EpochRun extends AutoCloseable {
     /** Blocks until the attempt or its epoch has ended, and returns why it did. */

@@ -1,15 +1,16 @@
 package dev.rekindle.invalidation;
 
+import dev.rekindle.core.change.Transaction;
+import dev.rekindle.core.coherence.Witness;
 import dev.rekindle.core.event.Event;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.value.ValueType;
+import dev.rekindle.runtime.SourceDefinition;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import dev.rekindle.runtime.SourceDefinition;
-import dev.rekindle.core.footprint.TableName;
-import dev.rekindle.core.change.Transaction;
-import dev.rekindle.core.value.ValueType;
-import dev.rekindle.core.coherence.Witness;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Tells one epoch of a source that is not streamed what has changed. It is opened by {@link Feeds} in the elected process, and
  * closed when the epoch ends. No result outlives an epoch, so a feed need report only what it learns after it is opened.

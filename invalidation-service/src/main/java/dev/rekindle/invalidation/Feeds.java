@@ -13,9 +13,10 @@ import java.util.function.Supplier;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.value.ValueType;
 import java.time.InstantSource;
+import com.google.common.base.Ticker;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.inject.Singleton;
-import com.google.common.base.Ticker;
+
 /** Chooses the feed for each kind of tracking. */
 @Singleton
 class Feeds {

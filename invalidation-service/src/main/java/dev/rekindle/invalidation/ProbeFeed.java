@@ -1,34 +1,36 @@
 package dev.rekindle.invalidation;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Suppliers;
+import com.google.common.base.Ticker;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Sets;
+import com.google.common.hash.HashCode;
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.ElapsedTime;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.coherence.Witness;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.tracking.Probe;
+import dev.rekindle.core.tracking.Tracking;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import com.google.common.base.Ascii;
-import dev.rekindle.core.Cancellation;
-import com.google.common.collect.Comparators;
-import java.time.Duration;
-import dev.rekindle.core.ElapsedTime;
-import com.google.common.hash.HashCode;
 import java.util.HashMap;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
-import dev.rekindle.core.tracking.Probe;
-import dev.rekindle.core.RekindleException;
 import java.util.Set;
-import com.google.common.collect.Sets;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
-import dev.rekindle.core.footprint.TableName;
-import com.google.common.base.Ticker;
-import dev.rekindle.core.tracking.Tracking;
-import dev.rekindle.core.coherence.Witness;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * Polls each probe while any ticket reads its tables, and outdates their results when its answer changes.
  *
@@ -117,7 +119,10 @@ final class ProbeFeed implements Feed {
         if (polling.running != null) {
             if (now > polling.overdueAt) {
                 polling.stop();
-                failed(polling, "did not answer within %d ms.".formatted(patience(polling).toMillis()));
+                failed(
+                        polling,
+                        "did not answer within %d ms."
+                                .formatted(patience(polling).toMillis()));
             }
         } else if (now >= polling.dueAt) {
             if (read.get().stream().anyMatch(polling::concerns)) {
@@ -161,7 +166,8 @@ final class ProbeFeed implements Feed {
     private void failed(Polling polling, String how) {
         List<String> tables = polling.probe.tables();
         String problem = "The probe of %s %s"
-                .formatted(tables.isEmpty() ? "all tables" : Ascii.truncate(String.join(", ", tables), 200, "..."), how);
+                .formatted(
+                        tables.isEmpty() ? "all tables" : Ascii.truncate(String.join(", ", tables), 200, "..."), how);
         if (!problem.equals(polling.problem)) {
             LOG.warn("Part of source {} is not cached: {}", host.source().name(), problem);
         }

@@ -1,9 +1,10 @@
 package dev.rekindle.invalidation;
 
-import dev.rekindle.core.Cancellation;
-import java.util.concurrent.CompletableFuture;
 import com.google.common.hash.HashCode;
+import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.tracking.Probe;
+import java.util.concurrent.CompletableFuture;
+
 /** Runs probes at one source. No method blocks. */
 interface Prober extends AutoCloseable {
     /** A digest of the probe's whole answer. */

@@ -1,19 +1,21 @@
 package dev.rekindle.invalidation;
 
-import dev.rekindle.core.Cancellation;
-import java.util.concurrent.CompletableFuture;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
-import io.micrometer.core.instrument.MeterRegistry;
-import dev.rekindle.sources.PostgresSource;
-import dev.rekindle.core.tracking.Probe;
+import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Rows;
 import dev.rekindle.core.query.Source;
+import dev.rekindle.core.tracking.Probe;
 import dev.rekindle.runtime.SourceDefinition;
+import dev.rekindle.sources.PostgresSource;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+
 /** Runs probes as the source's own user, in the background lane of a pool that connects only when one is polled. */
 final class SourceProber implements Prober {
     private final Supplier<SourceDefinition> definition;
@@ -39,7 +41,11 @@ final class SourceProber implements Prober {
                         execution -> digest.complete(digest(execution))))
                 .thenCompose(done -> digest)
                 .whenComplete((value, failure) -> metrics.counter(
-                                "rekindle.probes", "source", now.name(), "outcome", failure == null ? "answered" : "failed")
+                                "rekindle.probes",
+                                "source",
+                                now.name(),
+                                "outcome",
+                                failure == null ? "answered" : "failed")
                         .increment());
     }
 

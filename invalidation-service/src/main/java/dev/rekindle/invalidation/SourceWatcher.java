@@ -19,7 +19,6 @@ import dev.rekindle.core.coherence.Verdict;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.runtime.Redaction;
 import dev.rekindle.runtime.Settings;
-import dev.rekindle.sources.SourceSettings;
 import dev.rekindle.sources.capture.Capture;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -186,16 +185,16 @@ final class SourceWatcher implements AutoCloseable {
     private RekindleException runEpoch() {
         try (EpochRun next = nextCapture()) {
             return next.run(new Capture.Host() {
-                        @Override
-                        public void waiting(String explanation) {
-                            report(explanation);
-                        }
+                @Override
+                public void waiting(String explanation) {
+                    report(explanation);
+                }
 
-                        @Override
-                        public Matcher opened(Epoch epoch) {
-                            return open(next, epoch);
-                        }
-                    });
+                @Override
+                public Matcher opened(Epoch epoch) {
+                    return open(next, epoch);
+                }
+            });
         } finally {
             Running ended = running;
             running = null;
@@ -231,7 +230,11 @@ final class SourceWatcher implements AutoCloseable {
         if (epoch.isStreamed()) {
             LOG.info("Streaming source {} in epoch {}.", source.name(), epoch.openedAt());
         } else {
-            LOG.info("Tracking source {} by {} in epoch {}.", source.name(), Labels.of(source.tracking().kind()), epoch.openedAt());
+            LOG.info(
+                    "Tracking source {} by {} in epoch {}.",
+                    source.name(),
+                    Labels.of(source.tracking().kind()),
+                    epoch.openedAt());
         }
         lastLogged = "";
         return matcher;

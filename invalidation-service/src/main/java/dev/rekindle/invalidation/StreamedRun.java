@@ -1,11 +1,12 @@
 package dev.rekindle.invalidation;
 
-import dev.rekindle.sources.capture.Capture;
 import dev.rekindle.core.ErrorCode;
-import dev.rekindle.core.event.EventSink;
 import dev.rekindle.core.RekindleException;
-import dev.rekindle.runtime.SourceDefinition;
+import dev.rekindle.core.event.EventSink;
 import dev.rekindle.core.tracking.Tracking;
+import dev.rekindle.runtime.SourceDefinition;
+import dev.rekindle.sources.capture.Capture;
+
 /** An epoch of PostgreSQL's change stream, which belongs to whoever holds the slot. */
 final class StreamedRun implements EpochRun {
     private final Capture capture;

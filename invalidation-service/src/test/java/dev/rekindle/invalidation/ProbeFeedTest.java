@@ -1,33 +1,35 @@
 package dev.rekindle.invalidation;
 
-import dev.rekindle.sources.wire.Address;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.rekindle.core.Cancellation;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.rekindle.core.ErrorCode;
-import dev.rekindle.core.event.Event;
-import com.google.common.hash.HashCode;
-import java.time.Instant;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Ticker;
 import com.google.common.collect.Iterables;
-import java.util.List;
-import java.util.Map;
+import com.google.common.hash.HashCode;
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.change.Transaction;
+import dev.rekindle.core.coherence.Witness;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.tracking.Probe;
 import dev.rekindle.core.tracking.QuietHours;
-import dev.rekindle.core.RekindleException;
-import java.util.Set;
-import dev.rekindle.runtime.SourceDefinition;
-import dev.rekindle.sources.SourceSettings;
-import dev.rekindle.core.footprint.TableName;
-import org.junit.jupiter.api.Test;
-import com.google.common.base.Ticker;
 import dev.rekindle.core.tracking.Timing;
 import dev.rekindle.core.tracking.Tracking;
-import dev.rekindle.core.change.Transaction;
 import dev.rekindle.core.value.ValueType;
-import dev.rekindle.core.coherence.Witness;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.rekindle.runtime.SourceDefinition;
+import dev.rekindle.sources.SourceSettings;
+import dev.rekindle.sources.wire.Address;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+
 class ProbeFeedTest {
     private static final Duration INTERVAL = Duration.ofSeconds(10);
     private static final List<String> TABLES = List.of("Sales");
@@ -92,8 +94,11 @@ class ProbeFeedTest {
     @Test
     void aFailureQuotesNoValue() {
         witnessAfter(INTERVAL);
-        fake.polls.get(0).answer().completeExceptionally(
-                new RekindleException(ErrorCode.QUERY_REJECTED, "22P02", "invalid input syntax: secret", null));
+        fake.polls
+                .get(0)
+                .answer()
+                .completeExceptionally(
+                        new RekindleException(ErrorCode.QUERY_REJECTED, "22P02", "invalid input syntax: secret", null));
         assertThat(witnessAfter(Duration.ZERO).problem()).contains("22P02").doesNotContain("secret");
     }
 
@@ -131,18 +136,11 @@ class ProbeFeedTest {
 
         @Override
         public SourceDefinition source() {
-            Address address = Address.parse("postgresql://app@127.0.0.1/shop");
-            Duration bound = SourceSettings.DEFAULT_BOUND;
-            return new SourceDefinition(
-                    new SourceSettings("shop", address, address, bound, bound, 1, SourceSettings.Pool.DEFAULT),
-                    "identity",
-                    false,
-                    null,
-                    new Tracking(
+            return Shop.trackedBy(new Tracking(
                             Tracking.Kind.PROBE,
                             Timing.NONE,
                             List.of(new Probe(TABLES, "select max(updated_at) from sales", INTERVAL)),
-                            List.of(QuietHours.parse("01:00-02:00 UTC"))), List.of());
+                            List.of(QuietHours.parse("01:00-02:00 UTC"))));
         }
 
         @Override

@@ -1,31 +1,32 @@
 package dev.rekindle.loader;
 
-import dev.rekindle.core.query.CacheKey;
-import dev.rekindle.core.query.Clearance;
-import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.common.base.Ticker;
+import com.google.common.hash.Hashing;
 import dev.rekindle.core.ElapsedTime;
 import dev.rekindle.core.ErrorCode;
-import dev.rekindle.core.event.Event;
+import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.coherence.FillToken;
-import java.util.HashMap;
-import java.util.HashSet;
-import com.google.common.hash.Hashing;
-import java.util.Iterator;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import java.util.Map;
-import java.util.NavigableSet;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.OptionalLong;
+import dev.rekindle.core.coherence.Verdict;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Clearance;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.engine.QueryEngine;
-import dev.rekindle.core.RekindleException;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.OptionalLong;
 import java.util.Set;
-import com.google.common.base.Ticker;
 import java.util.TreeSet;
-import dev.rekindle.core.coherence.Verdict;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Keeps one source's results within their age for as long as they are read, and drops them after that.
  *
@@ -116,7 +117,9 @@ final class Refresher {
             queriesSize += query.weight();
         }
         // The definitions may have given it other times since those reads.
-        entry.reads.values().removeIf(read -> read.revision() < wanted.revision() && !host.stillAllows(read.revision()));
+        entry.reads
+                .values()
+                .removeIf(read -> read.revision() < wanted.revision() && !host.stillAllows(read.revision()));
         entry.reads.merge(
                 new Terms(
                         MILLISECONDS.toNanos(wanted.refreshEveryMs()),
@@ -132,7 +135,10 @@ final class Refresher {
         if (verdict.status() == Verdict.Status.ADMITTED || verdict.status() == Verdict.Status.OUTDATED) {
             entry(verdict.key()).tokens.add(verdict.token());
         } else {
-            Optional.ofNullable(entries.get(verdict.key())).ifPresent(entry -> entry.tokens.remove(verdict.token()));
+            entries.computeIfPresent(verdict.key(), (key, entry) -> {
+                entry.tokens.remove(verdict.token());
+                return entry.tokens.isEmpty() && entry.reads.isEmpty() ? null : entry;
+            });
         }
     }
 

@@ -1,42 +1,44 @@
 package dev.rekindle.loader;
 
-import dev.rekindle.core.query.CacheKey;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import io.quarkus.runtime.configuration.ConfigurationException;
-import java.util.function.Consumer;
-import dev.rekindle.runtime.DefinedSources;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import com.google.common.base.Ticker;
+import dev.rekindle.access.Withdrawals;
 import dev.rekindle.catalog.Definitions;
-import java.time.Duration;
+import dev.rekindle.catalog.jobs.Worker;
+import dev.rekindle.cluster.kafka.KafkaEvents;
+import dev.rekindle.core.Threads;
+import dev.rekindle.core.coherence.FillToken;
+import dev.rekindle.core.coherence.Ledger;
+import dev.rekindle.core.coherence.Verdict;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.event.EventSink;
-import dev.rekindle.core.coherence.FillToken;
-import io.micrometer.core.instrument.Gauge;
-import dev.rekindle.cluster.kafka.KafkaEvents;
-import dev.rekindle.core.coherence.Ledger;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import io.micrometer.core.instrument.MeterRegistry;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import java.util.Optional;
-import jakarta.annotation.PreDestroy;
+import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Query;
+import dev.rekindle.core.tracking.Timing;
 import dev.rekindle.engine.QueryEngine;
+import dev.rekindle.runtime.DefinedSources;
 import dev.rekindle.runtime.QueryNode;
 import dev.rekindle.runtime.Redaction;
 import dev.rekindle.runtime.RekindleConfig;
+import dev.rekindle.runtime.SourceDefinition;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
-import jakarta.inject.Singleton;
-import dev.rekindle.runtime.SourceDefinition;
-import dev.rekindle.core.Threads;
-import com.google.common.base.Ticker;
-import dev.rekindle.core.tracking.Timing;
-import dev.rekindle.core.coherence.Verdict;
-import dev.rekindle.access.Withdrawals;
-import dev.rekindle.catalog.jobs.Worker;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Runs a {@link Refresher} for each source that is not streamed, whether or not warming is on. */
 @Singleton
 class TimedRefresh {

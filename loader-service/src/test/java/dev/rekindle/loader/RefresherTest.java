@@ -1,26 +1,28 @@
 package dev.rekindle.loader;
 
-import static java.util.concurrent.CompletableFuture.failedFuture;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.rekindle.core.query.CacheKey;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.rekindle.core.ErrorCode;
-import dev.rekindle.core.event.Event;
-import dev.rekindle.core.coherence.FillToken;
-import java.util.stream.IntStream;
-import java.util.List;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import dev.rekindle.core.query.Query;
-import dev.rekindle.core.RekindleException;
-import static java.util.concurrent.TimeUnit.SECONDS;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.Test;
-import com.google.common.base.Ticker;
-import dev.rekindle.core.coherence.Verdict;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Ticker;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.coherence.FillToken;
+import dev.rekindle.core.coherence.Verdict;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Query;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
 class RefresherTest {
     private static final Duration QUARTER = Duration.ofMinutes(15);
     private static final Duration IDLE = Duration.ofMinutes(20);

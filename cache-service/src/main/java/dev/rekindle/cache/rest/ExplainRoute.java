@@ -56,9 +56,12 @@ class ExplainRoute implements Routes {
         if (explanation.bypass() != null) {
             return explanation.bypass().explanation();
         }
-        return explanation.cached()
+        if (!explanation.cached()) {
+            return "It can be cached, but has no fresh result now. The next read will fill it.";
+        }
+        return explanation.streamed()
                 ? "Its result is cached, and stays until a change meets its footprint."
-                : "It can be cached, but has no fresh result now. The next read will fill it.";
+                : "Its result is cached, and stays until a change is reported, it is refreshed, or it is too old.";
     }
 
     private static JsonObject json(Footprint footprint) {

@@ -1,18 +1,18 @@
 package dev.rekindle.cache.rest;
 
-import java.time.Instant;
+import dev.rekindle.access.Caller;
 import dev.rekindle.core.Labels;
 import dev.rekindle.core.coherence.Ledger;
 import dev.rekindle.core.tracking.Schedule;
 import dev.rekindle.core.tracking.Timing;
 import dev.rekindle.core.tracking.Tracking;
-import dev.rekindle.access.Caller;
 import dev.rekindle.engine.QueryEngine;
 import dev.rekindle.runtime.Overseer;
 import dev.rekindle.runtime.QueryNode;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.json.JsonObject;
 import jakarta.inject.Singleton;
+import java.time.Instant;
 import java.util.List;
 
 /** {@code GET /v1/sources}: whether each source is being cached, and what would help. */
@@ -49,7 +49,9 @@ class SourcesRoute implements Routes {
         return inBrief(status)
                 .put("lagMs", status.lag() == null ? null : status.lag().toMillis())
                 .put("problem", status.problem())
-                .put("tracking", node.ledger(status.name()).map(SourcesRoute::tracking).orElse(null))
+                .put(
+                        "tracking",
+                        node.ledger(status.name()).map(SourcesRoute::tracking).orElse(null))
                 .put("warnings", node.warnings(status.name()))
                 .put("shadow", JsonObject.mapFrom(overseer.shadowReport(status.name())))
                 .put("excludedShapes", overseer.excludedShapes(status.name()).size())
@@ -61,7 +63,9 @@ class SourcesRoute implements Routes {
         Schedule schedule = tracking.schedule(Timing.NONE, false);
         return new JsonObject()
                 .put("kind", Labels.of(tracking.kind()))
-                .put("refreshEveryMs", tracking.isStream() ? null : schedule.refreshEvery().toMillis())
+                .put(
+                        "refreshEveryMs",
+                        tracking.isStream() ? null : schedule.refreshEvery().toMillis())
                 .put("maxAgeMs", tracking.isStream() ? null : schedule.maxAge().toMillis())
                 .put("quiet", tracking.isQuietAt(Instant.now()))
                 .put("problems", ledger.tableProblems());

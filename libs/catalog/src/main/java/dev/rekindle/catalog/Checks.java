@@ -75,7 +75,9 @@ public final class Checks {
                     "properties",
                     "They would have no effect here. Give them to a source, a folder, or something that is run."));
         }
-        entity.properties().timing().check((field, why) -> faults.add(Fault.in(entity.id(), "properties." + field, why)));
+        entity.properties()
+                .timing()
+                .check((field, why) -> faults.add(Fault.in(entity.id(), "properties." + field, why)));
         try {
             boolean resolved = true;
             for (Spec.Reference reference : entity.references()) {

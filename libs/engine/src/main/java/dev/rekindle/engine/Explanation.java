@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record Explanation(
         CacheKey key,
         boolean cached,
+        boolean streamed,
         Cacheability.@Nullable Bypass bypass,
         @Nullable Footprint footprint,
         @Nullable Drop lastDrop) {}

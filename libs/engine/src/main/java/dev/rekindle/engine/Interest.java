@@ -1,17 +1,19 @@
 package dev.rekindle.engine;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import com.github.benmanes.caffeine.cache.Cache;
-import dev.rekindle.core.query.CacheKey;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.rekindle.core.coherence.Dating;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.event.EventSink;
+import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Form;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Request;
 import dev.rekindle.core.tracking.Schedule;
 import dev.rekindle.core.tracking.Tracking;
+
 /**
  * Tells loader-service which results of a source that is not streamed are being read, so that it refreshes them and drops the
  * others. Each is reported at its first read, and then now and again.

@@ -1,16 +1,15 @@
 package dev.rekindle.engine;
 
-import dev.rekindle.core.ElapsedTime;
-import dev.rekindle.core.coherence.FillToken;
-import java.time.Instant;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Ticker;
 import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.ElapsedTime;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.access.Restrictions;
+import dev.rekindle.core.coherence.FillToken;
 import dev.rekindle.core.coherence.ResultStore;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.event.EventSink;
@@ -22,6 +21,7 @@ import dev.rekindle.core.query.Source;
 import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Context;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -166,14 +166,18 @@ public final class QueryEngine implements AutoCloseable {
             return null;
         }
         long arrival = ticker.read();
-        Read read = new Read(
-                cache, keyed.query(), keyed.key(), request, NEVER_CANCELLED, arrival, Context.root());
+        Read read = new Read(cache, keyed.query(), keyed.key(), request, NEVER_CANCELLED, arrival, Context.root());
         Answer.Whole answer = read.atOnce();
         T taken = answer == null ? null : taker.apply(answer);
         if (answer != null && taken != null) {
             cache.auditor.offer(keyed, answer.result(), arrival);
             if (!cache.ledger.tracking().isStream()) {
-                read.edition.interest.record(request, keyed.query(), answer, arrival, cache.tracked.revision().getAsLong());
+                read.edition.interest.record(
+                        request,
+                        keyed.query(),
+                        answer,
+                        arrival,
+                        cache.tracked.revision().getAsLong());
             }
             if (request.warm()) {
                 read.edition.log.record(keyed.query(), answer.served());
@@ -204,15 +208,17 @@ public final class QueryEngine implements AutoCloseable {
      */
     public CompletableFuture<Long> refresh(Query query, long unlessBegunAfter) {
         long start = ticker.read();
-        return withKey(query, (cache, keyed) -> cache.store.latest(keyed.key()).thenCompose(latest -> {
-            if (latest.isPresent() && cache.isValidSince(latest.get(), unlessBegunAfter)) {
-                return completedFuture(cache.beganAt(latest.get()));
-            }
-            Fill fill = startInBackground(cache, keyed, unlessBegunAfter);
-            return fill == null
-                    ? completedFuture(ElapsedTime.NEVER)
-                    : fill.ended().thenApply(done -> fill.hasStored() ? start : ElapsedTime.NEVER);
-        }));
+        return withKey(
+                query,
+                (cache, keyed) -> cache.store.latest(keyed.key()).thenCompose(latest -> {
+                    if (latest.isPresent() && cache.isValidSince(latest.get(), unlessBegunAfter)) {
+                        return completedFuture(cache.beganAt(latest.get()));
+                    }
+                    Fill fill = startInBackground(cache, keyed, unlessBegunAfter);
+                    return fill == null
+                            ? completedFuture(ElapsedTime.NEVER)
+                            : fill.ended().thenApply(done -> fill.hasStored() ? start : ElapsedTime.NEVER);
+                }));
     }
 
     private @Nullable Fill startInBackground(SourceCache cache, Keys.Keyed keyed, long wantedSince) {

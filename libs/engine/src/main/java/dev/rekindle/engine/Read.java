@@ -1,17 +1,16 @@
 package dev.rekindle.engine;
 
-import dev.rekindle.core.query.Cacheability.Bypass;
-import dev.rekindle.core.ElapsedTime;
-import dev.rekindle.core.query.Request;
-import dev.rekindle.core.tracking.Timing;
-import dev.rekindle.core.tracking.Tracking;
 import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.ElapsedTime;
 import dev.rekindle.core.coherence.FillToken;
 import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Freshness;
 import dev.rekindle.core.query.Mode;
 import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Request;
+import dev.rekindle.core.tracking.Timing;
+import dev.rekindle.core.tracking.Tracking;
 import io.opentelemetry.context.Context;
 import java.time.Duration;
 import java.util.Optional;
@@ -130,7 +129,9 @@ final class Read {
             return;
         }
         failOnError(cache.results
-                .latest(key, token -> vouchedFor(token).isPresent() || isAcceptablyStale(token, cache.ledger.freshAt(token)))
+                .latest(
+                        key,
+                        token -> vouchedFor(token).isPresent() || isAcceptablyStale(token, cache.ledger.freshAt(token)))
                 .thenAccept(latest -> {
                     HeldResult best = latest.orElse(copy);
                     if (best == null || !(serveFresh(best) || serveStale(best))) {

@@ -1,7 +1,5 @@
 package dev.rekindle.engine;
 
-import java.time.Instant;
-import dev.rekindle.core.tracking.Tracking;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.base.Ticker;
@@ -12,7 +10,9 @@ import dev.rekindle.core.coherence.Ledger;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.event.EventSink;
 import dev.rekindle.core.query.Source;
+import dev.rekindle.core.tracking.Tracking;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
@@ -126,7 +126,8 @@ final class Sampler implements AutoCloseable {
     }
 
     private void sampleEpoch(Tracking tracking) {
-        source.ledger().askClock(eventsAwaited.getAndSet(false) || !source.ledger().isTrackingAt(ticker.read()));
+        source.ledger()
+                .askClock(eventsAwaited.getAndSet(false) || !source.ledger().isTrackingAt(ticker.read()));
         if (tracking.isQuietAt(Instant.now())) {
             source.source().rest();
         }

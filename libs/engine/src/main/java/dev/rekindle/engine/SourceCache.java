@@ -1,12 +1,10 @@
 package dev.rekindle.engine;
 
-import dev.rekindle.core.coherence.Dating;
-import dev.rekindle.core.ElapsedTime;
-import dev.rekindle.core.tracking.Timing;
-import dev.rekindle.core.tracking.Tracking;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Ticker;
+import dev.rekindle.core.ElapsedTime;
+import dev.rekindle.core.coherence.Dating;
 import dev.rekindle.core.coherence.FillToken;
 import dev.rekindle.core.coherence.Ledger;
 import dev.rekindle.core.coherence.Progress;
@@ -18,6 +16,8 @@ import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Cacheability.Bypass;
 import dev.rekindle.core.query.Cacheability.Reason;
+import dev.rekindle.core.tracking.Timing;
+import dev.rekindle.core.tracking.Tracking;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -162,7 +162,9 @@ final class SourceCache implements AutoCloseable {
         Dating dating = ledger.dating(token);
         return dating != null
                 && moment - dating.beganAt()
-                        <= tracking.schedule(timing, dating.guardsAccess()).maxAge().toNanos();
+                        <= tracking.schedule(timing, dating.guardsAccess())
+                                .maxAge()
+                                .toNanos();
     }
 
     /** Whether the result is valid and young enough now. */
@@ -188,10 +190,12 @@ final class SourceCache implements AutoCloseable {
             bypass = lastRun;
         }
         HeldResult copy = results.copy(key);
-        boolean fresh = latest.filter(token -> isCurrent(token, timing)).isPresent() || (copy != null && isCurrent(copy.token(), timing));
+        boolean fresh = latest.filter(token -> isCurrent(token, timing)).isPresent()
+                || (copy != null && isCurrent(copy.token(), timing));
         return new Explanation(
                 key,
                 bypass == null && fresh,
+                ledger.tracking().isStream(),
                 bypass,
                 cacheability instanceof Cacheability.Cacheable cacheable ? cacheable.footprint() : null,
                 drops.latest(key));

@@ -1,6 +1,5 @@
 package dev.rekindle.engine;
 
-import dev.rekindle.core.footprint.Footprint;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -9,6 +8,7 @@ import dev.rekindle.core.coherence.FillToken;
 import dev.rekindle.core.coherence.Progress;
 import dev.rekindle.core.coherence.Ticket;
 import dev.rekindle.core.event.Event;
+import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Cacheability.Bypass;
@@ -192,7 +192,8 @@ final class SourceRun {
             boolean best = cache.ledger.isValid(token)
                     || (cache.ledger.stands(token)
                             && latest.filter(cache.ledger::isValid).isEmpty());
-            boolean overtaken = latest.filter(other -> cache.ledger.isValid(other) && cache.ledger.beganLater(other, token))
+            boolean overtaken = latest.filter(
+                            other -> cache.ledger.isValid(other) && cache.ledger.beganLater(other, token))
                     .isPresent();
             if (!ranUnderItsFootprint || !best || overtaken) {
                 return cache.store

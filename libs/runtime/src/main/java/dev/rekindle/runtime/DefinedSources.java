@@ -1,6 +1,5 @@
 package dev.rekindle.runtime;
 
-import dev.rekindle.core.tracking.Timing;
 import com.google.common.collect.Sets;
 import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.Definitions;
@@ -10,6 +9,7 @@ import dev.rekindle.catalog.kinds.Kinds;
 import dev.rekindle.catalog.kinds.Purge;
 import dev.rekindle.catalog.kinds.SourceSpec;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.tracking.Timing;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
@@ -111,7 +111,10 @@ public class DefinedSources {
             Follower follower, String name, @Nullable SourceDefinition old, @Nullable SourceDefinition next) {
         if (next == null) {
             follower.stop(name);
-        } else if (old == null || !old.identity().equals(next.identity()) || old.off() != next.off() || old.tracking().kind() != next.tracking().kind()) {
+        } else if (old == null
+                || !old.identity().equals(next.identity())
+                || old.off() != next.off()
+                || old.tracking().kind() != next.tracking().kind()) {
             follower.start(next);
         } else {
             if (!old.settings().equals(next.settings()) || !old.tracking().equals(next.tracking()) || !old.producers().equals(next.producers())) {

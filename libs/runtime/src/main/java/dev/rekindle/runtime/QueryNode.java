@@ -1,6 +1,5 @@
 package dev.rekindle.runtime;
 
-import java.time.Instant;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ticker;
@@ -23,6 +22,7 @@ import io.quarkus.runtime.Startup;
 import io.smallrye.common.annotation.Blocking;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -93,11 +93,19 @@ public class QueryNode {
 
     public List<String> warnings(String source) {
         Running found = running.get(source);
-        return found == null ? List.of() : Stream.concat(found.postgres().warnings().stream(), TrackingSettings.warnings(found.tracked().ledger().tracking()).stream()).toList();
+        return found == null
+                ? List.of()
+                : Stream.concat(
+                                found.postgres().warnings().stream(),
+                                TrackingSettings.warnings(
+                                        found.tracked().ledger().tracking())
+                                        .stream())
+                        .toList();
     }
 
     public Optional<Ledger> ledger(String source) {
-        return Optional.ofNullable(running.get(source)).map(found -> found.tracked().ledger());
+        return Optional.ofNullable(running.get(source))
+                .map(found -> found.tracked().ledger());
     }
 
     @Blocking
@@ -165,7 +173,8 @@ public class QueryNode {
             postgres.adjust(source.settings());
             postgres.setUnwatched(source.off() || !source.tracking().isStream());
             postgres.forget();
-            Ledger ledger = new Ledger(name, source.identity(), source.settings().stalenessBound(), source.tracking(), ticker, events);
+            Ledger ledger = new Ledger(
+                    name, source.identity(), source.settings().stalenessBound(), source.tracking(), ticker, events);
             TrackedSource tracked = new TrackedSource(
                     name,
                     source.identity(),

@@ -7,6 +7,7 @@ import dev.rekindle.catalog.kinds.SourceSpec;
 import dev.rekindle.cluster.Deployment;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.coherence.Matcher;
+import dev.rekindle.core.tracking.Tracking;
 import dev.rekindle.sources.SourceSettings;
 import dev.rekindle.sources.wire.Address;
 import io.quarkus.runtime.Startup;
@@ -35,7 +36,9 @@ public class Settings {
     Settings(RekindleConfig config) {
         this.config = config;
         config.sources().forEach((name, source) -> sources.put(name, source(name, source)));
-        config.sources().forEach((name, source) -> trackings.put(name, TrackingSettings.configured("rekindle.sources." + name, source)));
+        config.sources()
+                .forEach((name, source) ->
+                        trackings.put(name, TrackingSettings.configured("rekindle.sources." + name, source)));
         require(maxResults() > 0 && resultMemory() > 0, "rekindle.results.max-count and .memory must be positive.");
         this.deployment = new Deployment(
                 config.cluster().name(),

@@ -1,6 +1,5 @@
 package dev.rekindle.runtime;
 
-import dev.rekindle.core.tracking.Tracking;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
@@ -12,6 +11,7 @@ import dev.rekindle.core.FieldDigest;
 import dev.rekindle.core.query.Mode;
 import dev.rekindle.core.source.NeverStore;
 import dev.rekindle.core.source.SourceUrl;
+import dev.rekindle.core.tracking.Tracking;
 import dev.rekindle.engine.TrackedSource;
 import dev.rekindle.sources.SourceSettings;
 import dev.rekindle.sources.wire.Address;
@@ -51,7 +51,12 @@ public record SourceDefinition(
 
     /** Empty if neither gives a URL. */
     static Optional<SourceDefinition> of(
-            String name, SourceSpec spec, @Nullable SourceSettings configured, int maxRowSize, @Nullable Purge purge, Tracking tracking) {
+            String name,
+            SourceSpec spec,
+            @Nullable SourceSettings configured,
+            int maxRowSize,
+            @Nullable Purge purge,
+            Tracking tracking) {
         List<Address> known =
                 configured == null ? List.of() : List.of(configured.address(), configured.captureAddress());
         if (spec.url() == null && known.isEmpty()) {

@@ -1,16 +1,18 @@
 package dev.rekindle.runtime;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.ArrayList;
+
 import com.google.common.base.CaseFormat;
-import io.quarkus.runtime.configuration.ConfigurationException;
-import java.util.List;
+import com.google.common.base.Splitter;
+import dev.rekindle.catalog.kinds.SourceSpec;
 import dev.rekindle.core.tracking.Probe;
 import dev.rekindle.core.tracking.QuietHours;
-import dev.rekindle.catalog.kinds.SourceSpec;
-import com.google.common.base.Splitter;
 import dev.rekindle.core.tracking.Timing;
 import dev.rekindle.core.tracking.Tracking;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Reads a source's {@link Tracking} from its settings, and lays its entity over that. */
 final class TrackingSettings {
     private static final Splitter WINDOWS = Splitter.on(';').trimResults().omitEmptyStrings();
@@ -58,7 +60,8 @@ final class TrackingSettings {
         if (tracking.kind() != Tracking.Kind.PROBE && !tracking.probes().isEmpty()) {
             warnings.add("Its probes are not polled, because its tracking is not probe.");
         }
-        if (tracking.isStream() && !(tracking.quietHours().isEmpty() && tracking.timing().equals(Timing.NONE))) {
+        if (tracking.isStream()
+                && !(tracking.quietHours().isEmpty() && tracking.timing().equals(Timing.NONE))) {
             warnings.add("It is streamed, so quietHours, refreshEvery, maxAge and idleAfter have no effect.");
         }
         return warnings;

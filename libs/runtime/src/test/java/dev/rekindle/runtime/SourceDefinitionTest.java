@@ -1,10 +1,10 @@
 package dev.rekindle.runtime;
 
-import dev.rekindle.core.tracking.Tracking;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rekindle.catalog.SecretRef;
 import dev.rekindle.catalog.kinds.SourceSpec;
+import dev.rekindle.core.tracking.Tracking;
 import dev.rekindle.sources.SourceSettings;
 import dev.rekindle.sources.wire.Address;
 import java.io.IOException;
@@ -78,6 +78,7 @@ class SourceDefinitionTest {
         Duration seven = Duration.ofSeconds(7);
         SourceSettings configured =
                 new SourceSettings("shop", MAIN, capture, seven, seven, 1, SourceSettings.Pool.DEFAULT);
-        return SourceDefinition.of("shop", spec, configured, 1, null, Tracking.STREAM).orElseThrow();
+        return SourceDefinition.of("shop", spec, configured, 1, null, Tracking.STREAM)
+                .orElseThrow();
     }
 }

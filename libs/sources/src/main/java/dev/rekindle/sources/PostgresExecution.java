@@ -45,8 +45,8 @@ final class PostgresExecution implements Source.Execution {
     private static final Command ROLLBACK = Command.of("rollback");
     private static final Command ROLLBACK_AND_CHAIN = Command.of("rollback and chain");
     private static final Command DISCARD_PLANS = Command.of("discard plans");
-    private static final Command CLOCK =
-            Command.of("select pg_catalog.int8(pg_catalog.numeric_mul(extract(epoch from pg_catalog.clock_timestamp()), 1e6))");
+    private static final Command CLOCK = Command.of(
+            "select pg_catalog.int8(pg_catalog.numeric_mul(extract(epoch from pg_catalog.clock_timestamp()), 1e6))");
     /**
      * Has the source free the query's locks if this process hangs or is cut off, whether the query is running, sending or
      * done. A stricter statement timeout of the source's own stands.

@@ -18,6 +18,10 @@ final class Observed {
             "--set=quarkus.otel.exporter.otlp.protocol=http/protobuf",
             "--set=quarkus.otel.bsp.schedule.delay=100ms",
             "--set=quarkus.otel.traces.sampler.arg=1",
+            "--source=warehouse=" + POSTGRES.url(),
+            "--set=rekindle.sources.warehouse.tracking=probe",
+            "--set=rekindle.sources.warehouse.probe-sql=select 1, 2",
+            "--set=rekindle.sources.warehouse.max-age=1h",
             "--source=trial=" + POSTGRES.url());
     static final Endpoint ADMIN = REKINDLE.endpoint();
 

@@ -1,34 +1,43 @@
 package dev.rekindle.systemtests.oversight;
 
+import dev.rekindle.client.RekindleClient;
+import java.net.URI;
+import dev.rekindle.client.Watch;
 import static dev.rekindle.systemtests.oversight.Observed.ADMIN;
-import org.junit.jupiter.api.AfterEach;
-import dev.rekindle.testkit.Answer;
-import java.util.ArrayDeque;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.sql.Connection;
-import java.util.Deque;
-import java.time.Duration;
-import dev.rekindle.testkit.Endpoint;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.rekindle.testkit.Json;
-import java.util.List;
-import java.util.Map;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.rekindle.testkit.Answer;
+import dev.rekindle.testkit.Endpoint;
+import dev.rekindle.testkit.Json;
 import dev.rekindle.testkit.Outcome;
-import java.nio.file.Path;
 import dev.rekindle.testkit.Patience;
 import dev.rekindle.testkit.Postgres;
 import dev.rekindle.testkit.Question;
-import io.restassured.specification.RequestSpecification;
-import io.restassured.response.Response;
-import io.restassured.RestAssured;
-import java.sql.SQLException;
+import dev.rekindle.testkit.Repository;
 import dev.rekindle.testkit.Sql;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import dev.rekindle.testkit.Unchecked;
+import io.restassured.RestAssured;
+import io.restassured.response.Response;
+import io.restassured.specification.RequestSpecification;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Sources on a server that cannot be streamed. Each test has a source, and so a role and connections, of its own. */
 class TrackingTest {
     private static final Postgres PLAIN = Postgres.start("wal_level = replica");
@@ -98,8 +107,21 @@ class TrackingTest {
 
         define("tracking: timer", "properties: {refreshEvery: 300ms, idleAfter: 1s}");
         ADMIN.awaitHit(question);
-        Patience.until("it is dropped", () -> metric("rekindle_tickets") == 0 && metric("rekindle_refreshes_planned") == 0);
+        Patience.until(
+                "it is dropped", () -> metric("rekindle_tickets") == 0 && metric("rekindle_refreshes_planned") == 0);
         assertThat(ADMIN.ask(question).has("fwd=miss")).isTrue();
+    }
+
+    @Test
+    void aWatchReadsAgainWhenItsResultIsTooOld() throws IOException, InterruptedException {
+        define("tracking: timer", "properties: {maxAge: 1s, warm: false}");
+        ADMIN.awaitHit(question);
+        RekindleClient client = new RekindleClient(URI.create(ADMIN.url()), ADMIN.token());
+        try (Watch watch = client.watch(new RekindleClient.Request(name, sum), null)) {
+            assertThat(watch.next().result().path("rows")).hasToString("[[1]]");
+            insert();
+            assertThat(watch.next().result().path("rows")).hasToString("[[2]]");
+        }
     }
 
     @Test
@@ -140,14 +162,18 @@ class TrackingTest {
         Question other = Question.of(sum + "_other").to(name);
         Question count = Question.of("select count(*) from " + name).to(name);
         ADMIN.awaitHit(other);
-        assertThat(metric("rekindle_probes_total")).as("nothing reads its tables").isZero();
+        assertThat(metric("rekindle_probes_total"))
+                .as("nothing reads its tables")
+                .isZero();
 
         ADMIN.awaitHit(question);
         ADMIN.awaitHit(count);
         insert();
         double polls = metric("rekindle_probes_total");
         Patience.until("it is polled", () -> metric("rekindle_probes_total") > polls + 1);
-        assertThat(ADMIN.ask(question).outcome()).as("its answer has not changed").isEqualTo(rows(1));
+        assertThat(ADMIN.ask(question).outcome())
+                .as("its answer has not changed")
+                .isEqualTo(rows(1));
         PLAIN.execute("update %s_marker set n = 2".formatted(name));
         awaitHitOf(2);
         assertThat(ADMIN.ask(count).outcome()).isEqualTo(rows(2));
@@ -205,8 +231,33 @@ class TrackingTest {
 
         user.awaitHit(question);
         PLAIN.execute("revoke select on %1$s from %1$s".formatted(name));
-        Patience.until("the failed refresh ends it", () -> user.ask(question).outcome(), Outcome.Refusal.class::isInstance);
+        Patience.until(
+                "the failed refresh ends it", () -> user.ask(question).outcome(), Outcome.Refusal.class::isInstance);
         assertThat(PLAIN.number("select count(*) from pg_replication_slots")).isZero();
+    }
+
+    @Test
+    void settingsChooseTheTrackingTooAndTheDoctorDescribesIt() {
+        define("tracking: events", "quietHours: Mon-Sun UTC");
+        ADMIN.awaitHit(question);
+        ADMIN.awaitHit(Question.of("select 'configured'").to("warehouse"));
+        ProcessBuilder doctor =
+                new ProcessBuilder(Repository.file("bin/rekindle").toString(), "doctor");
+        doctor.environment().putAll(Map.of("REKINDLE_URL", ADMIN.url(), "REKINDLE_ADMIN_TOKEN", ADMIN.token()));
+        assertThat(Unchecked.get(
+                        () -> new String(doctor.start().getInputStream().readAllBytes(), UTF_8)))
+                .contains(
+                        "warehouse: cached by probe. Results are refreshed every 2700 s, and served up to 3600 s old.")
+                .containsPattern(name + ": cached by events.*quiet hours");
+
+        Map.of(
+                        "tracking: probe", "must give a query to poll",
+                        "tracking: timer\nprobes: [{sql: select 1}]", "only with tracking: probe",
+                        "tracking: probe\nprobes: [{sql: select 1, every: 0}]", "probes[0].every",
+                        "tracking: timer\nquietHours: Mon 20:00-06:00", "must end with a zone",
+                        "properties: {refreshEvery: 1h, maxAge: 1m}", "properties.maxAge")
+                .forEach((fields, fault) ->
+                        assertThatThrownBy(() -> define(fields)).hasMessageContaining(fault));
     }
 
     private void table(String table) {

@@ -2,24 +2,31 @@ package dev.rekindle.systemtests.survival;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.MoreCollectors;
 import dev.rekindle.systemtests.cluster.Counter;
 import dev.rekindle.testkit.Answer;
 import dev.rekindle.testkit.Authority;
 import dev.rekindle.testkit.Endpoint;
 import dev.rekindle.testkit.Fleet;
 import dev.rekindle.testkit.LdapServer;
+import dev.rekindle.testkit.Outcome;
 import dev.rekindle.testkit.Patience;
 import dev.rekindle.testkit.Postgres;
 import dev.rekindle.testkit.Program;
 import dev.rekindle.testkit.Question;
 import dev.rekindle.testkit.Sql;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** When one replica is lost, another does its work. */
 class TakeoverTest extends OnFleet {
@@ -39,6 +46,46 @@ class TakeoverTest extends OnFleet {
             frozen.resume();
         }
         assertThat(FLEET.capturing().program()).isNotSameAs(frozen);
+    }
+
+    @Test
+    void aSourceWithNoStreamIsTakenOverAndItsResultsAreDatedAlikeOnEveryNode(@TempDir Path directory)
+            throws IOException {
+        String secret = UUID.randomUUID().toString();
+        FLEET.source().executeAsSuperuser("create role timed login in role app password '%s'".formatted(secret));
+        Counter counter = Counter.create(FLEET.source(), "timed");
+        Question question = counter.question().to("timed");
+        FIRST.apply("""
+                {kind: Source, name: timed, url: 'postgresql://timed@127.0.0.1:%d/shop', password: 'file:%s',
+                 tracking: timer, properties: {refreshEvery: 1s, maxAge: 10m}}
+                """.formatted(FLEET.source().port(), Files.writeString(directory.resolve("password"), secret)));
+        try {
+            NODES.forEach(node -> node.awaitHit(question));
+            Program holder = FLEET.members(Fleet.Role.INVALIDATION).stream()
+                    .filter(member -> member.endpoint().metric("rekindle_capturing.*\"timed\"") > 0)
+                    .collect(MoreCollectors.onlyElement())
+                    .program();
+            holder.pause();
+            try {
+                Patience.until("hits stop", () -> !FIRST.ask(question).isHit());
+                NODES.forEach(node -> node.awaitHit(question));
+            } finally {
+                holder.resume();
+            }
+            FLEET.source().execute(counter.increment());
+            long changedAt = System.nanoTime();
+            for (Endpoint node : NODES) {
+                Patience.until("it has the refreshed result", () -> {
+                    Answer answer = node.ask(question);
+                    boolean refreshed = answer.outcome().equals(new Outcome.Rows("[[1]]"));
+                    assertThat(answer.staleness().orElseThrow().toNanos())
+                            .isGreaterThanOrEqualTo(refreshed ? 0 : answer.sentAt() - changedAt);
+                    return refreshed && answer.isHit();
+                });
+            }
+        } finally {
+            FIRST.delete("Source", "timed");
+        }
     }
 
     @Test

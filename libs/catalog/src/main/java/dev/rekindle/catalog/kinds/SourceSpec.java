@@ -16,6 +16,9 @@ import dev.rekindle.catalog.Spec;
 import dev.rekindle.core.query.Mode;
 import dev.rekindle.core.source.NeverStore;
 import dev.rekindle.core.source.SourceUrl;
+import dev.rekindle.core.tracking.Probe;
+import dev.rekindle.core.tracking.QuietHours;
+import dev.rekindle.core.tracking.Tracking;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -113,17 +116,15 @@ public record SourceSpec(
                 "are polled only with tracking: probe");
         require(
                 probes.size() <= MAX_PROBES
-                        && probes.stream().mapToInt(probe -> probe.tables().size()).sum() <= MAX_PROBED_TABLES,
+                        && probes.stream()
+                                        .mapToInt(probe -> probe.tables().size())
+                                        .sum()
+                                <= MAX_PROBED_TABLES,
                 "probes",
                 "may have up to 200 entries, which name up to 1000 tables in all");
         for (int i = 0; i < probes.size(); i++) {
             String path = "probes[%d].".formatted(i);
             probes.get(i).check((field, why) -> require(false, path + field, why));
-            try {
-                require(Statement.parse(probes.get(i).sql()).isQuery(), path + "sql", "must be a query");
-            } catch (RekindleException e) {
-                throw new InvalidFieldException(path + "sql", e.getMessage());
-            }
         }
     }
 

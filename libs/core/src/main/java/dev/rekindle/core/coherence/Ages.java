@@ -1,9 +1,10 @@
 package dev.rekindle.core.coherence;
 
-import java.util.concurrent.ConcurrentHashMap;
 import dev.rekindle.core.event.Event;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Dates the results of one epoch that has no stream. Their times are all on the clock of the process that runs the epoch, so
  * a node that joins late knows their ages as well as any other.

@@ -1,12 +1,14 @@
 package dev.rekindle.core.coherence;
 
-import java.time.InstantSource;
-import java.time.Duration;
-import dev.rekindle.core.event.Event;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import java.util.Optional;
+
 import com.google.common.base.Ticker;
+import dev.rekindle.core.event.Event;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Optional;
 import java.util.UUID;
+
 /**
  * One process's part in choosing who runs an epoch that has no replication slot to hold.
  *

@@ -2,6 +2,7 @@ package dev.rekindle.core.coherence;
 
 import dev.rekindle.core.Labels;
 import dev.rekindle.core.tracking.Tracking;
+
 /**
  * One unbroken run of a source's change stream, or of one elected matcher. No ticket outlives its epoch.
  *

@@ -1,21 +1,21 @@
 package dev.rekindle.core.coherence;
 
-import com.google.common.collect.Comparators;
-import dev.rekindle.core.tracking.Tracking;
-import java.util.UUID;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.base.Ticker;
+import com.google.common.collect.Comparators;
 import dev.rekindle.core.ElapsedTime;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.event.EventSink;
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.query.Source;
+import dev.rekindle.core.tracking.Tracking;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;

@@ -308,7 +308,8 @@ public final class Matcher implements AutoCloseable {
             revoke(entry, missed);
         }
         if (unconfirmed.contains(entry) && !epoch.isStreamed()) {
-            // Nothing reads the catalog here, but each fill has. So it ends the results that ran under other definitions.
+            // Nothing reads the catalog here, but each fill has. So it ends the results that ran under other
+            // definitions.
             catalog.observe(ticket.footprint().definitions()).stream()
                     .filter(other -> !other.equals(entry))
                     .forEach(other -> revoke(other, Drop.of(Drop.Kind.CATALOG)));

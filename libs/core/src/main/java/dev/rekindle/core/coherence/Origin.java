@@ -1,8 +1,9 @@
 package dev.rekindle.core.coherence;
 
 import dev.rekindle.core.footprint.Footprint;
-import java.util.List;
 import dev.rekindle.core.footprint.TableName;
+import java.util.List;
+
 /**
  * What a node needs in order to date a result of a source that is not streamed.
  *

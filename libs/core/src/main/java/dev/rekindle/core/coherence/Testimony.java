@@ -1,13 +1,14 @@
 package dev.rekindle.core.coherence;
 
-import java.util.concurrent.ConcurrentHashMap;
+import dev.rekindle.core.footprint.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import dev.rekindle.core.footprint.TableName;
+
 /** One heartbeat's witnesses, by table. Any thread may ask. */
 final class Testimony {
     static final Testimony NONE = new Testimony(List.of());
@@ -43,12 +44,16 @@ final class Testimony {
     }
 
     private long upTo(TableName table) {
-        return witnesses.stream()
+        long least = witnesses.stream()
                 .filter(heard -> heard.concerns(table))
                 .map(Heard::witness)
                 .mapToLong(witness -> witness.problem() == null ? witness.upTo() : Witness.NOT_YET)
                 .min()
                 .orElse(UNWITNESSED);
+        boolean partly = table.equals(TableName.ANY)
+                && witnesses.stream()
+                        .noneMatch(heard -> heard.witness().tables().isEmpty());
+        return partly ? Math.min(least, UNWITNESSED) : least;
     }
 
     Optional<String> problemWith(Set<TableName> tables) {

@@ -1,8 +1,9 @@
 package dev.rekindle.core.coherence;
 
+import dev.rekindle.core.footprint.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.rekindle.core.footprint.TableName;
+
 /**
  * What a source that is not streamed is known to have done to some tables. A result on any other table is only as fresh as
  * its age.

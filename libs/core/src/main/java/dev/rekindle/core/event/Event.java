@@ -5,6 +5,7 @@ import dev.rekindle.core.coherence.Election;
 import dev.rekindle.core.coherence.Witness;
 import dev.rekindle.core.change.ReportedRows;
 import dev.rekindle.core.change.RunStep;
+
 import dev.rekindle.core.change.Transaction;
 import dev.rekindle.core.coherence.Epoch;
 import dev.rekindle.core.coherence.FillToken;
@@ -106,8 +107,7 @@ public sealed interface Event {
      * @param settled no commit before the position was still waiting to become visible
      * @param witnesses none on a streamed source, where the position speaks for every table
      */
-    record Heartbeat(
-            String source, Epoch epoch, long sequence, long position, boolean settled, List<Witness> witnesses)
+    record Heartbeat(String source, Epoch epoch, long sequence, long position, boolean settled, List<Witness> witnesses)
             implements Ruling {
         public Heartbeat {
             witnesses = requireNonNullElse(witnesses, List.of());

@@ -12,6 +12,9 @@ import java.util.function.Predicate;
 
 /** A relation's name as the catalog spells it, without quotes. */
 public record TableName(String schema, String name) {
+    /** Stands in a footprint for every table of the source, so that any change affects it. */
+    public static final TableName ANY = new TableName("*", "*");
+
     private static final CharMatcher NOT_ALPHANUMERIC = CharMatcher.inRange('a', 'z')
             .or(CharMatcher.inRange('A', 'Z'))
             .or(CharMatcher.inRange('0', '9'))

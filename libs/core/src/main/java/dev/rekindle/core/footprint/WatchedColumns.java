@@ -81,7 +81,8 @@ public final class WatchedColumns {
 
     /** The tables that footprints read now. */
     public Set<TableName> tablesRead() {
-        return Set.copyOf(Maps.filterValues(tables, table -> table.footprints > 0).keySet());
+        return Set.copyOf(
+                Maps.filterValues(tables, table -> table.footprints > 0).keySet());
     }
 
     /** The tables that a producer's spelling {@link TableName#mayMean may mean}. */

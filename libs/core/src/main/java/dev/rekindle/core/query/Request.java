@@ -1,7 +1,7 @@
 package dev.rekindle.core.query;
 
-import dev.rekindle.core.tracking.Timing;
 import dev.rekindle.core.access.Restrictions;
+import dev.rekindle.core.tracking.Timing;
 
 /**
  * A read that has been allowed.
@@ -11,7 +11,8 @@ import dev.rekindle.core.access.Restrictions;
  * @param caller whose name the source is told, or empty for Rekindle's own reads
  * @param timing what its definitions say of a result's age, if its source is not streamed
  */
-public record Request(Query query, Restrictions restrictions, Freshness freshness, boolean warm, String caller, Timing timing) {
+public record Request(
+        Query query, Restrictions restrictions, Freshness freshness, boolean warm, String caller, Timing timing) {
     public Request(Query query, Restrictions restrictions, Freshness freshness, boolean warm) {
         this(query, restrictions, freshness, warm, "", Timing.NONE);
     }

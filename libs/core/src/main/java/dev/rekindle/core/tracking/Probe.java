@@ -1,12 +1,14 @@
 package dev.rekindle.core.tracking;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.function.BiConsumer;
-import java.time.Duration;
+
 import dev.rekindle.core.event.Event;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.rekindle.core.footprint.TableName;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A query whose answer changes whenever some tables do.
  *

@@ -1,21 +1,23 @@
 package dev.rekindle.core.tracking;
 
-import java.time.ZonedDateTime;
 import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import java.time.temporal.ChronoField;
+import com.google.common.base.Splitter;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
-import java.util.EnumSet;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.Set;
-import com.google.common.base.Splitter;
 import java.util.stream.Stream;
-import java.time.ZoneId;
+
 /**
  * A weekly window on the wall clock of a zone. One that does not end after it begins runs into the next day.
  *
@@ -29,7 +31,8 @@ public record QuietHours(Set<DayOfWeek> days, int from, int to, ZoneId zone) {
     private static final Pattern TIMES = Pattern.compile("(\\d{1,2}):([0-5]\\d)-(\\d{1,2}):([0-5]\\d)");
     private static final Splitter WORDS =
             Splitter.on(CharMatcher.whitespace().or(CharMatcher.is(','))).omitEmptyStrings();
-    private static final String FORM = "must be days, times or both, and then a zone, as in Mon-Fri 20:00-06:00 Europe/Berlin";
+    private static final String FORM =
+            "must be days, times or both, and then a zone, as in Mon-Fri 20:00-06:00 Europe/Berlin";
 
     /** Throws {@link IllegalArgumentException} with what is wrong. */
     public static QuietHours parse(String text) {
@@ -74,7 +77,8 @@ public record QuietHours(Set<DayOfWeek> days, int from, int to, ZoneId zone) {
                 .filter(day -> word.length() >= 3 && day.name().startsWith(Ascii.toUpperCase(word)))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException(
-                        "has \"%s\", which is neither a day such as Mon nor times such as 20:00-06:00".formatted(word)));
+                        "has \"%s\", which is neither a day such as Mon nor times such as 20:00-06:00"
+                                .formatted(word)));
     }
 
     private static ZoneId zone(String word) {

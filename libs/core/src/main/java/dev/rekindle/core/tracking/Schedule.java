@@ -2,6 +2,7 @@ package dev.rekindle.core.tracking;
 
 import com.google.common.collect.Comparators;
 import java.time.Duration;
+
 /**
  * A {@link Timing} with nothing left open.
  *

@@ -1,8 +1,9 @@
 package dev.rekindle.core.tracking;
 
-import java.util.function.BiConsumer;
 import java.time.Duration;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
+
 /**
  * What one level of definitions says about the results of a source that is not streamed. Null leaves it to the next.
  *

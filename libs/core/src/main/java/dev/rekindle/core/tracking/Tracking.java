@@ -1,10 +1,12 @@
 package dev.rekindle.core.tracking;
 
 import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+
 /**
  * How one source's changes are seen. A streamed source uses none of the rest.
  *
@@ -14,7 +16,8 @@ public record Tracking(Kind kind, Timing timing, List<Probe> probes, List<QuietH
     public static final Tracking STREAM = new Tracking(Kind.STREAM, Timing.NONE, List.of(), List.of());
 
     /** Follows the reason why a source cannot be streamed. */
-    public static final String ALTERNATIVES = "To cache it without a stream, set its tracking to events, probe or timer.";
+    public static final String ALTERNATIVES =
+            "To cache it without a stream, set its tracking to events, probe or timer.";
 
     public enum Kind {
         STREAM,

@@ -1,12 +1,14 @@
 package dev.rekindle.core.coherence;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rekindle.core.ManualTicker;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import dev.rekindle.core.ManualTicker;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class ElectionTest {
     private final ManualTicker ticker = new ManualTicker();
     private final Election first = process("same", 5_000);
@@ -15,7 +17,8 @@ class ElectionTest {
     @Test
     void oneOfTwoThatStartTogetherWins() {
         beat(10, first, second);
-        assertThat(Stream.of(first, second).flatMap(election -> election.won().stream())).hasSize(1);
+        assertThat(Stream.of(first, second).flatMap(election -> election.won().stream()))
+                .hasSize(1);
     }
 
     @Test
@@ -62,8 +65,10 @@ class ElectionTest {
     private void beat(int times, Election... alive) {
         for (int i = 0; i < times; i++) {
             ticker.advance(Election.BEAT);
-            Stream.of(alive).map(Election::bid).toList().forEach(bid -> Stream.of(alive)
-                    .forEach(election -> election.heard(bid)));
+            Stream.of(alive)
+                    .map(Election::bid)
+                    .toList()
+                    .forEach(bid -> Stream.of(alive).forEach(election -> election.heard(bid)));
         }
     }
 }

@@ -1,29 +1,31 @@
 package dev.rekindle.core.coherence;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import dev.rekindle.core.query.CacheKey;
-import dev.rekindle.core.footprint.CatalogObject;
-import java.util.Deque;
-import java.time.Duration;
-import dev.rekindle.core.ElapsedTime;
-import dev.rekindle.core.event.Event;
-import dev.rekindle.core.footprint.Footprint;
-import java.util.List;
-import dev.rekindle.core.ManualTicker;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import dev.rekindle.core.change.Snapshot;
-import dev.rekindle.core.change.TableChanges;
-import dev.rekindle.core.footprint.TableName;
-import org.junit.jupiter.api.Test;
-import dev.rekindle.core.tracking.Timing;
-import dev.rekindle.core.tracking.Tracking;
-import dev.rekindle.core.change.Transaction;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rekindle.core.ElapsedTime;
+import dev.rekindle.core.ManualTicker;
+import dev.rekindle.core.change.Snapshot;
+import dev.rekindle.core.change.TableChanges;
+import dev.rekindle.core.change.Transaction;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.footprint.CatalogObject;
+import dev.rekindle.core.footprint.Footprint;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.tracking.Timing;
+import dev.rekindle.core.tracking.Tracking;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
 /** A matcher and ledgers, joined directly. The epoch's clock reads nothing like the nodes'. */
 class UnstreamedEpochTest {
     private static final TableName SALES = new TableName("public", "sales");
@@ -63,7 +65,8 @@ class UnstreamedEpochTest {
         beat();
         for (Ledger each : List.of(ledger, late)) {
             assertThat(each.isTrackingAt(ticker.read())).isTrue();
-            assertThat(staleness(each, token)).isBetween(Duration.ofHours(5), Duration.ofHours(5).plusMillis(1));
+            assertThat(staleness(each, token))
+                    .isBetween(Duration.ofHours(5), Duration.ofHours(5).plusMillis(1));
         }
     }
 
@@ -71,8 +74,10 @@ class UnstreamedEpochTest {
     void witnessesCountOnlyIfTheyCoverEveryTable() {
         FillToken covered = fill(new Footprint(Set.of(SALES), List.of(), false));
         FillToken partly = fill(new Footprint(Set.of(SALES, STORES), List.of(), false));
+        FillToken unknown = fill(new Footprint(Set.of(TableName.ANY), List.of(), false));
         ticker.advance(MINUTE);
         beat(sales(clock(), null));
+        assertThat(staleness(ledger, unknown)).isGreaterThanOrEqualTo(MINUTE);
         assertThat(staleness(ledger, covered)).isLessThan(Duration.ofMillis(1));
         assertThat(staleness(ledger, partly)).isGreaterThanOrEqualTo(MINUTE);
         assertThat(requireNonNull(ledger.dating(covered)).beganAt()).isLessThanOrEqualTo(0);
@@ -97,7 +102,8 @@ class UnstreamedEpochTest {
         matcher.accept(new Event.RollCallWanted("shop"));
 
         assertThat(ledger.isValid(open)).isFalse();
-        assertThat(staleness(ledger, open)).isBetween(MINUTE.multipliedBy(2), MINUTE.multipliedBy(2).plusMillis(1));
+        assertThat(staleness(ledger, open))
+                .isBetween(MINUTE.multipliedBy(2), MINUTE.multipliedBy(2).plusMillis(1));
         assertThat(ledger.freshAt(guarded)).isEqualTo(ElapsedTime.NEVER);
     }
 
@@ -170,7 +176,11 @@ class UnstreamedEpochTest {
     private Ticket ticket(Footprint footprint) {
         FillToken token = FillToken.next();
         return new Ticket(
-                new CacheKey(token.id()), token, footprint, requireNonNull(ledger.progress()), new Snapshot(99, Set.of()));
+                new CacheKey(token.id()),
+                token,
+                footprint,
+                requireNonNull(ledger.progress()),
+                new Snapshot(99, Set.of()));
     }
 
     private FillToken fill(Footprint footprint) {

@@ -1,10 +1,12 @@
 package dev.rekindle.core.tracking;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Instant;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Instant;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class QuietHoursTest {
     /** The 1st of March 2027 is a Monday, and Berlin's clocks go forward on the 28th. */
     @ParameterizedTest

@@ -1,9 +1,11 @@
 package dev.rekindle.core.tracking;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class ScheduleTest {
     private static final Duration HOUR = Duration.ofHours(1);
 
@@ -25,15 +27,18 @@ class ScheduleTest {
     @Test
     void aLongAgeSlowsRefreshingOnlyWhereChangesAreReported() {
         Timing source = new Timing(null, Duration.ofHours(4), null);
-        assertThat(schedule(Tracking.Kind.TIMER, source, Timing.NONE, false).refreshEvery()).hasMinutes(15);
-        assertThat(schedule(Tracking.Kind.PROBE, source, Timing.NONE, false).refreshEvery()).hasHours(3);
+        assertThat(schedule(Tracking.Kind.TIMER, source, Timing.NONE, false).refreshEvery())
+                .hasMinutes(15);
+        assertThat(schedule(Tracking.Kind.PROBE, source, Timing.NONE, false).refreshEvery())
+                .hasHours(3);
     }
 
     @Test
     void nothingLetsAGuardedResultOutliveItsSourcesAge() {
         Timing source = new Timing(null, minutes(4), null);
         Timing query = new Timing(null, HOUR, null);
-        assertThat(schedule(Tracking.Kind.EVENTS, source, query, false).maxAge()).isEqualTo(HOUR);
+        assertThat(schedule(Tracking.Kind.EVENTS, source, query, false).maxAge())
+                .isEqualTo(HOUR);
         assertThat(schedule(Tracking.Kind.EVENTS, source, query, true))
                 .isEqualTo(new Schedule(minutes(3), minutes(4), minutes(20)));
     }
