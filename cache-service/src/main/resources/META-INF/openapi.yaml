@@ -483,6 +483,150 @@ paths:
                   records: { type: array, items: { $ref: "#/components/schemas/AuditRecord" } }
                   next: { type: [integer, "null"] }
         default: { $ref: "#/components/responses/Problem" }
+  /v1/history:
+    get:
+      operationId: listHistory
+      summary: List the caller's own queries, or for an administrator, everyone's
+      parameters:
+        - { name: source, in: query, schema: { type: string } }
+        - { name: user, in: query, schema: { type: string } }
+        - { name: order, in: query, schema: { enum: [recent, reads, cost], default: recent } }
+        - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 100 } }
+      responses:
+        "200":
+          description: The queries. Only an administrator is given the properties after callers.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  queries:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        source: { type: string }
+                        sql: { type: string }
+                        params: { type: array, items: { type: [string, "null"] } }
+                        reads: { type: integer }
+                        lastRead: { type: string, format: date-time }
+                        callers:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              user: { type: string }
+                              login: { type: string }
+                              settings: { type: object, additionalProperties: { type: string } }
+                              saved: { type: [object, "null"] }
+                              reads: { type: integer }
+                        hits: { type: integer }
+                        stale: { type: integer }
+                        shared: { type: integer }
+                        misses: { type: integer }
+                        bypassed: { type: object, additionalProperties: { type: integer } }
+                        imported: { type: integer }
+                        drops: { type: integer }
+                        costMs: { type: number }
+                        resultBytes: { type: integer }
+                        reason: { type: [string, "null"] }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/history/import:
+    post:
+      operationId: importHistory
+      summary: Add a log's queries to the history, and warm them
+      parameters:
+        - { name: more, in: query, description: Other parts follow and warming waits., schema: { type: boolean } }
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [source, queries]
+              properties:
+                source: { type: string }
+                queries:
+                  type: array
+                  items:
+                    type: object
+                    required: [sql]
+                    properties:
+                      sql: { type: string }
+                      params: { type: array }
+                      settings: { type: object, additionalProperties: { type: string } }
+                      user: { type: string, description: Whom to warm it as. }
+                      loggedAs: { type: string, description: Whom to warm it as if they exist and no user is given. }
+                      micros: { type: integer }
+                      reads: { type: array, items: { type: integer }, description: Pairs of epoch seconds and a count. }
+                      undatedReads: { type: integer }
+      responses:
+        "200":
+          description: What became of each query. One without a user was skipped.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  results:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        user: { type: [string, "null"] }
+                        reason: { type: [string, "null"] }
+                        explanation: { type: [string, "null"] }
+                  database: { type: string }
+                  run: { type: [integer, "null"] }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/advice:
+    get:
+      operationId: advise
+      summary: Say what has been saved, what is not cached, and which tables drop the most results
+      parameters:
+        - { name: source, in: query, schema: { type: string } }
+        - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 10 } }
+      responses:
+        "200":
+          description: For each source.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  sources:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        source: { type: string }
+                        reads: { type: integer }
+                        hits: { type: integer }
+                        stale: { type: integer }
+                        shared: { type: integer }
+                        misses: { type: integer }
+                        bypassed: { type: object, additionalProperties: { type: integer } }
+                        savedSeconds: { type: number }
+                        sourceSeconds: { type: number }
+                        uncached:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              sql: { type: string }
+                              reason: { type: string }
+                              explanation: { type: string }
+                              variants: { type: integer }
+                              reads: { type: integer }
+                              sourceSeconds: { type: number }
+                        tables:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              table: { type: string }
+                              drops: { type: integer }
+        default: { $ref: "#/components/responses/Problem" }
   /v1/runs:
     get:
       operationId: listRuns

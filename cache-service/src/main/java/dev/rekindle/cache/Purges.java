@@ -1,5 +1,8 @@
 package dev.rekindle.cache;
 
+import java.util.concurrent.Executor;
+import dev.rekindle.core.Threads;
+import dev.rekindle.catalog.history.History;
 import com.google.common.base.Ticker;
 import dev.rekindle.catalog.Change;
 import dev.rekindle.catalog.Entity;
@@ -27,9 +30,12 @@ public class Purges {
     private final QueryEngine engine;
     private final StoredDefinitions definitions;
     private final Scrubber scrubber;
+    private final History history;
     private final Ticker ticker;
+    private final Executor thread = Threads.timer("purge");
 
-    Purges(QueryNode node, StoredDefinitions definitions, Scrubber scrubber, Ticker ticker) {
+    Purges(QueryNode node, StoredDefinitions definitions, Scrubber scrubber, History history, Ticker ticker) {
+        this.history = history;
         this.engine = node.engine();
         this.definitions = definitions;
         this.scrubber = scrubber;
@@ -49,6 +55,7 @@ public class Purges {
                 .thenCompose(revision -> dropTickets(tracked, tables)
                         .thenCompose(
                                 spared -> scrubber.scrub(token -> tracked.owns(token) && !spared.test(token), true))
+                        .thenRunAsync(() -> history.align(source), thread)
                         .thenRun(() -> requireEveryNode(revision)))
                 .exceptionally(failure -> {
                     RekindleException cause = RekindleException.of(failure);

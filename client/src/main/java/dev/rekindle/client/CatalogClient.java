@@ -69,7 +69,7 @@ public final class CatalogClient {
 
     /** Applies files of YAML or JSON, given by their names, as one change. */
     public List<Applied> apply(Map<String, byte[]> files, boolean dryRun) throws IOException, InterruptedException {
-        JsonNode reply = json(client.post("/v1/apply?dryRun=" + dryRun, files)
+        JsonNode reply = client.json(client.post("/v1/apply?dryRun=" + dryRun, files)
                 .setHeader("Content-Type", "application/vnd.rekindle.files+json"));
         return List.of(RekindleClient.JSON.treeToValue(reply.get("results"), Applied[].class));
     }
@@ -79,7 +79,7 @@ public final class CatalogClient {
     }
 
     public JsonNode get(String kind, String name, boolean draft) throws IOException, InterruptedException {
-        return json(client.request(path(kind, name, draft)));
+        return client.json(client.request(path(kind, name, draft)));
     }
 
     /** All of a kind that the caller may see, by name. */
@@ -121,19 +121,17 @@ public final class CatalogClient {
 
     private Run actOnRun(long id, String action) throws IOException, InterruptedException {
         HttpRequest.Builder request = client.request("/v1/runs/" + id + "/" + action);
-        return RekindleClient.JSON.treeToValue(json(request.POST(HttpRequest.BodyPublishers.noBody())), Run.class);
+        return RekindleClient.JSON.treeToValue(client.json(request.POST(HttpRequest.BodyPublishers.noBody())), Run.class);
     }
 
     private <T> List<T> newest(String path, String field, Class<T[]> type, Map<String, String> filters, int limit)
             throws IOException, InterruptedException {
-        String query = filters.entrySet().stream()
-                .map(filter -> "&" + encoded(filter.getKey()) + "=" + encoded(filter.getValue()))
-                .collect(Collectors.joining());
+        String query = query(filters);
         List<T> records = new ArrayList<>();
         String before = "";
         while (records.size() < limit) {
             JsonNode page =
-                    json(client.request(path + "?limit=" + Math.min(1_000, limit - records.size()) + query + before));
+                    client.json(client.request(path + "?limit=" + Math.min(1_000, limit - records.size()) + query + before));
             records.addAll(List.of(RekindleClient.JSON.treeToValue(page.get(field), type)));
             if (!page.hasNonNull("next")) {
                 break;
@@ -157,10 +155,11 @@ public final class CatalogClient {
         return pages;
     }
 
-    private JsonNode json(HttpRequest.Builder request) throws IOException, InterruptedException {
-        try (InputStream body = client.send(request).body()) {
-            return RekindleClient.JSON.readTree(body);
-        }
+    /** The filters, each after an ampersand. */
+    static String query(Map<String, String> filters) {
+        return filters.entrySet().stream()
+                .map(filter -> "&" + encoded(filter.getKey()) + "=" + encoded(filter.getValue()))
+                .collect(Collectors.joining());
     }
 
     private static String path(String kind, @Nullable String name, boolean draft) {

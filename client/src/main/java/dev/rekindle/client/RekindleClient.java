@@ -189,6 +189,10 @@ public final class RekindleClient {
         return new CatalogClient(this);
     }
 
+    public HistoryClient history() {
+        return new HistoryClient(this);
+    }
+
     /** Says how the query is cached, without running it. */
     public Explanation explain(Request request) throws IOException, InterruptedException {
         try (InputStream body = send(post("/v1/explain", body(request))).body()) {
@@ -297,6 +301,12 @@ public final class RekindleClient {
         return request(path)
                 .header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofByteArray(JSON.writeValueAsBytes(body)));
+    }
+
+    JsonNode json(HttpRequest.Builder request) throws IOException, InterruptedException {
+        try (InputStream body = send(request).body()) {
+            return JSON.readTree(body);
+        }
     }
 
     HttpResponse<InputStream> send(HttpRequest.Builder request) throws IOException, InterruptedException {

@@ -87,7 +87,7 @@ class LoaderService {
             if (warming != null
                     && event instanceof Event.QueriesRead log
                     && warming.edition().equals(log.edition())) {
-                warming.rewarmer().read(log.queries());
+                warming.rewarmer().read(log.inDemand());
             }
         });
     }

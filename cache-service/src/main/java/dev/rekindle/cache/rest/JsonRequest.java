@@ -98,6 +98,24 @@ final class JsonRequest {
                 .map(node -> node.valueStream().map(JsonNode::asText).toList());
     }
 
+    /** Zero if it is not given. */
+    long count(String field) {
+        return field(field, JsonRequest::isCount, "a whole number from 0 to 10^12").map(JsonNode::asLong).orElse(0L);
+    }
+
+    List<Long> counts(String field) {
+        return field(
+                        field,
+                        node -> node.isArray() && node.valueStream().allMatch(JsonRequest::isCount),
+                        "an array of whole numbers from 0 to 10^12")
+                .map(node -> node.valueStream().map(JsonNode::asLong).toList())
+                .orElse(List.of());
+    }
+
+    private static boolean isCount(JsonNode node) {
+        return node.isIntegralNumber() && node.canConvertToLong() && node.asLong() >= 0 && node.asLong() <= 1e12;
+    }
+
     Optional<JsonRequest> object(String field, List<String> fields) {
         return field(field, JsonNode::isObject, "an object").map(node -> new JsonRequest(field, node, fields));
     }

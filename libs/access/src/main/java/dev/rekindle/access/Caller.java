@@ -1,5 +1,6 @@
 package dev.rekindle.access;
 
+import dev.rekindle.core.query.Asker;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
 import dev.rekindle.access.identity.Users;
@@ -27,15 +28,17 @@ import org.jspecify.annotations.Nullable;
 /** A principal's rights as one request finds them. Get a new one for each request. No method blocks. */
 public final class Caller {
     /** The setting that names the user to act as. It reaches neither the key nor the source. */
-    public static final String ACT_AS = "rekindle.user";
+    public static final String ACT_AS = Asker.ACT_AS;
 
     private final Principal principal;
     private final Principal authenticated;
+    private final Login login;
     private final Catalog catalog;
     private final Supplier<Catalog> confirmed;
     private @Nullable Rights rights;
 
-    private Caller(Principal principal, Principal authenticated, Catalog catalog, Supplier<Catalog> confirmed) {
+    private Caller(Principal principal, Principal authenticated, Login login, Catalog catalog, Supplier<Catalog> confirmed) {
+        this.login = login;
         this.principal = principal;
         this.authenticated = authenticated;
         this.catalog = catalog;
@@ -45,7 +48,7 @@ public final class Caller {
     /** Refuses if the login no longer stands, or this node cannot confirm that. */
     public static Caller of(Login login, Definitions definitions) {
         if (login.equals(Login.ADMIN)) {
-            return new Caller(Principal.ADMIN, Principal.ADMIN, definitions.current(), definitions::confirmed);
+            return new Caller(Principal.ADMIN, Principal.ADMIN, login, definitions.current(), definitions::confirmed);
         }
         return of(login, definitions.confirmed());
     }
@@ -53,7 +56,7 @@ public final class Caller {
     /** The login's rights in a catalog that is known to be current, such as the one that a change is made to. */
     public static Caller of(Login login, Catalog catalog) {
         Principal principal = login.principal(catalog);
-        return new Caller(principal, principal, catalog, () -> catalog);
+        return new Caller(principal, principal, login, catalog, () -> catalog);
     }
 
     /** Builds what deciding access needs from a catalog, so that no request has to wait for it. */
@@ -150,7 +153,7 @@ public final class Caller {
         if (!acting.principal.administrator() && !acting.mayQuery(query.source())) {
             throw unknownSource(query.source());
         }
-        return acting.restrict(query, freshness, acting.propertiesOf(query.source()), null);
+        return acting.restrict(query, freshness, acting.propertiesOf(query.source()), null, null);
     }
 
     /** The caller that these settings ask it to act as, or itself if they name nobody. */
@@ -163,7 +166,7 @@ public final class Caller {
         Principal assumed = name.equals(Principal.ADMIN.name())
                 ? Principal.ADMIN
                 : Users.find(latest, name).orElse(null);
-        Caller other = assumed == null ? null : new Caller(assumed, authenticated, latest, confirmed);
+        Caller other = assumed == null ? null : new Caller(assumed, authenticated, login, latest, confirmed);
         if (other == null || !mayActAs(other)) {
             throw denied("There is no user named \"%s\" that you may act as.".formatted(shortened(name)));
         }
@@ -171,7 +174,7 @@ public final class Caller {
     }
 
     /** Applies this caller's mapping and rules to a query that it has been found to have the right to run. */
-    Permit restrict(Query query, Freshness asked, Properties properties, @Nullable EntityId entity) {
+    Permit restrict(Query query, Freshness asked, Properties properties, @Nullable EntityId entity, Asker.@Nullable Saved saved) {
         Map<String, String> settings = withoutActAs(query.settings());
         // A saved query may be the work of someone who is no administrator, so it is screened whoever runs it.
         Restrictions restrictions = entity == null ? Restrictions.UNSCREENED : SourceRules.NO_RULES;
@@ -190,7 +193,8 @@ public final class Caller {
                 freshness(asked, properties, catalog.get(Policy.INDEX).modeOf(query.source(), this::rights)),
                 !Boolean.FALSE.equals(properties.warm()),
                 principal.name(),
-                properties.timing());
+                properties.timing(),
+                new Asker(authenticated.name(), query.settings(), saved, login.claims(), catalog.revision()));
         return new Permit(this, request, Boolean.TRUE.equals(properties.auditReads()), entity);
     }
 

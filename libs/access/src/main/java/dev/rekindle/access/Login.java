@@ -1,5 +1,7 @@
 package dev.rekindle.access;
 
+import dev.rekindle.core.query.Asker;
+import org.jspecify.annotations.Nullable;
 import dev.rekindle.catalog.Catalog;
 
 /** Credentials that were once accepted. A connection may keep one: it is asked again for every request. */
@@ -13,4 +15,9 @@ public interface Login {
      * @throws RekindleException if it has expired or been revoked, or its user is gone or disabled
      */
     Principal principal(Catalog catalog);
+
+    /** What a provider's token said of its user, if that is what it was. */
+    default Asker.@Nullable Claims claims() {
+        return null;
+    }
 }

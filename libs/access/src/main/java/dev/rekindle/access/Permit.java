@@ -22,12 +22,7 @@ public record Permit(
             return this;
         }
         Request fresh = new Request(
-                request.query(),
-                request.restrictions(),
-                Freshness.BOUNDED,
-                request.warm(),
-                request.caller(),
-                request.timing());
+                request.query(), request.restrictions(), Freshness.BOUNDED, request.warm(), request.caller(), request.timing(), request.asker());
         return new Permit(caller, fresh, audited, entity);
     }
 }

@@ -1,5 +1,6 @@
 package dev.rekindle.access;
 
+import dev.rekindle.core.query.Asker;
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -71,6 +72,7 @@ public final class SavedReads {
                 query,
                 asked.params(),
                 asked,
+                null,
                 caller.propertiesOf(query.spec().source()));
     }
 
@@ -113,6 +115,7 @@ public final class SavedReads {
                 query,
                 values,
                 asked,
+                tile.nameOrQuery(),
                 dashboard.over(caller.propertiesOf(query.spec().source())));
     }
 
@@ -121,6 +124,7 @@ public final class SavedReads {
             Entity<SavedQuery> saved,
             Map<String, List<String>> values,
             Invocation asked,
+            @Nullable String tile,
             Properties inherited) {
         Numbered numbered = NUMBERED.get(saved.spec());
         List<@Nullable String> params = new ArrayList<>();
@@ -131,7 +135,7 @@ public final class SavedReads {
         Query query =
                 new Query(saved.spec().source(), numbered.sql(), params, asked.settings(), numbered.types(), null);
         return caller.restrict(
-                query, asked.freshness(), Lineage.of(saved, caller.catalog()).over(inherited), saved.id());
+                query, asked.freshness(), Lineage.of(saved, caller.catalog()).over(inherited), saved.id(), new Asker.Saved(asked.name(), tile, asked.params()));
     }
 
     private static <S extends Spec> Entity<S> readable(Caller caller, Kind<S> kind, String name) {

@@ -12,7 +12,7 @@ final class Edition implements AutoCloseable {
     final Keys keys;
 
     Edition(TrackedSource source, String name, EventSink events) {
-        this.log = new QueryLog(source.name(), name, source.revision(), events);
+        this.log = new QueryLog(source, name, events);
         this.interest = new Interest(source, name, events);
         this.keys = new Keys(source);
     }

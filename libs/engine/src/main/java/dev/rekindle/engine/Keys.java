@@ -36,8 +36,13 @@ final class Keys {
     /** Every caller's rules are held by reference, and shared among its entries. */
     private record Asked(Query query, Restrictions restrictions) {}
 
-    /** {@code shape} is the same for queries that differ only in their literals and parameters. */
-    record Keyed(Query query, CacheKey key, String shape) {}
+    /**
+     * What is run, and what it is known by.
+     *
+     * @param shape the same for queries that differ only in their literals and parameters
+     * @param subject like the key, but the same whatever definitions screening saw, so it outlasts a rebuilt table
+     */
+    record Keyed(Query query, CacheKey key, String shape, String subject) {}
 
     private record Alike(String shape, Query withoutText, Restrictions restrictions) {
         static Alike of(Asked asked) {
@@ -136,8 +141,11 @@ final class Keys {
         return toRun.thenCompose(run -> CompletableFuture.supplyAsync(
                 () -> {
                     Statement statement = Statement.parse(run.sql());
-                    Keyed made = new Keyed(
-                            run, CacheKey.of(run, statement.normalForm()).on(source.identity()), shapeOf(statement));
+                    CacheKey key = CacheKey.of(run, statement.normalForm()).on(source.identity());
+                    CacheKey subject = run.clearance() == null
+                            ? key
+                            : CacheKey.of(run.assumingNothing(), statement.normalForm()).on(source.identity());
+                    Keyed made = new Keyed(run, key, shapeOf(statement), subject.digest());
                     keyed.put(asked, made);
                     return made;
                 },

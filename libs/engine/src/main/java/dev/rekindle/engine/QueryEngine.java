@@ -1,5 +1,9 @@
 package dev.rekindle.engine;
 
+import dev.rekindle.core.ElapsedTime;
+import dev.rekindle.core.coherence.FillToken;
+import java.time.Instant;
+import dev.rekindle.core.query.Freshness;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.base.Ascii;
@@ -68,6 +72,9 @@ public final class QueryEngine implements AutoCloseable {
             @Nullable String problem,
             boolean settled,
             List<OldRowsWanted> oldRowsWanted) {}
+
+    /** What a query is known by in the cache and in the history. {@link Event.Asked} describes the last two. */
+    public record Identity(CacheKey key, String subject, String shape) {}
 
     public QueryEngine(
             ResultStore store,
@@ -141,10 +148,7 @@ public final class QueryEngine implements AutoCloseable {
                     long allowedAt = cache.tracked.revision().getAsLong();
                     read.start(keyed);
                     return read.answer.thenApply(answer -> {
-                        if (request.warm()
-                                && allowedAt == cache.tracked.revision().getAsLong()) {
-                            read.edition.log.record(keyed.query(), answer.served());
-                        }
+                        read.edition.log.record(request, keyed, answer, read.sourceNanos);
                         read.edition.interest.record(request, keyed.query(), answer, arrival, allowedAt);
                         if (answer instanceof Answer.Whole whole
                                 && whole.served().outcome() == Served.Outcome.HIT) {
@@ -179,9 +183,7 @@ public final class QueryEngine implements AutoCloseable {
                         arrival,
                         cache.tracked.revision().getAsLong());
             }
-            if (request.warm()) {
-                read.edition.log.record(keyed.query(), answer.served());
-            }
+            read.edition.log.record(request, keyed, answer, 0);
         }
         return taken;
     }
@@ -191,7 +193,12 @@ public final class QueryEngine implements AutoCloseable {
      * do, because it is cached or on its way, or cannot be cached now.
      */
     public CompletableFuture<Boolean> warm(Query query) {
-        return withKey(query, (cache, keyed) -> {
+        return warm(new Request(query, Restrictions.UNSCREENED, Freshness.BOUNDED, true));
+    }
+
+    /** Likewise, and screens the query first if its caller's reads are screened. */
+    public CompletableFuture<Boolean> warm(Request request) {
+        return withKey(request.query(), request.restrictions(), new Cancellation(), ran -> false, (cache, keyed) -> {
             CacheKey key = keyed.key();
             return cache.store.latest(key).thenCompose(latest -> {
                 Fill fill = latest.filter(cache.ledger::isValid).isPresent()
@@ -258,6 +265,16 @@ public final class QueryEngine implements AutoCloseable {
                             ? completedFuture(null)
                             : cache.sampler.awaitEvents(ticker.read()));
         });
+    }
+
+    /** Screens the query if it must be, and runs nothing. */
+    public CompletableFuture<Identity> identify(Request request, Cancellation cancellation) {
+        return withKey(
+                request.query(),
+                request.restrictions(),
+                cancellation,
+                identity -> false,
+                (cache, keyed) -> completedFuture(new Identity(keyed.key(), keyed.subject(), keyed.shape())));
     }
 
     public CompletableFuture<CacheKey> keyOf(Query query) {

@@ -36,6 +36,9 @@ final class Read {
     final Context trace;
     final CompletableFuture<Answer> answer = new CompletableFuture<>();
 
+    /** How long the source took, if the query was run for this read. It is set before the answer. */
+    long sourceNanos;
+
     private final SourceCache cache;
     private final Freshness freshness;
     private final Timing timing;

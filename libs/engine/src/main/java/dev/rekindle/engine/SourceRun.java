@@ -50,6 +50,7 @@ final class SourceRun {
     private CompletableFuture<Void> opened = completedFuture(null);
     private @Nullable HeldResult result;
     private boolean ranUnderItsFootprint;
+    private long startedAt;
 
     SourceRun(
             SourceCache cache,
@@ -99,6 +100,7 @@ final class SourceRun {
         if (bypass != null && lane == Source.Lane.BACKGROUND) {
             return;
         }
+        startedAt = cache.ticker.read();
         List<Column> columns = execution.start();
         boolean wanted = bypass == null || bypass.reason() == Reason.SHADOW;
         int limit = wanted ? cache.maxResultSize : Math.min(cache.maxResultSize, UNCACHED_BUFFER);
@@ -173,7 +175,8 @@ final class SourceRun {
         stream.pump(() -> buffered.isEmpty() ? execution.next() : buffered.remove());
     }
 
-    private static Served served(Audience.Member member, @Nullable Bypass bypass) {
+    private Served served(Audience.Member member, @Nullable Bypass bypass) {
+        member.read().sourceNanos = member.started() ? cache.ticker.read() - startedAt : 0;
         Served.Outcome outcome =
                 bypass != null ? Served.Outcome.BYPASS : member.started() ? Served.Outcome.MISS : Served.Outcome.SHARED;
         return member.read().served(outcome, member.freshAt(), bypass);

@@ -1,5 +1,6 @@
 package dev.rekindle.engine;
 
+import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.coherence.FillToken;
 import dev.rekindle.core.coherence.Ledger;
 import dev.rekindle.core.query.Source;
@@ -28,6 +29,13 @@ public record TrackedSource(
         LongSupplier revision) {
     public Duration stalenessBound() {
         return ledger.bound();
+    }
+
+    /** Whether a query that ran uncached for this reason is known to read nothing that is never stored. */
+    public boolean mayRemember(Cacheability.Bypass why) {
+        return confirmed.getAsBoolean()
+                && !why.equals(SourceCache.UNCONFIRMED)
+                && (!limitsStorage || why.reason() == Cacheability.Reason.NOT_TRACKING);
     }
 
     /** Whether the fill was made under this identity, on any node. */

@@ -1,5 +1,7 @@
 package dev.rekindle.runtime;
 
+import dev.rekindle.core.tracking.Timing;
+import java.util.Optional;
 import com.google.common.collect.Sets;
 import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.Definitions;
@@ -66,6 +68,15 @@ public class DefinedSources {
     /** The sources that are defined without a URL, and that this process's configuration does not complete. */
     public Set<String> withoutUrl() {
         return current.withoutUrl();
+    }
+
+    /**
+     * The source as it stands after every change whose call has returned.
+     *
+     * @throws RekindleException if this node cannot confirm that
+     */
+    public Optional<SourceDefinition> confirmed(String name) {
+        return Optional.ofNullable(definitions.confirmed().get(resolution).usable().get(name));
     }
 
     long revision() {

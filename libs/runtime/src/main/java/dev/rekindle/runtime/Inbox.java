@@ -1,6 +1,7 @@
 package dev.rekindle.runtime;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.Optional;
 import dev.rekindle.cluster.kafka.EventCodec;
 import dev.rekindle.cluster.kafka.EventTraces;
 import dev.rekindle.cluster.kafka.KafkaEvents;
@@ -68,6 +69,11 @@ public class Inbox {
                 deadLetter(record, "Rekindle failed to handle it.");
             }
         }
+    }
+
+    /** For a second reader of a topic, which leaves whatever is not this deployment's event to the first. */
+    public Optional<Event> own(ConsumerRecord<byte[], byte[]> record) {
+        return codec.read(record) instanceof EventCodec.Own signed ? Optional.of(signed.event()) : Optional.empty();
     }
 
     /** Whatever the handler sends continues the record's trace. */

@@ -30,6 +30,8 @@ public interface RekindleConfig {
 
     Results results();
 
+    History history();
+
     Warming warming();
 
     Refresh refresh();
@@ -178,6 +180,14 @@ public interface RekindleConfig {
     interface Refresh {
         @WithDefault("10s")
         Duration inspectEvery();
+    }
+
+    interface History {
+        @WithDefault("35d")
+        Duration retention();
+
+        @WithDefault("64M")
+        MemorySize size();
     }
 
     interface Warming {

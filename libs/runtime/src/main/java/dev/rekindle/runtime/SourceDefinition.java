@@ -105,9 +105,9 @@ public record SourceDefinition(
         return settings.name();
     }
 
-    /** Marks the query log, so that what was logged before a purge or a new limit is not taken up after it. */
+    /** Marks the query log, so that what was logged before a purge or a new identity is not taken up after it. */
     public String edition() {
-        return settings.neverStore().digest() + (purge == null ? "" : purge.id());
+        return identity + (purge == null ? "" : purge.id());
     }
 
     private static @Nullable String publication(SourceSpec spec, @Nullable SourceSettings configured) {

@@ -21,6 +21,18 @@ public final class Comments {
         return comments;
     }
 
+    /** The SQL on one line, with a space wherever it had comments or layout. */
+    public static String removed(String sql) {
+        StringBuilder text = new StringBuilder();
+        int end = 0;
+        for (Token token : Lexer.tokens(sql)) {
+            int start = token.end() - token.text().length();
+            text.append(start > end && end > 0 ? " " : "").append(sql, start, token.end());
+            end = token.end();
+        }
+        return text.toString();
+    }
+
     /** Adds to rewritten SQL the comments that it has lost, in a form that cannot end early or be taken for a hint. */
     public static String carried(String original, String rewritten) {
         Set<String> present = new HashSet<>(of(rewritten));

@@ -1,5 +1,6 @@
 package dev.rekindle.access.identity;
 
+import dev.rekindle.core.query.Asker;
 import dev.rekindle.access.Login;
 import dev.rekindle.access.Principal;
 import dev.rekindle.catalog.Catalog;
@@ -12,6 +13,7 @@ final class OidcLogin implements Login {
     final Providers.Version provider;
 
     private final Principal claimed;
+    private final Asker.Claims claims;
     private final long expiresAtMillis;
     private final Clock clock;
     private volatile @Nullable Joined last;
@@ -21,8 +23,14 @@ final class OidcLogin implements Login {
     OidcLogin(Providers.Version provider, Principal claimed, long expiresAtMillis, Clock clock) {
         this.provider = provider;
         this.claimed = claimed;
+        this.claims = new Asker.Claims(provider.name(), provider.version(), claimed.groups(), claimed.attributes());
         this.expiresAtMillis = expiresAtMillis;
         this.clock = clock;
+    }
+
+    @Override
+    public Asker.Claims claims() {
+        return claims;
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.rekindle.access.identity;
 
+import dev.rekindle.core.query.Asker;
+import java.time.Clock;
+import dev.rekindle.access.Login;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import dev.rekindle.access.Principal;
@@ -37,6 +40,20 @@ public final class Users {
                 .flatMap(user -> principal(catalog, name, user.spec()));
         found.ifPresent(made -> known.put(name, made));
         return found;
+    }
+
+    /** Stands for a stored user, or the administrator, in work that is done for them while they are away. */
+    public static Login loginOf(String name) {
+        return name.equals(Principal.ADMIN.name()) ? Login.ADMIN : catalog -> require(catalog, name);
+    }
+
+    /** Likewise for a user as their token described them, for as long as its provider stays as it was. */
+    public static Login loginOf(String name, Asker.Claims claims) {
+        return new OidcLogin(
+                new Providers.Version(claims.provider(), claims.version()),
+                new Principal(name, false, claims.groups(), claims.attributes()),
+                Long.MAX_VALUE,
+                Clock.systemUTC());
     }
 
     static Principal require(Catalog catalog, String name) {

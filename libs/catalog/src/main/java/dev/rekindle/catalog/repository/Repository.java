@@ -1,5 +1,6 @@
 package dev.rekindle.catalog.repository;
 
+import dev.rekindle.catalog.history.Forgetting;
 import com.google.common.collect.Iterables;
 import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.Change;
@@ -86,6 +87,7 @@ final class Repository {
                 return revision;
             }
             write(handle, revision + 1, latest, commit);
+            Forgetting.after(handle, latest.catalog(), commit.change(), revision + 1);
             AuditTable.insert(handle, ChangeRecords.of(actor, latest.catalog(), commit));
             return revision + 1;
         });

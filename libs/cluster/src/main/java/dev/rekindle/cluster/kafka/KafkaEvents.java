@@ -2,6 +2,10 @@ package dev.rekindle.cluster.kafka;
 
 import java.util.stream.Collectors;
 import java.util.Set;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -97,6 +101,22 @@ public final class KafkaEvents implements EventSink, AutoCloseable {
         return send(sizeOf(event), () -> EventTraces.stamped(codec.write(event), trace));
     }
 
+    /** Opens a reader of this deployment's events from the oldest that the topics hold, which fetches in batches. */
+    public Consumer<byte[], byte[]> readFromStart(Topic... topics) {
+        Map<String, Object> reading = new HashMap<>(settings);
+        reading.putAll(Map.of(
+                "auto.offset.reset", "earliest",
+                "allow.auto.create.topics", false,
+                "fetch.min.bytes", 256 << 10,
+                "fetch.max.bytes", 1 << 20,
+                "fetch.max.wait.ms", 250,
+                "max.poll.records", 50));
+        Consumer<byte[], byte[]> consumer =
+                new KafkaConsumer<>(reading, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        consumer.assign(Stream.of(topics).map(topic -> new TopicPartition(topic.nameIn(deployment), 0)).toList());
+        return consumer;
+    }
+
     /** Copies the record to the dead letters. Its key says where it was, so that copies from several readers match. */
     public CompletableFuture<Void> deadLetter(ConsumerRecord<byte[], byte[]> record, String reason) {
         String origin = "%s:%d:%d".formatted(record.topic(), record.partition(), record.offset());
@@ -165,9 +185,7 @@ public final class KafkaEvents implements EventSink, AutoCloseable {
             return Sizes.of(run.step().outputs());
         }
         if (event instanceof Event.QueriesRead log) {
-            return log.queries().stream()
-                    .mapToLong(reads -> reads.query().weight())
-                    .sum();
+            return log.queries().stream().mapToLong(Event.Reads::weight).sum();
         }
         if (event instanceof Event.ResultWanted wanted && wanted.query() != null) {
             return wanted.query().weight();

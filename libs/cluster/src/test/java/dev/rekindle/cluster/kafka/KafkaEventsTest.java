@@ -22,7 +22,7 @@ class KafkaEventsTest {
     void aFewLargeEventsFillTheQueueAndTheirRoomComesBack() throws IOException {
         Deployment deployment = new Deployment("test", "a secret for this test");
         Event.Reads reads = new Event.Reads(new CacheKey("key"), new Query("shop", "x".repeat(1 << 20)), 1, 1, 0);
-        Event large = new Event.QueriesRead("shop", "", Collections.nCopies(8, reads));
+        Event large = new Event.QueriesRead("shop", "", Collections.nCopies(8, reads), null);
         try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
                 KafkaEvents events = new KafkaEvents(
                         deployment,

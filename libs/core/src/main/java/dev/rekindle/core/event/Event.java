@@ -6,6 +6,9 @@ import dev.rekindle.core.coherence.Witness;
 import dev.rekindle.core.change.ReportedRows;
 import dev.rekindle.core.change.RunStep;
 
+import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Asker;
+import dev.rekindle.core.query.Usage;
 import dev.rekindle.core.change.Transaction;
 import dev.rekindle.core.coherence.Epoch;
 import dev.rekindle.core.coherence.FillToken;
@@ -156,11 +159,58 @@ public sealed interface Event {
      * The query log: what one node was asked since its last report.
      *
      * @param edition changes when what was logged before must be forgotten
+     * @param report null from a version that keeps no history
      */
-    record QueriesRead(String source, String edition, List<Reads> queries) implements Event {}
+    record QueriesRead(String source, String edition, List<Reads> queries, @Nullable Report report) implements Event {
+        /** Those that count toward keeping a result warm. */
+        public List<Reads> inDemand() {
+            return queries.stream().filter(reads -> reads.hits() + reads.misses() > 0).toList();
+        }
+    }
 
-    /** {@code revision} is the catalog's latest under which one of them was allowed. */
-    record Reads(CacheKey key, Query query, long hits, long misses, long revision) {}
+    /**
+     * Lets the history count a report once.
+     *
+     * @param sequence rises with each report of that sender
+     * @param unlisted the reads whose queries are left out
+     */
+    record Report(String sender, long sequence, Usage unlisted) {}
+
+    /**
+     * One key's reads.
+     *
+     * @param query as the source gets it
+     * @param hits with {@code misses}, those that count toward keeping its result warm
+     * @param revision the catalog's latest under which one of those was allowed
+     */
+    record Reads(CacheKey key, Query query, long hits, long misses, long revision, @Nullable Asked asked) {
+        public Reads(CacheKey key, Query query, long hits, long misses, long revision) {
+            this(key, query, hits, misses, revision, null);
+        }
+
+        /** Roughly how many bytes it takes up. */
+        public int weight() {
+            return query.weight() + (asked == null ? 0 : asked.weight());
+        }
+    }
+
+    /**
+     * What the history keeps of a key's reads.
+     *
+     * @param subject identifies the query and the access, whatever the source's definitions
+     * @param shape the same for queries that differ only in their literals and parameters
+     * @param query as it was before screening, if it was screened
+     * @param askers a few of them
+     * @param resultBytes zero if unknown
+     * @param bypass why the last of them to run uncached did so
+     */
+    record Asked(String subject, String shape, @Nullable Query query, List<AskedBy> askers, Usage usage, long resultBytes, Cacheability.@Nullable Bypass bypass) {
+        int weight() {
+            return 300 + (query == null ? 0 : query.weight()) + askers.stream().mapToInt(by -> by.asker().weight()).sum();
+        }
+    }
+
+    record AskedBy(Asker asker, long reads) {}
 
     /** Tells every node to read the repository. It carries no definitions, and concerns no one source. */
     sealed interface OfCatalog extends Event {

@@ -78,6 +78,12 @@ public record Query(
         return new Query(source, sql, others, settings, paramTypes, clearance, form);
     }
 
+    /** Without the definitions that screening saw. It identifies a query, and must not be run. */
+    public Query assumingNothing() {
+        Clearance bare = clearance == null ? null : new Clearance(clearance.context(), List.of(), clearance.ruled());
+        return new Query(source, sql, params, settings, paramTypes, bare, form);
+    }
+
     /** Ends with a comment that names the caller for the source's logs, where it can change no answer and no key. */
     public Query signedBy(String caller) {
         return caller.isEmpty()

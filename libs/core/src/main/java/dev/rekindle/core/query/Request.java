@@ -1,5 +1,7 @@
 package dev.rekindle.core.query;
 
+import dev.rekindle.core.tracking.Timing;
+import org.jspecify.annotations.Nullable;
 import dev.rekindle.core.access.Restrictions;
 import dev.rekindle.core.tracking.Timing;
 
@@ -10,10 +12,10 @@ import dev.rekindle.core.tracking.Timing;
  * @param warm it counts toward keeping its result warm
  * @param caller whose name the source is told, or empty for Rekindle's own reads
  * @param timing what its definitions say of a result's age, if its source is not streamed
+ * @param asker for the query log, which leaves out a read that has none
  */
-public record Request(
-        Query query, Restrictions restrictions, Freshness freshness, boolean warm, String caller, Timing timing) {
+public record Request(Query query, Restrictions restrictions, Freshness freshness, boolean warm, String caller, Timing timing, @Nullable Asker asker) {
     public Request(Query query, Restrictions restrictions, Freshness freshness, boolean warm) {
-        this(query, restrictions, freshness, warm, "", Timing.NONE);
+        this(query, restrictions, freshness, warm, "", Timing.NONE, null);
     }
 }
