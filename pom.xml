@@ -18,6 +18,7 @@
     <module>libs/cluster</module>
     <module>libs/catalog</module>
     <module>libs/access</module>
+    <module>libs/datasets</module>
     <module>libs/runtime</module>
     <module>cache-service</module>
     <module>invalidation-service</module>
@@ -106,6 +107,11 @@
       <dependency>
         <groupId>dev.rekindle</groupId>
         <artifactId>rekindle-access</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rekindle</groupId>
+        <artifactId>rekindle-datasets</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -204,6 +210,23 @@
         <version>1.5.6-10</version>
       </dependency>
       <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>bom</artifactId>
+        <version>2.59.7</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>de.siegmar</groupId>
+        <artifactId>fastcsv</artifactId>
+        <version>4.3.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.arrow</groupId>
+        <artifactId>arrow-compression</artifactId>
+        <version>${arrow.version}</version>
+      </dependency>
+      <dependency>
         <groupId>org.jdbi</groupId>
         <artifactId>jdbi3-core</artifactId>
         <version>3.49.6</version>
@@ -277,6 +300,9 @@
           <configuration>
             <argLine>@{argLine} -Xmx768m -XX:TieredStopAtLevel=1</argLine>
             <trimStackTrace>false</trimStackTrace>
+            <environmentVariables>
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+            </environmentVariables>
           </configuration>
         </plugin>
         <plugin>

@@ -39,6 +39,10 @@
       <artifactId>rekindle-access</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.rekindle</groupId>
+      <artifactId>rekindle-datasets</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-vertx-http</artifactId>
     </dependency>
@@ -78,6 +82,7 @@
                 <include>dev.rekindle:rekindle-cluster</include>
                 <include>dev.rekindle:rekindle-catalog</include>
                 <include>dev.rekindle:rekindle-access</include>
+                <include>dev.rekindle:rekindle-datasets</include>
                 <include>io.quarkus</include>
               </includes>
             </bannedDependencies>

@@ -32,7 +32,8 @@ public final class Program implements AutoCloseable {
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.file().toFile()));
         // A developer's own settings must not point a test at a real source or broker.
-        builder.environment().keySet().removeIf(variable -> variable.matches("(REKINDLE|KAFKA|QUARKUS)_.*"));
+        builder.environment().keySet().removeIf(variable -> variable.matches("(REKINDLE|KAFKA|QUARKUS|AWS)_.*"));
+        builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
         // An audit would be a source query that no test has asked for.
         builder.environment().put("REKINDLE_AUDITING_ENABLED", "false");
         builder.environment().putAll(environment);

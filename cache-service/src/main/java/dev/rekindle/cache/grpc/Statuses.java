@@ -19,17 +19,17 @@ final class Statuses {
     static StatusRuntimeException of(RekindleException failure) {
         Status status =
                 switch (failure.code()) {
-                    case INVALID_REQUEST, QUERY_REJECTED, INVALID_DEFINITION -> Status.INVALID_ARGUMENT;
+                    case INVALID_REQUEST, QUERY_REJECTED, INVALID_DEFINITION, BAD_DATA -> Status.INVALID_ARGUMENT;
                     case UNAUTHENTICATED -> Status.UNAUTHENTICATED;
                     case ACCESS_DENIED -> Status.PERMISSION_DENIED;
                     case VERSION_CONFLICT -> Status.ABORTED;
                     case UNKNOWN_SOURCE, NOT_FOUND -> Status.NOT_FOUND;
                     case WRITE_REFUSED, UNSUPPORTED -> Status.FAILED_PRECONDITION;
-                    case REQUEST_TOO_LARGE, RESULT_TOO_LARGE, OVERLOADED, SOURCE_BUSY, RATE_LIMITED ->
+                    case REQUEST_TOO_LARGE, RESULT_TOO_LARGE, OVERLOADED, SOURCE_BUSY, RATE_LIMITED, QUOTA_EXCEEDED ->
                         Status.RESOURCE_EXHAUSTED;
                     case QUERY_TIMEOUT -> Status.DEADLINE_EXCEEDED;
                     case CANCELLED -> Status.CANCELLED;
-                    case STOPPING, SOURCE_UNAVAILABLE, BROKER_UNAVAILABLE, REPOSITORY_UNAVAILABLE, RIGHTS_UNCONFIRMED ->
+                    case STOPPING, SOURCE_UNAVAILABLE, BROKER_UNAVAILABLE, REPOSITORY_UNAVAILABLE, STORE_UNAVAILABLE, RIGHTS_UNCONFIRMED ->
                         Status.UNAVAILABLE;
                     case INTERNAL -> Status.INTERNAL;
                 };

@@ -215,14 +215,15 @@ final class Exchange {
             case UNKNOWN_SOURCE, NOT_FOUND -> 404;
             case VERSION_CONFLICT -> 412;
             case RATE_LIMITED -> 429;
-            case REQUEST_TOO_LARGE -> 413;
-            case RESULT_TOO_LARGE, INVALID_DEFINITION -> 422;
+            case REQUEST_TOO_LARGE, QUOTA_EXCEEDED -> 413;
+            case RESULT_TOO_LARGE, INVALID_DEFINITION, BAD_DATA -> 422;
             case OVERLOADED,
                     STOPPING,
                     SOURCE_BUSY,
                     SOURCE_UNAVAILABLE,
                     BROKER_UNAVAILABLE,
                     REPOSITORY_UNAVAILABLE,
+                    STORE_UNAVAILABLE,
                     RIGHTS_UNCONFIRMED -> 503;
             case QUERY_TIMEOUT -> 504;
             case INTERNAL -> 500;

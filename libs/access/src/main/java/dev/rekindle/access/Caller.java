@@ -1,6 +1,7 @@
 package dev.rekindle.access;
 
 import dev.rekindle.core.query.Asker;
+import dev.rekindle.catalog.kinds.Dataset;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
 import dev.rekindle.access.identity.Users;
@@ -98,7 +99,7 @@ public final class Caller {
     /** Whether it may run free SQL on the source. */
     public boolean mayQuery(String source) {
         if (principal.administrator()) {
-            return catalog.find(Kinds.SOURCE, source).isPresent();
+            return Kinds.queried(catalog, source).isPresent();
         }
         Rights.Standing standing = rights().on(source, catalog);
         return standing != null && Grants.allowsReading(standing.access);
@@ -112,10 +113,30 @@ public final class Caller {
                 .isPresent();
     }
 
+    /**
+     * Refuses unless it may change the dataset's rows. Someone whom a rule restricts there may not, since a publish replaces,
+     * counts and collides with rows whoever may see them.
+     */
+    public Dataset requirePushing(String dataset) {
+        Entity<Dataset> entity = catalog.find(Kinds.DATASET, dataset)
+                .filter(found -> principal.administrator() || Grants.allowsReading(accessTo(found)))
+                .orElseThrow(() -> new RekindleException(
+                        ErrorCode.NOT_FOUND, "There is no dataset named \"%s\" that you may see.".formatted(shortened(dataset))));
+        if (!principal.administrator()) {
+            if (accessTo(entity) != Grant.Access.READ_WRITE) {
+                throw denied("Pushing needs a read-write grant on Dataset/%s.".formatted(dataset));
+            }
+            if (!standingOn(dataset).entitlement().restrictions().tables().isEmpty()) {
+                throw denied("A rule restricts what you see in %s, so you may not push to it.".formatted(dataset));
+            }
+        }
+        return entity.spec();
+    }
+
     /** Whether it may open a session on the source. A service account needs no grant of its own for that. */
     public boolean mayConnect(String source) {
         return mayQuery(source)
-                || (actAs() != null && catalog.find(Kinds.SOURCE, source).isPresent());
+                || (actAs() != null && Kinds.queried(catalog, source).isPresent());
     }
 
     /**

@@ -50,7 +50,7 @@ final class Editing {
                 && mayWriteInto(caller, after.levels().get(0).folder())
                 && before.folders().stream()
                         .allMatch(folder -> after.folders().contains(folder) || !grants.denyAnyone(folder.id()))
-                && catalog.all(Kinds.SOURCE).stream()
+                && Kinds.queried(catalog).stream()
                         .noneMatch(
                                 source -> Lineage.of(source, catalog).folders().contains(stored));
     }

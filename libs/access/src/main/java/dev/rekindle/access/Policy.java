@@ -1,5 +1,6 @@
 package dev.rekindle.access;
 
+import dev.rekindle.catalog.kinds.Dataset;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.Comparators;
@@ -26,6 +27,7 @@ final class Policy {
     static final Index<Policy> INDEX = new Index<>(
             Policy::new,
             Kinds.SOURCE,
+            Kinds.DATASET,
             Kinds.FOLDER,
             Kinds.GROUP,
             Kinds.GRANT,
@@ -57,8 +59,9 @@ final class Policy {
         catalog.all(Kinds.ROLLOUT)
                 .forEach(rollout -> rollouts.add(rollout.spec().to(), rollout.spec()));
         hasRollouts = !catalog.all(Kinds.ROLLOUT).isEmpty();
-        for (Entity<SourceSpec> source : catalog.all(Kinds.SOURCE)) {
-            Optional.ofNullable(source.spec().mode()).ifPresent(mode -> sourceModes.put(source.name(), mode));
+        for (Entity<?> source : Kinds.queried(catalog)) {
+            Mode mode = source.spec() instanceof Dataset dataset ? dataset.mode() : ((SourceSpec) source.spec()).mode();
+            sourceModes.put(source.name(), mode == null ? Mode.ON : mode);
             // Those who may edit a folder must have no say in how a source inside it is served.
             Properties audit = new Properties(
                     null, null, null, null, Lineage.of(source, catalog).isAudited(), null, null, null);

@@ -66,7 +66,7 @@ final class Rights {
         if (known != null) {
             return known;
         }
-        Entity<?> entity = catalog.find(Kinds.SOURCE, source).orElse(null);
+        Entity<?> entity = Kinds.queried(catalog, source).orElse(null);
         if (entity == null) {
             return null;
         }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Withdrawals implements Consumer<Catalog> {
     private static final Set<Kind<?>> IRRELEVANT = Set.of(Kinds.LIMIT, Kinds.PURGE);
     private static final Set<Kind<?>> HARMLESS_WHEN_NEW =
-            Set.of(Kinds.SOURCE, Kinds.FOLDER, Kinds.QUERY, Kinds.DASHBOARD, Kinds.TOKEN);
+            Set.of(Kinds.SOURCE, Kinds.DATASET, Kinds.FOLDER, Kinds.QUERY, Kinds.DASHBOARD, Kinds.TOKEN);
 
     private @Nullable Catalog last;
     private volatile long latest;
@@ -55,7 +55,7 @@ public final class Withdrawals implements Consumer<Catalog> {
     private static boolean allowsTheSame(Entity<?> old, Entity<?> now) {
         return Objects.equals(old.folder(), now.folder())
                 && old.properties().equals(now.properties())
-                && (old.spec() instanceof SourceSpec || old.spec().equals(now.spec()));
+                && (Kinds.isQueried(old.kind()) || old.spec().equals(now.spec()));
     }
 
     /** A user who signs in by a token of their provider's may have been reading before they were stored. */

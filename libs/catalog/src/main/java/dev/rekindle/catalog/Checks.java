@@ -69,7 +69,7 @@ public final class Checks {
         ofName(entity.kind(), entity.name()).ifPresent(fault -> faults.add(Fault.in(entity.id(), "name", fault)));
         if (!entity.properties().equals(Properties.NONE)
                 && !entity.kind().grantable()
-                && !entity.kind().equals(Kinds.SOURCE)) {
+                && !Kinds.isQueried(entity.kind())) {
             faults.add(Fault.in(
                     entity.id(),
                     "properties",
@@ -83,7 +83,7 @@ public final class Checks {
             for (Spec.Reference reference : entity.references()) {
                 if (!resolves(entity, reference)) {
                     resolved = false;
-                    if (!unread.contains(reference.target())) {
+                    if (!unread.contains(reference.target()) && !unread.contains(reference.otherwise())) {
                         faults.add(Fault.in(entity.id(), reference.field(), "There is no " + reference.target() + "."));
                     }
                 }
@@ -98,7 +98,7 @@ public final class Checks {
 
     /** To its author, an entity that they cannot see is one that is not there, unless it was referred to already. */
     private boolean resolves(Entity<?> from, Spec.Reference reference) {
-        return after.find(reference.target())
+        return after.find(reference.targetIn(after))
                 .filter(target -> written.contains(target.id())
                         || visible.test(target)
                         || before.find(from.id())
@@ -113,7 +113,7 @@ public final class Checks {
         }
         List<Spec.Reference> references = entity.references();
         for (Spec.Reference reference : references) {
-            EntityId target = reference.target();
+            EntityId target = reference.targetIn(before);
             if (!altered.contains(target)) {
                 continue;
             }
@@ -126,7 +126,7 @@ public final class Checks {
                                         .formatted(entity.id(), reference.field())
                                 : "It cannot be deleted while it is in use."));
             } else if (references.stream()
-                    .allMatch(other -> after.find(other.target()).isPresent())) {
+                    .allMatch(other -> after.find(other.targetIn(after)).isPresent())) {
                 checkStillStands(entity, target);
             }
         }

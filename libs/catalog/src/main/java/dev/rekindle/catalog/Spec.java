@@ -1,5 +1,6 @@
 package dev.rekindle.catalog;
 
+import dev.rekindle.catalog.kinds.Kinds;
 import java.util.List;
 import java.util.Optional;
 
@@ -31,6 +32,23 @@ public interface Spec {
         return stored.shown().equals(this) ? stored : this;
     }
 
-    /** {@code field} is a path such as {@code tiles[2].query}. */
-    record Reference(String field, EntityId target) {}
+    /**
+     * {@code field} is a path such as {@code tiles[2].query}.
+     *
+     * @param otherwise will do if there is no {@code target}
+     */
+    record Reference(String field, EntityId target, EntityId otherwise) {
+        public Reference(String field, EntityId target) {
+            this(field, target, target);
+        }
+
+        /** To a source or a dataset. */
+        public static Reference queried(String field, String name) {
+            return new Reference(field, Kinds.SOURCE.id(name), Kinds.DATASET.id(name));
+        }
+
+        public EntityId targetIn(Catalog catalog) {
+            return catalog.find(target).isEmpty() && catalog.find(otherwise).isPresent() ? otherwise : target;
+        }
+    }
 }

@@ -20,6 +20,9 @@ public enum ErrorCode {
     UNSUPPORTED("0A000"),
     /** The SQL or its values are at fault. */
     QUERY_REJECTED("42601"),
+    /** Rows that were to be loaded are at fault. */
+    BAD_DATA("22000"),
+    QUOTA_EXCEEDED("53100"),
     QUERY_TIMEOUT("57014"),
     CANCELLED("57014"),
     OVERLOADED("53200"),
@@ -29,6 +32,8 @@ public enum ErrorCode {
     SOURCE_UNAVAILABLE("08006"),
     BROKER_UNAVAILABLE("58000"),
     REPOSITORY_UNAVAILABLE("58000"),
+    /** The place where datasets rest. */
+    STORE_UNAVAILABLE("58030"),
     INTERNAL("XX000");
 
     private final String sqlState;

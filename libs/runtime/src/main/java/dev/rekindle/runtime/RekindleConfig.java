@@ -40,6 +40,8 @@ public interface RekindleConfig {
 
     Watch watch();
 
+    DatasetConfig datasets();
+
     Tls tls();
 
     Postgres postgres();

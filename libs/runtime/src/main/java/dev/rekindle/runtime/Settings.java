@@ -151,7 +151,7 @@ public class Settings {
         return (int) Math.min(MAX_ARRAY, given.map(MemorySize::asLongValue).orElse(otherwise));
     }
 
-    private static <T> T parsed(String key, String text, Function<String, T> parser) {
+    static <T> T parsed(String key, String text, Function<String, T> parser) {
         try {
             return parser.apply(text);
         } catch (IllegalArgumentException e) {

@@ -25,7 +25,7 @@ public record Author(
         Function<Query, Request> permit) {
     /** Whether they may know of it, and so refer to it. */
     public boolean mayName(Entity<?> entity) {
-        return mayRead.test(entity) || (entity.kind().equals(Kinds.SOURCE) && mayQuery.test(entity.name()));
+        return mayRead.test(entity) || (Kinds.isQueried(entity.kind()) && mayQuery.test(entity.name()));
     }
 
     /**

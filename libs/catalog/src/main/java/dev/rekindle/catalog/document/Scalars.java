@@ -1,5 +1,6 @@
 package dev.rekindle.catalog.document;
 
+import dev.rekindle.catalog.ByteSize;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
@@ -49,6 +50,7 @@ public final class Scalars {
             .put(URI.class, new Scalar("a URL", URI::create))
             .put(Duration.class, new Scalar("a duration such as 30s, 15m or 90d", Scalars::duration))
             .put(Instant.class, new Scalar("a time such as 2030-01-31T12:00:00Z", Instant::parse))
+            .put(ByteSize.class, new Scalar("a size such as 500M or 20G", ByteSize::parse))
             .put(EntityId.class, new Scalar("a kind and a name, such as Folder/sales", Scalars::entity))
             .put(SecretRef.class, new Scalar("a reference to a secret: env:NAME or file:/path", SecretRef::new))
             .buildOrThrow();

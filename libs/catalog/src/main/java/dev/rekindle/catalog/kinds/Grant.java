@@ -47,7 +47,7 @@ public record Grant(String on, Subjects to, Access access) implements Spec {
 
     private static List<String> targetKinds() {
         return Kinds.ALL.stream()
-                .filter(kind -> kind.grantable() || kind.equals(Kinds.SOURCE))
+                .filter(kind -> kind.grantable() || Kinds.isQueried(kind))
                 .map(Kind::name)
                 .toList();
     }

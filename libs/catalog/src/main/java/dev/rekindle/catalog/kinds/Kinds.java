@@ -1,5 +1,8 @@
 package dev.rekindle.catalog.kinds;
 
+import dev.rekindle.catalog.Catalog;
+import dev.rekindle.catalog.Entity;
+import java.util.stream.Stream;
 import com.google.common.base.Ascii;
 import dev.rekindle.catalog.Kind;
 import dev.rekindle.catalog.Spec;
@@ -10,6 +13,7 @@ import java.util.stream.Collectors;
 /** Every kind. A new one needs only its {@link Spec} and a place here. */
 public final class Kinds {
     public static final Kind<SourceSpec> SOURCE = new Kind<>("Source", SourceSpec.class, false);
+    public static final Kind<Dataset> DATASET = new Kind<>("Dataset", Dataset.class, false);
     public static final Kind<Folder> FOLDER = new Kind<>("Folder", Folder.class, true);
     public static final Kind<Provider> PROVIDER = new Kind<>("Provider", Provider.class, false);
     public static final Kind<Token> TOKEN = new Kind<>("Token", Token.class, false);
@@ -27,7 +31,7 @@ public final class Kinds {
 
     public static final List<Kind<?>> ALL = List.of(
             PURGE, //
-            SOURCE, //
+            SOURCE, DATASET, //
             PROVIDER, TOKEN, //
             FOLDER, USER, GROUP, GRANT, RULE, MAPPING, LIMIT, QUERY, DASHBOARD, ROLLOUT, EXCLUSION);
 
@@ -43,6 +47,21 @@ public final class Kinds {
         return ALL.stream()
                 .filter(kind -> Ascii.equalsIgnoreCase(name, kind.name().replaceFirst("y$", "ie") + "s"))
                 .findFirst();
+    }
+
+    /** Whether queries name entities of the kind as their source. No two such entities have one name. */
+    public static boolean isQueried(Kind<?> kind) {
+        return kind.equals(SOURCE) || kind.equals(DATASET);
+    }
+
+    /** The source or the dataset that queries know by this name. */
+    public static Optional<Entity<?>> queried(Catalog catalog, String name) {
+        return catalog.find(SOURCE.id(name)).or(() -> catalog.find(DATASET.id(name)));
+    }
+
+    /** Every source and dataset. */
+    public static List<Entity<?>> queried(Catalog catalog) {
+        return Stream.<Entity<?>>concat(catalog.all(DATASET).stream(), catalog.all(SOURCE).stream()).toList();
     }
 
     public static String names() {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record Rollout(Subjects to, @Nullable String source, Mode mode) implements Spec {
     @Override
     public List<Reference> references() {
-        return source == null ? List.of() : List.of(new Reference("source", Kinds.SOURCE.id(source)));
+        return source == null ? List.of() : List.of(Reference.queried("source", source));
     }
 
     @Override

@@ -94,7 +94,7 @@ public record Rule(
 
     @Override
     public List<Reference> references() {
-        return List.of(new Reference("source", Kinds.SOURCE.id(source)));
+        return List.of(Reference.queried("source", source));
     }
 
     @Override

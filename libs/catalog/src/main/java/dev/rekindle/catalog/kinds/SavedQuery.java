@@ -31,7 +31,7 @@ public record SavedQuery(String source, String sql, Map<String, Parameter> param
 
     @Override
     public List<Reference> references() {
-        return List.of(new Reference("source", Kinds.SOURCE.id(source)));
+        return List.of(Reference.queried("source", source));
     }
 
     @Override

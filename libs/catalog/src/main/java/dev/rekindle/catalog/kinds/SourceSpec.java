@@ -80,7 +80,8 @@ public record SourceSpec(
 
     @Override
     public void check(String name, Catalog catalog) {
-        require(NAME.matcher(name).matches(), "name", "may hold up to 63 letters, digits, - and _");
+        requireName(name);
+        require(catalog.find(Kinds.DATASET, name).isEmpty(), "name", "is taken by a dataset");
         requireLength("stalenessBound", stalenessBound, MIN_BOUND);
         requireLength("queryTimeout", queryTimeout, Duration.ofMillis(1));
         requireLength("poolWait", poolWait, Duration.ZERO);
@@ -154,7 +155,11 @@ public record SourceSpec(
         }
     }
 
-    private static void requireLength(String field, @Nullable Duration given, Duration least) {
+    static void requireName(String name) {
+        require(NAME.matcher(name).matches(), "name", "may hold up to 63 letters, digits, - and _");
+    }
+
+    static void requireLength(String field, @Nullable Duration given, Duration least) {
         require(
                 given == null || (given.compareTo(least) >= 0 && given.compareTo(LONGEST) <= 0),
                 field,

@@ -214,6 +214,7 @@ final class Repository {
                         .bind(3, revision)
                         .bind(4, row.document())
                         .add());
+        DatasetRows.follow(handle, latest.catalog(), commit.change());
         handle.execute("UPDATE rekindle_repository SET revision = ?", revision);
         handle.execute(
                 "INSERT INTO rekindle_revisions VALUES (?, ?, FALSE)",

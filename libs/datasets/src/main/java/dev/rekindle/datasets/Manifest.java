@@ -1,0 +1,58 @@
+package dev.rekindle.datasets;
+
+import com.google.common.base.Ascii;
+import dev.rekindle.core.change.ChangeSummary;
+import java.util.List;
+import java.util.Map;
+import com.google.common.collect.Maps;
+import java.util.Optional;
+import java.util.stream.Stream;
+/**
+ * One version of a dataset.
+ *
+ * @param marks small named values that were committed with the data
+ * @param touched by table, ranges that hold every row which this version has gained or lost
+ * @param reshaped a table has come or gone, or has other columns, so any answer may differ
+ */
+public record Manifest(
+        int format,
+        long version,
+        Map<String, Table> tables,
+        Map<String, String> marks,
+        Map<String, List<Map<String, Bounds>>> touched,
+        boolean reshaped) {
+    static final int FORMAT = 1;
+    static final Manifest EMPTY = new Manifest(FORMAT, 0, Map.of(), Map.of(), Map.of(), false);
+
+    /** In any letter case. */
+    public Optional<Table> table(String name) {
+        return spellingOf(name).map(tables::get);
+    }
+
+    public Optional<String> mark(String name) {
+        return Optional.ofNullable(marks.get(name));
+    }
+
+    public long bytes() {
+        return tables.values().stream().mapToLong(Table::bytes).sum();
+    }
+
+    /** What it changed in the version before, for one that is not {@link #reshaped}. */
+    public Map<String, List<ChangeSummary>> changes() {
+        return Map.copyOf(Maps.transformEntries(touched, (name, parts) -> parts.stream()
+                .map(part -> new ChangeSummary(Bounds.domains(table(name).orElseThrow().shape(), part), null))
+                .toList()));
+    }
+
+    Optional<String> spellingOf(String name) {
+        return tables.containsKey(name)
+                ? Optional.of(name)
+                : tables.keySet().stream()
+                        .filter(known -> Ascii.equalsIgnoreCase(known, name))
+                        .findFirst();
+    }
+
+    Stream<DataFile> files() {
+        return tables.values().stream().flatMap(table -> table.files().stream());
+    }
+}

@@ -1,0 +1,98 @@
+package dev.rekindle.datasets.store;
+
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.rekindle.core.RekindleException;
+import java.nio.file.StandardOpenOption;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.StandardCopyOption;
+
+/** Blobs in a directory, which every process must see. */
+public final class DirectoryStore implements BlobStore {
+    private final Path root;
+
+    public DirectoryStore(Path root) {
+        this.root = root.toAbsolutePath().normalize();
+    }
+
+    @Override
+    public void put(String name, Path file) {
+        Path target = root.resolve(name);
+        Path partial = root.resolve(name + ".partial");
+        Path folder = requireNonNull(target.getParent());
+        try {
+            if (!Files.isDirectory(folder)) {
+                Files.createDirectories(folder);
+                sync(root);
+            }
+            Files.move(file, partial);
+            sync(partial);
+            Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+            sync(folder);
+        } catch (IOException e) {
+            throw failed(e);
+        }
+    }
+
+    @Override
+    public byte[] read(String name) {
+        try {
+            return Files.readAllBytes(root.resolve(name));
+        } catch (IOException e) {
+            throw failed(e);
+        }
+    }
+
+    @Override
+    public void fetch(String name, Path target) {
+        try {
+            Files.copy(root.resolve(name), target);
+        } catch (IOException e) {
+            throw failed(e);
+        }
+    }
+
+    @Override
+    public List<String> list(String folder) {
+        try (Stream<Path> files = Files.list(root.resolve(folder))) {
+            return files.map(file -> folder + "/" + file.getFileName()).toList();
+        } catch (NoSuchFileException none) {
+            return List.of();
+        } catch (IOException e) {
+            throw failed(e);
+        }
+    }
+
+    @Override
+    public void delete(String name) {
+        try {
+            Files.deleteIfExists(root.resolve(name));
+        } catch (IOException e) {
+            throw failed(e);
+        }
+    }
+
+    @Override
+    public Optional<Path> directory() {
+        return Optional.of(root);
+    }
+
+    @Override
+    public void close() {}
+
+    private static void sync(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
+            channel.force(true);
+        }
+    }
+
+    private static RekindleException failed(IOException cause) {
+        return Disk.failed("The datasets' directory (rekindle.datasets.store)", cause);
+    }
+}
