@@ -1,26 +1,28 @@
 package dev.rekindle.invalidation;
 
-import java.util.concurrent.BlockingQueue;
-import dev.rekindle.sources.capture.Capture;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.rekindle.core.ElapsedTime;
-import dev.rekindle.core.coherence.Epoch;
-import dev.rekindle.core.ErrorCode;
-import dev.rekindle.core.event.Event;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
-import dev.rekindle.core.coherence.Matcher;
-import dev.rekindle.core.RekindleException;
-import dev.rekindle.runtime.SourceDefinition;
-import org.junit.jupiter.api.Test;
-import dev.rekindle.core.Threads;
-import org.junit.jupiter.api.Timeout;
-import dev.rekindle.core.tracking.Timing;
-import dev.rekindle.core.tracking.Tracking;
-import dev.rekindle.core.coherence.Witness;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rekindle.core.ElapsedTime;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.Threads;
+import dev.rekindle.core.coherence.Epoch;
+import dev.rekindle.core.coherence.Matcher;
+import dev.rekindle.core.coherence.Witness;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.tracking.Timing;
+import dev.rekindle.core.tracking.Tracking;
+import dev.rekindle.runtime.SourceDefinition;
+import dev.rekindle.sources.capture.Capture;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
 /** Its own events come straight back to it, as the changes topic would bring them. */
 class ElectedRunTest {
     private final BlockingQueue<String> problems = new LinkedBlockingQueue<>();

@@ -18,8 +18,6 @@ import dev.rekindle.core.tracking.Timing;
 import dev.rekindle.core.tracking.Tracking;
 import dev.rekindle.core.value.ValueType;
 import dev.rekindle.runtime.SourceDefinition;
-import dev.rekindle.sources.SourceSettings;
-import dev.rekindle.sources.wire.Address;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -137,10 +135,10 @@ class ProbeFeedTest {
         @Override
         public SourceDefinition source() {
             return Shop.trackedBy(new Tracking(
-                            Tracking.Kind.PROBE,
-                            Timing.NONE,
-                            List.of(new Probe(TABLES, "select max(updated_at) from sales", INTERVAL)),
-                            List.of(QuietHours.parse("01:00-02:00 UTC"))));
+                    Tracking.Kind.PROBE,
+                    Timing.NONE,
+                    List.of(new Probe(TABLES, "select max(updated_at) from sales", INTERVAL)),
+                    List.of(QuietHours.parse("01:00-02:00 UTC"))));
         }
 
         @Override

@@ -1,11 +1,12 @@
 package dev.rekindle.invalidation;
 
-import java.util.List;
-import dev.rekindle.sources.wire.Address;
-import java.time.Duration;
+import dev.rekindle.core.tracking.Tracking;
 import dev.rekindle.runtime.SourceDefinition;
 import dev.rekindle.sources.SourceSettings;
-import dev.rekindle.core.tracking.Tracking;
+import dev.rekindle.sources.wire.Address;
+import java.time.Duration;
+import java.util.List;
+
 /** A source that no test connects to. */
 final class Shop {
     private Shop() {}
