@@ -33,7 +33,7 @@ sources: {}
 #  shop:
 #    url: postgresql://rekindle@db.example.org:5432/shop?sslrootcert=/etc/rekindle/secrets/files/db-ca.pem
 #    password: {secret: shop, key: password}
-#    # For the change stream, where url goes through a pooler.
+#    # For the change stream, where url goes through a pooler or is a read replica.
 #    captureUrl: postgresql://replicator@primary.example.org:5432/shop
 #    capturePassword: {secret: shop, key: replicator-password}
 #    # Any other key under rekindle.sources.shop.

@@ -1,5 +1,6 @@
 package dev.rekindle.systemtests.warehouse;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.rekindle.testkit.Answer;
 import java.util.ArrayList;
 import java.util.concurrent.CompletableFuture;
@@ -122,6 +123,38 @@ class RebuildTest {
             assertThat(reader.join().outcome()).isEqualTo(new Outcome.Rows("[[1395]]"));
         }
         ENDPOINT.awaitHit(total);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {Connection.TRANSACTION_READ_COMMITTED, Connection.TRANSACTION_REPEATABLE_READ})
+    void aClientsIdleTransactionHoldsNoLock(int isolation) throws SQLException {
+        String model = create("pinned_" + isolation);
+        try (Connection client = Warehouse.connect("published")) {
+            client.setAutoCommit(false);
+            client.setTransactionIsolation(isolation);
+            assertThat(Sql.number(client, "select sum(amount) from " + model + "_totals")).isEqualTo(465);
+
+            POSTGRES.execute(sql(SWAP + DROP_BACKUP, model, 2));
+        }
+    }
+
+    @Test
+    void aDefinitionCanNameAnotherPublicationWhileItRuns() {
+        Question total = Question.of("select sum(amount) from " + create("moved")).to("published");
+        ENDPOINT.awaitHit(total);
+        try {
+            ENDPOINT.apply("{kind: Source, name: published, publication: Later}");
+            assertThat(Warehouse.query(total).header("Rekindle-Explanation")).contains("Later", "does not exist");
+
+            POSTGRES.execute("create publication \"Later\" for table moved");
+            ENDPOINT.awaitHit(total);
+            POSTGRES.execute("delete from moved where id > 1");
+            assertThat(ENDPOINT.awaitHit(total.strict(true)).outcome()).isEqualTo(new Outcome.Rows("[[1]]"));
+            assertThatThrownBy(() -> ENDPOINT.apply("{kind: Source, name: published, publication: %s}".formatted("p".repeat(64))))
+                    .hasMessageContaining("up to 63 bytes");
+        } finally {
+            ENDPOINT.delete("Source", "published");
+        }
     }
 
     private static String create(String model) {

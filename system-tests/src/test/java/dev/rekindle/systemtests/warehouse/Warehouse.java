@@ -1,5 +1,8 @@
 package dev.rekindle.systemtests.warehouse;
 
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import dev.rekindle.testkit.Endpoint;
 import java.util.Map;
@@ -17,22 +20,29 @@ final class Warehouse {
     static final Duration BOUND = Duration.ofSeconds(2);
     static final Postgres POSTGRES = Postgres.start("deadlock_timeout = 1h", "recovery_min_apply_delay = 150ms");
     static final Postgres STANDBY = POSTGRES.standby();
+    static final Standalone REKINDLE;
     static final Endpoint ENDPOINT;
 
     static {
         POSTGRES.execute("create publication marts");
-        ENDPOINT = Standalone.start(
+        REKINDLE = Standalone.start(
                         POSTGRES.url(),
                         Map.of("REKINDLE_AUDITING_ENABLED", "true"),
                         "--set=rekindle.auditing.interval=100ms",
 "--source=published=" + POSTGRES.url(),
                         "--set=rekindle.sources.published.publication=marts",
                         "--source=replica=" + STANDBY.url(),
-                        "--set=rekindle.sources.replica.capture-url=" + POSTGRES.url())
-                .endpoint();
+                        "--set=rekindle.sources.replica.capture-url=" + POSTGRES.url());
+        ENDPOINT = REKINDLE.endpoint();
     }
 
     private Warehouse() {}
+
+    /** To the PostgreSQL port. */
+    static Connection connect(String source) throws SQLException {
+        return DriverManager.getConnection(
+                "jdbc:postgresql://127.0.0.1:%d/%s".formatted(REKINDLE.pgPort(), source), "admin", ENDPOINT.token());
+    }
 
     static Response query(Question question) {
         return RestAssured.given()

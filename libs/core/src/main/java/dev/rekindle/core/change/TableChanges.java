@@ -7,7 +7,8 @@ import java.util.List;
  * What one transaction did to one table. Each change is among the rows or is covered by a summary.
  *
  * @param table the one that holds the rows: a partition, not its parent
- * @param oldRowsWithheld it updated or deleted rows, and the source logs no more of this table's old rows than a key
+ * @param oldRowsWithheld it updated or deleted rows, and the source logs no more of this table's old rows than a key,
+ *     although it could
  */
 public record TableChanges(
         TableName table, List<RowChange> rows, List<ChangeSummary> summaries, boolean oldRowsWithheld) {

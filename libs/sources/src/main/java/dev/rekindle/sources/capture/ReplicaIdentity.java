@@ -25,11 +25,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param full the whole old row is logged, except for its NULLs
  * @param key otherwise, the columns that are logged for a delete, and for an update that changes any of them
+ * @param mayBeMadeFull otherwise, that would not make updates fail, as it does if a publication leaves out a column
  */
-record ReplicaIdentity(boolean full, Set<String> key) {
+record ReplicaIdentity(boolean full, Set<String> key, boolean mayBeMadeFull) {
     /** Leaves out a table with a virtual generated column, which the stream shows as NULL whatever its value. */
     private static final String READ = """
-            select t.n, c.relreplident = 'f', a.attname
+            select t.n, c.relreplident = 'f', a.attname,
+              not exists (select from pg_publication_rel r where r.prrelid = c.oid and to_jsonb(r) ->> 'prattrs' is not null offset 0)
+                and not exists (select from pg_publication p join pg_attribute g on g.attrelid = c.oid and g.attgenerated = 's'
+                                where to_jsonb(p) ->> 'pubgencols' = 'n' offset 0)
             from unnest($1::name[], $2::name[]) with ordinality t(schema, name, n)
             join pg_class c on c.relname = t.name
               and c.relnamespace = (select oid from pg_namespace where nspname = t.schema)
@@ -48,7 +52,7 @@ record ReplicaIdentity(boolean full, Set<String> key) {
         Map<TableName, ReplicaIdentity> identities = new HashMap<>();
         for (Row row : session.run(List.of(Fingerprints.SETTINGS, read)).get(1)) {
             ReplicaIdentity identity = identities.computeIfAbsent(
-                    tables.get((int) row.number(0) - 1), unused -> new ReplicaIdentity(row.flag(1), new HashSet<>()));
+                    tables.get((int) row.number(0) - 1), unused -> new ReplicaIdentity(row.flag(1), new HashSet<>(), row.flag(3)));
             if (!row.text(2).isEmpty()) {
                 identity.key.add(row.text(2));
             }

@@ -108,7 +108,7 @@ final class TableDraft {
                 .toList();
         List<RowChange> listed =
                 rows.stream().map(row -> resolve(row, identity)).toList();
-        return new TableChanges(table, listed, summarised, needsOldRows && !identity.full());
+        return new TableChanges(table, listed, summarised, needsOldRows && !identity.full() && identity.mayBeMadeFull());
     }
 
     private static RowChange resolve(LoggedRow row, ReplicaIdentity identity) {

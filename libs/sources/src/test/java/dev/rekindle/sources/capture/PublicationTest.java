@@ -1,5 +1,7 @@
 package dev.rekindle.sources.capture;
 
+import java.util.Map;
+import dev.rekindle.core.change.TableChanges;
 import dev.rekindle.sources.wire.Address;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -172,6 +174,20 @@ class PublicationTest {
             FillToken refilled = stream.admit(RUNNER, "select id from u");
             POSTGRES.execute("insert into u values (2)");
             assertThat(stream.stands(refilled)).isFalse();
+        }
+    }
+
+    @Test
+    void fullIdentityIsNotAdvisedWhereItWouldMakeUpdatesFail() {
+        assumeTrue(FILTERS);
+        POSTGRES.execute("create publication p for table t (id, a), u; insert into t values (1); insert into u values (1)");
+        try (CapturedStream stream = new CapturedStream(POSTGRES.url(), "p")) {
+            stream.watch("t", Map.of());
+            stream.watch("u", Map.of());
+
+            assertThat(stream.commit("delete from t", "delete from u").get(0).changes())
+                    .map(TableChanges::oldRowsWithheld)
+                    .containsExactly(false, true);
         }
     }
 
