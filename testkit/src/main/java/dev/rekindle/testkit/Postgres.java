@@ -208,7 +208,8 @@ public final class Postgres implements AutoCloseable {
     /** Returns once this standby has stopped replaying. */
     public void pauseReplay() {
         executeAsSuperuser("SELECT pg_wal_replay_pause()");
-        Patience.until("replay is paused", () -> number("SELECT (pg_get_wal_replay_pause_state() = 'paused')::int") == 1);
+        Patience.until(
+                "replay is paused", () -> number("SELECT (pg_get_wal_replay_pause_state() = 'paused')::int") == 1);
     }
 
     public void resumeReplay() {

@@ -1,9 +1,10 @@
 package dev.rekindle.sources;
 
 import dev.rekindle.core.Cancellation;
-import dev.rekindle.sources.wire.Command;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.sources.wire.Command;
 import dev.rekindle.sources.wire.Session;
+
 /** Runs the steps of a reader's query so that each can give way to DDL, unnoticed by the reader. */
 final class Courtesy {
     /** After that many, a step keeps its locks as any client would, or constant DDL could starve it. */

@@ -1,19 +1,20 @@
 package dev.rekindle.sources;
 
-import dev.rekindle.sources.wire.Address;
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.rekindle.sources.wire.Command;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import java.util.concurrent.Executor;
-import dev.rekindle.sources.wire.Link;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.sources.wire.Address;
+import dev.rekindle.sources.wire.Command;
+import dev.rekindle.sources.wire.Link;
 import dev.rekindle.sources.wire.Row;
 import dev.rekindle.sources.wire.Session;
+import java.time.Duration;
+import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * Finds the sessions whose locks a writer's DDL is waiting for, and has them give way. It asks the source only while some
  * work has lasted for a tick, so quick queries cost it nothing.

@@ -1,10 +1,11 @@
 package dev.rekindle.sources;
 
-import java.time.Duration;
-import dev.rekindle.sources.wire.Link;
-import java.util.List;
-import dev.rekindle.core.query.Source;
 import com.google.common.base.Stopwatch;
+import dev.rekindle.core.query.Source;
+import dev.rekindle.sources.wire.Link;
+import java.time.Duration;
+import java.util.List;
+
 /** Reads the position of the source's log, and its session defaults. A replica's position is that of its primary, if one is given. */
 final class PositionReader {
     private static final Duration NAMES_INTERVAL = Duration.ofSeconds(10);

@@ -71,7 +71,13 @@ final class PostgresExecution implements Source.Execution {
 
     private record Prepared(Analysis analysis, Cacheability cacheability) {}
 
-    PostgresExecution(Session session, Query query, Analyses analyses, LargeRows largeRows, SourceSettings settings, Courtesy courtesy) {
+    PostgresExecution(
+            Session session,
+            Query query,
+            Analyses analyses,
+            LargeRows largeRows,
+            SourceSettings settings,
+            Courtesy courtesy) {
         this.courtesy = courtesy;
         this.largeRows = largeRows;
         this.session = session;
@@ -169,7 +175,8 @@ final class PostgresExecution implements Source.Execution {
                         .coverage()
                         .bypassFor(footprint)
                         .map(Cacheability.class::cast)
-                        .orElseGet(() -> new Cacheability.Cacheable(footprint, cacheable.server(), cacheable.snapshot())))
+                        .orElseGet(
+                                () -> new Cacheability.Cacheable(footprint, cacheable.server(), cacheable.snapshot())))
                 .orElseGet(() -> new Cacheability.Bypass(
                         Cacheability.Reason.TIME_DEPENDENT,
                         "It reads the clock, and how long that reading holds is unknown."));

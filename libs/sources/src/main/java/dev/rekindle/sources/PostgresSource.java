@@ -1,8 +1,5 @@
 package dev.rekindle.sources;
 
-import dev.rekindle.sources.wire.Link;
-import java.util.Optional;
-import java.util.stream.Stream;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -18,9 +15,11 @@ import dev.rekindle.core.query.Source;
 import dev.rekindle.sources.analysis.Analyses;
 import dev.rekindle.sources.analysis.Residue;
 import dev.rekindle.sources.analysis.Screening;
+import dev.rekindle.sources.wire.Link;
 import dev.rekindle.sources.wire.Session;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -32,6 +31,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs queries on a PostgreSQL database, within its pool, its budget for background work and its timeout. */
@@ -81,14 +81,16 @@ public final class PostgresSource implements Source, AutoCloseable {
         this.analyses = new Analyses(settings.publication());
         this.locks = new LockWatch(link, workers);
         long tick = LockWatch.TICK.toMillis();
-        this.lockCheck = timer.scheduleWithFixedDelay(() -> locks.tick(this.settings.address()), tick, tick, MILLISECONDS);
+        this.lockCheck =
+                timer.scheduleWithFixedDelay(() -> locks.tick(this.settings.address()), tick, tick, MILLISECONDS);
         this.idleCheck = timer.scheduleWithFixedDelay(this::closeLongIdle, 1, 1, SECONDS);
     }
 
     @Override
     public CompletableFuture<Void> run(Query query, Lane lane, Cancellation cancellation, Consumer<Execution> work) {
         return admit(query, lane, cancellation, (session, current) -> {
-            PostgresExecution execution = new PostgresExecution(session, query, current, largeRows, settings, new Courtesy(session, locks, cancellation));
+            PostgresExecution execution = new PostgresExecution(
+                    session, query, current, largeRows, settings, new Courtesy(session, locks, cancellation));
             return new Job(
                     execution::prepare,
                     () -> {
@@ -111,11 +113,15 @@ public final class PostgresSource implements Source, AutoCloseable {
                         Lane.READER,
                         cancellation,
                         (session, current) -> new Job(
-                                caughtUp -> cleared.complete(new Courtesy(session, locks, cancellation).run(LockWatch.When.BLOCKING, again -> Screening.clear(
-                                        session,
-                                        query,
-                                        restrictions,
-                                        PostgresExecution.transactionSettings(query, settings, session)))),
+                                caughtUp -> cleared.complete(new Courtesy(session, locks, cancellation)
+                                        .run(
+                                                LockWatch.When.BLOCKING,
+                                                again -> Screening.clear(
+                                                        session,
+                                                        query,
+                                                        restrictions,
+                                                        PostgresExecution.transactionSettings(
+                                                                query, settings, session)))),
                                 () -> {},
                                 () -> PostgresExecution.rollBack(session, Residue.NOTHING)))
                 .thenCompose(done -> cleared);
@@ -191,7 +197,10 @@ public final class PostgresSource implements Source, AutoCloseable {
 
     private void closeLongIdle() {
         pool.closeLongIdle();
-        if (unwatched && running() == 0 && System.nanoTime() - positionTriedAt > settings.pool().idleLimit().toNanos()) {
+        if (unwatched
+                && running() == 0
+                && System.nanoTime() - positionTriedAt
+                        > settings.pool().idleLimit().toNanos()) {
             disconnect();
         }
     }
@@ -212,7 +221,8 @@ public final class PostgresSource implements Source, AutoCloseable {
 
     /** What is wrong with its definition without stopping it from being cached. */
     public List<String> warnings() {
-        return Stream.concat(positions.unmatched().stream(), replica.problem().stream()).toList();
+        return Stream.concat(positions.unmatched().stream(), replica.problem().stream())
+                .toList();
     }
 
     public int running() {
@@ -265,7 +275,8 @@ public final class PostgresSource implements Source, AutoCloseable {
         cancellation.throwIfCancelled();
         // Read before the session is taken, so that new analyses are never made on an old session.
         Analyses current = analyses;
-        SessionPool.Lease lease = pool.take(CallerSettings.customNames(order.query().settings()));
+        SessionPool.Lease lease =
+                pool.take(CallerSettings.customNames(order.query().settings()));
         Session session = lease.session();
         AtomicBoolean ended = new AtomicBoolean();
         CountDownLatch returned = new CountDownLatch(1);
@@ -277,8 +288,11 @@ public final class PostgresSource implements Source, AutoCloseable {
         Job job = order.work().apply(session, current);
         LockWatch.Hold hold = order.lane() == Lane.READER
                 ? null
-                : locks.watch(session, LockWatch.When.BLOCKING, () -> cancellation.cancel(new RekindleException(
-                        ErrorCode.SOURCE_BUSY, "It gave way to DDL that was waiting for its locks.")));
+                : locks.watch(
+                        session,
+                        LockWatch.When.BLOCKING,
+                        () -> cancellation.cancel(new RekindleException(
+                                ErrorCode.SOURCE_BUSY, "It gave way to DDL that was waiting for its locks.")));
         boolean prepared = false;
         try {
             job.prepare().accept(replica.await(session, order.askedAt(), settings, cancellation));

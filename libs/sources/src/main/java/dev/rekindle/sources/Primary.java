@@ -1,16 +1,17 @@
 package dev.rekindle.sources;
 
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.sources.capture.Heartbeats;
 import dev.rekindle.sources.wire.Command;
+import dev.rekindle.sources.wire.Link;
+import dev.rekindle.sources.wire.Session;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.time.Duration;
-import dev.rekindle.core.ErrorCode;
 import java.util.function.Function;
-import dev.rekindle.sources.capture.Heartbeats;
-import dev.rekindle.sources.wire.Link;
 import org.jspecify.annotations.Nullable;
-import dev.rekindle.core.RekindleException;
-import dev.rekindle.sources.wire.Session;
+
 /** The server at a replica's capture URL. Callers who arrive together share one reading of it. */
 final class Primary implements AutoCloseable {
     private static final long WITNESS_LIFE = Duration.ofSeconds(1).toNanos();
@@ -35,7 +36,8 @@ final class Primary implements AutoCloseable {
             throw new RekindleException(
                     ErrorCode.SOURCE_UNAVAILABLE,
                     e.sqlState(),
-                    "Its url is a replica, whose lag is unknown without the primary at its capture URL. " + e.getMessage(),
+                    "Its url is a replica, whose lag is unknown without the primary at its capture URL. "
+                            + e.getMessage(),
                     e);
         }
     }
@@ -64,7 +66,9 @@ final class Primary implements AutoCloseable {
             flushedTo = mark.state().log();
             use(
                     settings,
-                    session -> session.one(Command.of(UNFLUSHED, flushedTo)).flag(0) ? Heartbeats.commit(session, "") : 0L);
+                    session -> session.one(Command.of(UNFLUSHED, flushedTo)).flag(0)
+                            ? Heartbeats.commit(session, "")
+                            : 0L);
         }
     }
 

@@ -1,24 +1,26 @@
 package dev.rekindle.sources;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.rekindle.core.Cancellation;
-import dev.rekindle.sources.wire.Command;
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Comparators;
-import java.time.Duration;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.ErrorCode;
-import dev.rekindle.sources.wire.Link;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.sources.wire.Command;
+import dev.rekindle.sources.wire.Link;
 import dev.rekindle.sources.wire.Row;
 import dev.rekindle.sources.wire.Session;
-import com.google.common.base.Stopwatch;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
-import com.google.common.util.concurrent.Uninterruptibles;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Holds a query on a standby back until that has replayed all that the primary had written when the query was asked for.
  * Its answer, its catalog and its grants are then as fresh as the primary's own would have been.
@@ -36,7 +38,8 @@ final class Replica implements AutoCloseable {
             "select pg_catalog.concat(system_identifier, '/', pg_catalog.current_database()) from pg_catalog.pg_control_system()");
 
     private final Primary primary = new Primary();
-    private final Cache<String, String> clusters = Caffeine.newBuilder().maximumSize(64).build();
+    private final Cache<String, String> clusters =
+            Caffeine.newBuilder().maximumSize(64).build();
     private final Cache<String, Primary.Witness> witnessed =
             Caffeine.newBuilder().maximumSize(64).build();
     private final AtomicInteger strayings = new AtomicInteger();
@@ -69,9 +72,13 @@ final class Replica implements AutoCloseable {
         }
         requireRelated(own, () -> session.one(CLUSTER), mark.state(), settings);
         CaughtUp wanted = new CaughtUp(own.run(), mark.state().run());
-        Duration limit = isStillShort(wanted, own) ? Comparators.min(SHORT_WAIT, settings.replicaWait()) : settings.replicaWait();
+        Duration limit = isStillShort(wanted, own)
+                ? Comparators.min(SHORT_WAIT, settings.replicaWait())
+                : settings.replicaWait();
         Stopwatch waited = Stopwatch.createStarted();
-        for (long pause = 0; own.log() < mark.state().log(); pause = Math.min(Math.max(1, 2 * pause), MAX_POLL_MILLIS)) {
+        for (long pause = 0;
+                own.log() < mark.state().log();
+                pause = Math.min(Math.max(1, 2 * pause), MAX_POLL_MILLIS)) {
             if (waited.elapsed().compareTo(limit) > 0) {
                 throw behind(own, wanted, mark.state().log(), settings);
             }
@@ -89,7 +96,8 @@ final class Replica implements AutoCloseable {
             }
         }
         if (own.log() > mark.state().log()
-                && own.log() > primary.markAfter(System.nanoTime(), settings).state().log()) {
+                && own.log()
+                        > primary.markAfter(System.nanoTime(), settings).state().log()) {
             throw strayed(settings);
         }
         requireKnows(requireNonNull(mark.witness()), session, own, settings);
@@ -119,7 +127,8 @@ final class Replica implements AutoCloseable {
 
     /** Why queries have been failing, if that still holds. */
     Optional<String> problem() {
-        return Optional.ofNullable(astray).or(() -> Optional.ofNullable(shortfall).map(Shortfall::explanation));
+        return Optional.ofNullable(astray)
+                .or(() -> Optional.ofNullable(shortfall).map(Shortfall::explanation));
     }
 
     static RekindleException changedServer() {
@@ -139,11 +148,14 @@ final class Replica implements AutoCloseable {
 
     private void requireRelated(ServerState own, Supplier<Row> ownCluster, ServerState other, SourceSettings settings) {
         if (other.standby()) {
-            throw new RekindleException(ErrorCode.SOURCE_UNAVAILABLE, "Both of its URLs lead to standbys. Give the primary as the capture URL.");
+            throw new RekindleException(
+                    ErrorCode.SOURCE_UNAVAILABLE,
+                    "Both of its URLs lead to standbys. Give the primary as the capture URL.");
         }
         String its = clusters.get(own.run(), run -> ownCluster.get().text(0));
         String primarys = clusters.get(
-                other.run(), run -> primary.use(settings, session -> session.one(CLUSTER).text(0)));
+                other.run(),
+                run -> primary.use(settings, session -> session.one(CLUSTER).text(0)));
         if (!its.equals(primarys)) {
             throw new RekindleException(
                     ErrorCode.SOURCE_UNAVAILABLE,

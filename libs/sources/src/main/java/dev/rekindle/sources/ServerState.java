@@ -1,9 +1,10 @@
 package dev.rekindle.sources;
 
-import dev.rekindle.sources.wire.Command;
 import dev.rekindle.sources.analysis.Fingerprints;
+import dev.rekindle.sources.wire.Command;
 import dev.rekindle.sources.wire.Row;
 import dev.rekindle.sources.wire.Session;
+
 /**
  * Where one server stands.
  *
@@ -14,7 +15,14 @@ import dev.rekindle.sources.wire.Session;
  * @param reloadedAt when the configuration was last read, in microseconds from 1970, as is {@code clock}
  */
 record ServerState(
-        String run, boolean standby, long log, boolean paused, String user, String defaults, long reloadedAt, long clock) {
+        String run,
+        boolean standby,
+        long log,
+        boolean paused,
+        String user,
+        String defaults,
+        long reloadedAt,
+        long clock) {
     private static final String READ = """
             select %s, pg_is_in_recovery(),
               case when pg_is_in_recovery() then pg_last_wal_replay_lsn() else pg_current_wal_insert_lsn() end - '0/0',

@@ -1,10 +1,10 @@
 package dev.rekindle.sources;
 
-import org.jspecify.annotations.Nullable;
 import dev.rekindle.core.coherence.Ledger;
 import dev.rekindle.core.source.NeverStore;
 import dev.rekindle.sources.wire.Address;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How to use one source. {@code docs/configuration.md} describes each setting.
@@ -48,11 +48,31 @@ public record SourceSettings(
             int maxRowSize,
             Pool pool,
             NeverStore neverStore) {
-        this(name, address, captureAddress, stalenessBound, queryTimeout, maxRowSize, pool, neverStore, null, DEFAULT_REPLICA_WAIT);
+        this(
+                name,
+                address,
+                captureAddress,
+                stalenessBound,
+                queryTimeout,
+                maxRowSize,
+                pool,
+                neverStore,
+                null,
+                DEFAULT_REPLICA_WAIT);
     }
 
     public SourceSettings with(@Nullable String otherPublication, Duration otherReplicaWait) {
-        return new SourceSettings(name, address, captureAddress, stalenessBound, queryTimeout, maxRowSize, pool, neverStore, otherPublication, otherReplicaWait);
+        return new SourceSettings(
+                name,
+                address,
+                captureAddress,
+                stalenessBound,
+                queryTimeout,
+                maxRowSize,
+                pool,
+                neverStore,
+                otherPublication,
+                otherReplicaWait);
     }
 
     /** Whether queries and capture go to the same host, port and database. */

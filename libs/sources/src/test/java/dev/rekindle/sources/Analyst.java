@@ -1,15 +1,15 @@
 package dev.rekindle.sources;
 
-import dev.rekindle.core.Cancellation;
-import dev.rekindle.sources.wire.Link;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.source.NeverStore;
 import dev.rekindle.sources.analysis.Analyses;
 import dev.rekindle.sources.wire.Address;
+import dev.rekindle.sources.wire.Link;
 import dev.rekindle.sources.wire.Session;
 import dev.rekindle.sql.Statement;
 import dev.rekindle.testkit.Postgres;
@@ -46,7 +46,12 @@ final class Analyst implements AutoCloseable {
 
     Cacheability cacheability(Query query) {
         PostgresExecution execution = new PostgresExecution(
-                session, query, analyses, new LargeRows(settings.maxRowSize(), Duration.ZERO), settings, new Courtesy(session, new LockWatch(new Link("unused"), Runnable::run), new Cancellation()));
+                session,
+                query,
+                analyses,
+                new LargeRows(settings.maxRowSize(), Duration.ZERO),
+                settings,
+                new Courtesy(session, new LockWatch(new Link("unused"), Runnable::run), new Cancellation()));
         try {
             execution.prepare(null);
             return execution.cacheability();

@@ -1,21 +1,22 @@
 package dev.rekindle.sources;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CompletableFuture;
-import java.sql.Connection;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.rekindle.testkit.Patience;
-import dev.rekindle.testkit.Postgres;
-import dev.rekindle.core.query.Query;
-import java.sql.SQLException;
-import dev.rekindle.core.query.Source;
-import dev.rekindle.testkit.Sql;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Source;
+import dev.rekindle.testkit.Patience;
+import dev.rekindle.testkit.Postgres;
+import dev.rekindle.testkit.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** No wait here ends by itself: the server neither times out nor looks for deadlocks. */
 @Tag("versions")
@@ -41,7 +42,8 @@ class GivingWayTest {
 
     @Test
     void backgroundWorkIsCancelled() {
-        CompletableFuture<String> slow = RUNNER.askLater(new Query("shop", "select pg_sleep(600) from v"), Source.Lane.BACKGROUND);
+        CompletableFuture<String> slow =
+                RUNNER.askLater(new Query("shop", "select pg_sleep(600) from v"), Source.Lane.BACKGROUND);
         awaitSleep();
 
         POSTGRES.execute(RENAME);
@@ -51,7 +53,8 @@ class GivingWayTest {
 
     @Test
     void aReadersRunningQueryKeepsItsLocks() {
-        CompletableFuture<String> slow = RUNNER.askLater(new Query("shop", "select n, pg_sleep(0.6) from t"), Source.Lane.READER);
+        CompletableFuture<String> slow =
+                RUNNER.askLater(new Query("shop", "select n, pg_sleep(0.6) from t"), Source.Lane.READER);
         awaitSleep();
 
         POSTGRES.execute(RENAME);
@@ -101,6 +104,7 @@ class GivingWayTest {
 
     private static void awaitSleep() {
         Patience.until(
-                "it sleeps", () -> POSTGRES.number("select count(*) from pg_stat_activity where wait_event = 'PgSleep'") == 1);
+                "it sleeps",
+                () -> POSTGRES.number("select count(*) from pg_stat_activity where wait_event = 'PgSleep'") == 1);
     }
 }

@@ -1,23 +1,24 @@
 package dev.rekindle.sources;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.rekindle.core.query.Cacheability;
-import java.util.concurrent.CompletableFuture;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Source;
+import dev.rekindle.testkit.Patience;
+import dev.rekindle.testkit.Postgres;
+import dev.rekindle.testkit.Sql;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import dev.rekindle.testkit.Patience;
-import dev.rekindle.testkit.Postgres;
-import dev.rekindle.core.query.Query;
-import java.sql.SQLException;
-import dev.rekindle.core.query.Source;
-import dev.rekindle.testkit.Sql;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Queries on a standby. Nothing streams here, so no heartbeats push the primary's log along. */
 @Tag("versions")
@@ -107,7 +108,9 @@ class ReplicaTest {
     void aConflictWithRecoveryIsReportedAndTheNextQueryRuns() {
         CompletableFuture<String> slow =
                 RUNNER.askLater(new Query("shop", "select pg_sleep(60), (select count(*) from t)"), Source.Lane.READER);
-        Patience.until("it sleeps", () -> STANDBY.number("select count(*) from pg_stat_activity where wait_event = 'PgSleep'") == 1);
+        Patience.until(
+                "it sleeps",
+                () -> STANDBY.number("select count(*) from pg_stat_activity where wait_event = 'PgSleep'") == 1);
 
         PRIMARY.execute("truncate t");
 

@@ -1,18 +1,20 @@
 package dev.rekindle.sources;
 
-import dev.rekindle.sources.wire.Address;
-import dev.rekindle.core.query.Cacheability;
+import static java.util.Objects.requireNonNull;
+
 import dev.rekindle.core.Cancellation;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-import dev.rekindle.testkit.Patience;
-import dev.rekindle.core.query.Query;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Rows;
 import dev.rekindle.core.query.Source;
-import static java.util.Objects.requireNonNull;
+import dev.rekindle.sources.wire.Address;
+import dev.rekindle.testkit.Patience;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Runs queries through a real pool, with no cache before it. */
 public final class Runner implements AutoCloseable {
     final PostgresSource source;
@@ -25,7 +27,13 @@ public final class Runner implements AutoCloseable {
     public static SourceSettings settings(String url, String captureUrl, @Nullable String publication) {
         Duration ample = Patience.LIMIT;
         return new SourceSettings(
-                        "shop", Address.parse(url), Address.parse(captureUrl), ample, ample, 1 << 20, SourceSettings.Pool.DEFAULT)
+                        "shop",
+                        Address.parse(url),
+                        Address.parse(captureUrl),
+                        ample,
+                        ample,
+                        1 << 20,
+                        SourceSettings.Pool.DEFAULT)
                 .with(publication, ample);
     }
 

@@ -4,7 +4,6 @@ import static dev.rekindle.sources.Runner.await;
 import static java.util.stream.Collectors.joining;
 
 import dev.rekindle.core.Cancellation;
-import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.access.Restrictions;
 import dev.rekindle.core.access.TableRule;
 import dev.rekindle.core.footprint.Footprint;
@@ -18,7 +17,6 @@ import dev.rekindle.testkit.Postgres;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
 /** Reads through screening, as someone who is not an administrator. */

@@ -1,20 +1,21 @@
 package dev.rekindle.systemtests.warehouse;
 
-import dev.rekindle.testkit.Answer;
-import java.util.ArrayList;
-import dev.rekindle.systemtests.cluster.Counter;
-import java.time.Duration;
-import dev.rekindle.testkit.Judge;
-import java.util.List;
-import dev.rekindle.testkit.Outcome;
-import dev.rekindle.testkit.Question;
-import dev.rekindle.testkit.Readers;
-import org.junit.jupiter.api.Test;
-import dev.rekindle.testkit.Unchecked;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.rekindle.systemtests.warehouse.Warehouse.ENDPOINT;
 import static dev.rekindle.systemtests.warehouse.Warehouse.POSTGRES;
 import static dev.rekindle.systemtests.warehouse.Warehouse.STANDBY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rekindle.systemtests.cluster.Counter;
+import dev.rekindle.testkit.Answer;
+import dev.rekindle.testkit.Judge;
+import dev.rekindle.testkit.Outcome;
+import dev.rekindle.testkit.Question;
+import dev.rekindle.testkit.Readers;
+import dev.rekindle.testkit.Unchecked;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** The primary judges the answers of a source whose queries run on its standby. */
 class LaggingReplicaTest {
@@ -55,14 +56,17 @@ class LaggingReplicaTest {
         try {
             POSTGRES.execute(written.increment());
 
-            assertThat(ENDPOINT.ask(written.question().to("replica").strict(true)).outcome())
+            assertThat(ENDPOINT.ask(written.question().to("replica").strict(true))
+                            .outcome())
                     .isInstanceOfSatisfying(
-                            Outcome.Failure.class, failure -> assertThat(failure.detail()).contains("Its replay is paused"));
+                            Outcome.Failure.class,
+                            failure -> assertThat(failure.detail()).contains("Its replay is paused"));
             ENDPOINT.awaitHit(quiet.question().to("replica").strict(true));
         } finally {
             STANDBY.resumeReplay();
             ENDPOINT.delete("Source", "replica");
         }
-        assertThat(ENDPOINT.awaitHit(written.question().to("replica")).outcome()).isEqualTo(Counter.rows(1));
+        assertThat(ENDPOINT.awaitHit(written.question().to("replica")).outcome())
+                .isEqualTo(Counter.rows(1));
     }
 }

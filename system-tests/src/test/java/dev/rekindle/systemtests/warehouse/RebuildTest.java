@@ -1,26 +1,27 @@
 package dev.rekindle.systemtests.warehouse;
 
+import static dev.rekindle.systemtests.warehouse.Warehouse.ENDPOINT;
+import static dev.rekindle.systemtests.warehouse.Warehouse.POSTGRES;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.rekindle.testkit.Answer;
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.sql.Connection;
 import dev.rekindle.testkit.Judge;
-import java.util.List;
 import dev.rekindle.testkit.Outcome;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.rekindle.testkit.Patience;
 import dev.rekindle.testkit.Question;
 import dev.rekindle.testkit.Readers;
-import io.restassured.response.Response;
-import java.sql.SQLException;
 import dev.rekindle.testkit.Sql;
+import io.restassured.response.Response;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.rekindle.systemtests.warehouse.Warehouse.ENDPOINT;
-import static dev.rekindle.systemtests.warehouse.Warehouse.POSTGRES;
 
 /** Models are built with dbt's own statements. The server never breaks a deadlock, so a build that Rekindle held up would fail. */
 class RebuildTest {
@@ -30,7 +31,8 @@ class RebuildTest {
             create table {m}__dbt_tmp as select n as id, n % 3 as store, n * {build} as amount from generate_series(1, 30) n;
             alter table {m} rename to {m}__dbt_backup;
             alter table {m}__dbt_tmp rename to {m};""";
-    private static final String POST_HOOK = "alter table {m} replica identity full; alter publication marts add table {m};";
+    private static final String POST_HOOK =
+            "alter table {m} replica identity full; alter publication marts add table {m};";
     private static final String DROP_BACKUP = "drop table if exists {m}__dbt_backup cascade";
     private static final String VIEW = """
             create view {m}_totals__dbt_tmp as select store, sum(amount) as amount from {m} group by store;
@@ -84,7 +86,8 @@ class RebuildTest {
             judge.commit(sql(DROP_BACKUP, model, 2));
             Response uncached = Warehouse.query(total.strict(true));
             assertThat(uncached.header("Cache-Status")).contains("detail=untracked-relation");
-            assertThat(uncached.header("Rekindle-Explanation")).contains("ALTER PUBLICATION marts ADD TABLE public." + model);
+            assertThat(uncached.header("Rekindle-Explanation"))
+                    .contains("ALTER PUBLICATION marts ADD TABLE public." + model);
 
             judge.commit(sql(INCREMENT, model, 3));
             Answer unpublished = ENDPOINT.ask(total.strict(true));
@@ -113,7 +116,9 @@ class RebuildTest {
             POSTGRES.execute(sql(INCREMENT, model, 2));
             Patience.until(
                     "warming holds the model",
-                    () -> POSTGRES.number("select count(*) from pg_locks where relation = '%s'::regclass".formatted(model)) > 0);
+                    () -> POSTGRES.number(
+                                    "select count(*) from pg_locks where relation = '%s'::regclass".formatted(model))
+                            > 0);
             CompletableFuture<Answer> reader = CompletableFuture.supplyAsync(
                     () -> ENDPOINT.ask(total.strict(true)), task -> new Thread(task).start());
 
@@ -132,7 +137,8 @@ class RebuildTest {
         try (Connection client = Warehouse.connect("published")) {
             client.setAutoCommit(false);
             client.setTransactionIsolation(isolation);
-            assertThat(Sql.number(client, "select sum(amount) from " + model + "_totals")).isEqualTo(465);
+            assertThat(Sql.number(client, "select sum(amount) from " + model + "_totals"))
+                    .isEqualTo(465);
 
             POSTGRES.execute(sql(SWAP + DROP_BACKUP, model, 2));
         }
@@ -140,7 +146,8 @@ class RebuildTest {
 
     @Test
     void aDefinitionCanNameAnotherPublicationWhileItRuns() {
-        Question total = Question.of("select sum(amount) from " + create("moved")).to("published");
+        Question total =
+                Question.of("select sum(amount) from " + create("moved")).to("published");
         ENDPOINT.awaitHit(total);
         try {
             ENDPOINT.apply("{kind: Source, name: published, publication: Later}");
@@ -150,7 +157,8 @@ class RebuildTest {
             ENDPOINT.awaitHit(total);
             POSTGRES.execute("delete from moved where id > 1");
             assertThat(ENDPOINT.awaitHit(total.strict(true)).outcome()).isEqualTo(new Outcome.Rows("[[1]]"));
-            assertThatThrownBy(() -> ENDPOINT.apply("{kind: Source, name: published, publication: %s}".formatted("p".repeat(64))))
+            assertThatThrownBy(() -> ENDPOINT.apply(
+                            "{kind: Source, name: published, publication: %s}".formatted("p".repeat(64))))
                     .hasMessageContaining("up to 63 bytes");
         } finally {
             ENDPOINT.delete("Source", "published");
@@ -158,14 +166,11 @@ class RebuildTest {
     }
 
     private static String create(String model) {
-        POSTGRES.execute(sql(
-                """
+        POSTGRES.execute(sql("""
                 create table {m} as select n as id, n % 3 as store, n as amount from generate_series(1, 30) n;
                 create table {m}_stores (id int primary key, region text);
                 insert into {m}_stores values (0, 'south'), (1, 'north'), (2, 'north');
-                alter publication marts add table {m}_stores;""" + POST_HOOK + VIEW,
-                model,
-                1));
+                alter publication marts add table {m}_stores;""" + POST_HOOK + VIEW, model, 1));
         return model;
     }
 

@@ -1,16 +1,17 @@
 package dev.rekindle.systemtests.warehouse;
 
+import dev.rekindle.testkit.Endpoint;
+import dev.rekindle.testkit.Postgres;
+import dev.rekindle.testkit.Question;
+import dev.rekindle.testkit.Standalone;
+import io.restassured.RestAssured;
+import io.restassured.response.Response;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
-import dev.rekindle.testkit.Endpoint;
 import java.util.Map;
-import dev.rekindle.testkit.Postgres;
-import dev.rekindle.testkit.Question;
-import io.restassured.response.Response;
-import io.restassured.RestAssured;
-import dev.rekindle.testkit.Standalone;
+
 /**
  * One standalone Rekindle that warms and audits, shared by the tests of this package and stopped with the JVM. The one
  * database is three sources: {@code shop} streams with {@code test_decoding}, {@code published} with {@code pgoutput}, and
@@ -26,13 +27,13 @@ final class Warehouse {
     static {
         POSTGRES.execute("create publication marts");
         REKINDLE = Standalone.start(
-                        POSTGRES.url(),
-                        Map.of("REKINDLE_AUDITING_ENABLED", "true"),
-                        "--set=rekindle.auditing.interval=100ms",
-"--source=published=" + POSTGRES.url(),
-                        "--set=rekindle.sources.published.publication=marts",
-                        "--source=replica=" + STANDBY.url(),
-                        "--set=rekindle.sources.replica.capture-url=" + POSTGRES.url());
+                POSTGRES.url(),
+                Map.of("REKINDLE_AUDITING_ENABLED", "true"),
+                "--set=rekindle.auditing.interval=100ms",
+                "--source=published=" + POSTGRES.url(),
+                "--set=rekindle.sources.published.publication=marts",
+                "--source=replica=" + STANDBY.url(),
+                "--set=rekindle.sources.replica.capture-url=" + POSTGRES.url());
         ENDPOINT = REKINDLE.endpoint();
     }
 

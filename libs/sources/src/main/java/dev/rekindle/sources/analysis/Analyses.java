@@ -1,6 +1,5 @@
 package dev.rekindle.sources.analysis;
 
-import org.jspecify.annotations.Nullable;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.Lists;
@@ -18,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Analyses statements, and remembers the outcome. Whoever uses a remembered one must first run its check. */
 public final class Analyses {
@@ -55,7 +55,7 @@ public final class Analyses {
                         + analysis.narrowing().weight()
                         + 200
                                 * (analysis.footprint().definitions().size()
- + 2 * analysis.coverage().gaps().size()
+                                        + 2 * analysis.coverage().gaps().size()
                                         + analysis.shape().fields().size()))
                 .build();
     }
@@ -115,7 +115,8 @@ public final class Analyses {
                     statement,
                     context.get(1).stream().map(lock -> lock.number(0)).toList(),
                     description);
-            Coverage coverage = publication == null ? Coverage.COMPLETE : Coverage.of(publication, dependencies, session);
+            Coverage coverage =
+                    publication == null ? Coverage.COMPLETE : Coverage.of(publication, dependencies, session);
             Narrowing narrowing = Narrowing.of(
                     tokens, dependencies, session, Lists.transform(paths.get(1), schema -> schema.text(0)));
             List<Footprint.Definition> definitions = Fingerprints.read(session, dependencies.objects());

@@ -1,6 +1,5 @@
 package dev.rekindle.sources.analysis;
 
-import dev.rekindle.core.query.Cacheability.Bypass;
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.query.Cacheability;
 import java.util.List;
@@ -25,6 +24,14 @@ public record Analysis(
     /** For a statement that differs only in its literals, which can change these types and nothing else. */
     public Analysis withTypes(ResultShape otherShape, List<Integer> otherParameterTypes) {
         return new Analysis(
-                otherShape, otherParameterTypes, footprint, narrowing, coverage, check, bypass, residue, definitionsLeaveChoice);
+                otherShape,
+                otherParameterTypes,
+                footprint,
+                narrowing,
+                coverage,
+                check,
+                bypass,
+                residue,
+                definitionsLeaveChoice);
     }
 }

@@ -1,22 +1,23 @@
 package dev.rekindle.sources.analysis;
 
-import java.util.ArrayList;
-import dev.rekindle.core.query.Cacheability;
+import static java.util.Objects.requireNonNull;
+
 import dev.rekindle.core.footprint.CatalogObject;
-import java.util.stream.Collectors;
-import dev.rekindle.sources.wire.Command;
 import dev.rekindle.core.footprint.Footprint;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.footprint.TableRead;
+import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Cacheability.Reason;
+import dev.rekindle.sources.analysis.CatalogQueries.Relation;
+import dev.rekindle.sources.wire.Command;
+import dev.rekindle.sources.wire.Row;
+import dev.rekindle.sources.wire.Session;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.rekindle.sources.wire.Row;
-import dev.rekindle.sources.wire.Session;
-import dev.rekindle.core.footprint.TableName;
-import dev.rekindle.core.footprint.TableRead;
-import static java.util.Objects.requireNonNull;
-import dev.rekindle.core.query.Cacheability.Reason;
-import dev.rekindle.sources.analysis.CatalogQueries.Relation;
+import java.util.stream.Collectors;
 
 /**
  * What a publication leaves out of a statement's tables. A table that lacks any rows or operations rules the statement out.
@@ -118,10 +119,12 @@ public record Coverage(List<Gap> gaps) {
         if (gaps.isEmpty()) {
             return Optional.empty();
         }
-        Map<TableName, List<TableRead>> reads = footprint.reads().stream().collect(Collectors.groupingBy(TableRead::table));
+        Map<TableName, List<TableRead>> reads =
+                footprint.reads().stream().collect(Collectors.groupingBy(TableRead::table));
         return gaps.stream()
                 .filter(gap -> reads.getOrDefault(gap.table(), List.of()).stream()
-                        .anyMatch(read -> read.columns() == null || read.columns().contains(gap.column())))
+                        .anyMatch(
+                                read -> read.columns() == null || read.columns().contains(gap.column())))
                 .findFirst()
                 .map(gap -> new Cacheability.Bypass(Reason.UNTRACKED_RELATION, gap.explanation()));
     }
@@ -135,13 +138,17 @@ public record Coverage(List<Gap> gaps) {
         String name = table.text(1);
         String why = null;
         if (!table.flag(4)) {
-            why = "%2$s is not in publication %1$s, so its changes are not in the stream. Run ALTER PUBLICATION %1$s ADD TABLE %2$s.";
+            why =
+                    "%2$s is not in publication %1$s, so its changes are not in the stream. Run ALTER PUBLICATION %1$s ADD TABLE %2$s.";
         } else if (!options.text(2).isEmpty()) {
-            why = "Publication %1$s leaves out %3$s, so not all changes to %2$s are in the stream. Run ALTER PUBLICATION %1$s SET (publish = 'insert, update, delete, truncate').";
+            why =
+                    "Publication %1$s leaves out %3$s, so not all changes to %2$s are in the stream. Run ALTER PUBLICATION %1$s SET (publish = 'insert, update, delete, truncate').";
         } else if (table.flag(3) && options.flag(1)) {
-            why = "%2$s is a partition, which publication %1$s reports as its root and without its TRUNCATE. Run ALTER PUBLICATION %1$s SET (publish_via_partition_root = false).";
+            why =
+                    "%2$s is a partition, which publication %1$s reports as its root and without its TRUNCATE. Run ALTER PUBLICATION %1$s SET (publish_via_partition_root = false).";
         } else if (table.flag(6)) {
-            why = "Publication %1$s has a row filter on %2$s, so changes to its other rows are not in the stream. Publish it without WHERE.";
+            why =
+                    "Publication %1$s has a row filter on %2$s, so changes to its other rows are not in the stream. Publish it without WHERE.";
         }
         String caution = table.flag(5)
                 ? ""

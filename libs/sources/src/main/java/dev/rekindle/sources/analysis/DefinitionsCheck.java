@@ -12,8 +12,9 @@ import java.util.List;
  */
 public final class DefinitionsCheck {
     /** The server, and the transactions that have finished on it, which on a standby its snapshot alone does not tell. The third cell is empty on a primary. */
-    public static final Command MOMENT = Command.of("select " + Fingerprints.SERVER
-            + ", pg_catalog.pg_current_snapshot(), case when pg_catalog.pg_is_in_recovery() then pg_catalog.pg_last_wal_replay_lsn() end");
+    public static final Command MOMENT = Command.of(
+            "select " + Fingerprints.SERVER
+                    + ", pg_catalog.pg_current_snapshot(), case when pg_catalog.pg_is_in_recovery() then pg_catalog.pg_last_wal_replay_lsn() end");
 
     private static final Command SAVEPOINT = Command.of("savepoint definitions");
     private static final Command UNDO = Command.of("rollback to definitions");

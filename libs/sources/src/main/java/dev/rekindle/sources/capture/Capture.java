@@ -1,6 +1,5 @@
 package dev.rekindle.sources.capture;
 
-import java.util.function.Function;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
 import dev.rekindle.core.ErrorCode;
@@ -25,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,8 @@
 package dev.rekindle.sources.capture;
 
-import org.jspecify.annotations.Nullable;
 import dev.rekindle.sources.wire.Replication;
+import org.jspecify.annotations.Nullable;
+
 /** Folds an output plug-in's messages into commits. */
 interface CommitDecoder {
     /** The columns of a row that lie beyond this many bytes of its message are unknown. */

@@ -1,14 +1,15 @@
 package dev.rekindle.sources.capture;
 
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.value.ValueType;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.function.Function;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import dev.rekindle.core.footprint.TableName;
-import dev.rekindle.core.value.ValueType;
+
 /**
  * Collects one transaction after another, each within a bounded size. When one outgrows the bound, its largest table
  * gives up detail; past a number of tables, not even their names are kept.

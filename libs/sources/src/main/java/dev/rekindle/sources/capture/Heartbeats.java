@@ -1,11 +1,12 @@
 package dev.rekindle.sources.capture;
 
-import java.util.ArrayList;
 import com.google.common.collect.Lists;
-import java.util.concurrent.ThreadLocalRandom;
 import dev.rekindle.sources.wire.Command;
-import java.util.List;
 import dev.rekindle.sources.wire.Session;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+
 /** All that Rekindle writes to a source: transactions with no changes. */
 public final class Heartbeats {
     static final String PREFIX = "rekindle";

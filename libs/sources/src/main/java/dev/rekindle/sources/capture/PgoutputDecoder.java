@@ -1,22 +1,23 @@
 package dev.rekindle.sources.capture;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import dev.rekindle.core.ErrorCode;
-import java.util.function.Function;
-import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
-import dev.rekindle.sources.wire.Replication;
 import dev.rekindle.core.change.Sizes;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.value.ValueType;
-import static java.util.Objects.requireNonNull;
 import dev.rekindle.sources.capture.Tuple.Cell;
+import dev.rekindle.sources.wire.Replication;
 import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads version 1 of {@code pgoutput}'s protocol, whose text the server has converted to UTF-8. A message that cannot be
@@ -162,9 +163,9 @@ final class PgoutputDecoder implements CommitDecoder {
     }
 
     private static String bytes(ByteBuffer message, int length) {
-        String bytes = new String(message.array(), message.position(), length, ISO_8859_1);
-        message.position(message.position() + length);
-        return bytes;
+        byte[] bytes = new byte[length];
+        message.get(bytes);
+        return new String(bytes, ISO_8859_1);
     }
 
     private static String text(String bytes) {

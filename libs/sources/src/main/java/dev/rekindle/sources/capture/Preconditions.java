@@ -48,7 +48,8 @@ final class Preconditions {
                     case "42501" -> "Run ALTER ROLE %s REPLICATION, or give a capture-url.".formatted(address.user());
                     case "08P01" -> "If that is a pooler, give a capture-url that goes straight to PostgreSQL.";
                     case "53400" -> "Raise max_replication_slots.";
-                    case "58P01" -> "Install the test_decoding plug-in, which is part of PostgreSQL's contrib, or name a publication.";
+                    case "58P01" ->
+                        "Install the test_decoding plug-in, which is part of PostgreSQL's contrib, or name a publication.";
                     default -> "";
                 };
         return fix.isEmpty() ? failure : refused(failure.getMessage() + ". " + fix);

@@ -1,24 +1,25 @@
 package dev.rekindle.sources.capture;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.rekindle.sources.wire.Command;
-import dev.rekindle.sources.analysis.Coverage;
-import dev.rekindle.core.ErrorCode;
-import dev.rekindle.core.event.Event;
-import dev.rekindle.sources.analysis.Fingerprints;
-import java.util.HashSet;
-import java.util.List;
 import com.google.common.collect.Lists;
-import java.util.Map;
-import dev.rekindle.core.coherence.Matcher;
-import java.util.Optional;
+import com.google.common.collect.Sets;
+import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.change.Snapshot;
+import dev.rekindle.core.coherence.Matcher;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.sources.analysis.Coverage;
+import dev.rekindle.sources.analysis.Fingerprints;
+import dev.rekindle.sources.wire.Command;
 import dev.rekindle.sources.wire.Row;
 import dev.rekindle.sources.wire.Session;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import com.google.common.collect.Sets;
-import dev.rekindle.core.change.Snapshot;
+import java.util.stream.Collectors;
+
 /**
  * Covers for what {@code pgoutput} leaves out after a publication has been altered.
  *
@@ -110,8 +111,9 @@ final class PublicationWatch {
         List<Long> changed = Sets.symmetricDifference(entriesBefore.entrySet(), entries.entrySet()).stream()
                 .map(Map.Entry::getValue)
                 .toList();
-        List<String> tables =
-                read(Command.of(NAMES, changed)).stream().map(row -> row.text(0)).toList();
+        List<String> tables = read(Command.of(NAMES, changed)).stream()
+                .map(row -> row.text(0))
+                .toList();
         return tables.isEmpty() ? Optional.empty() : Optional.of(new Event.Announcement(source, tables, null));
     }
 
@@ -121,7 +123,9 @@ final class PublicationWatch {
             throw new RekindleException(
                     ErrorCode.UNSUPPORTED,
                     "%s This database has the publications %s."
-                            .formatted(Coverage.missing(publication), Lists.transform(read(EXISTING), row -> row.text(0))));
+                            .formatted(
+                                    Coverage.missing(publication),
+                                    Lists.transform(read(EXISTING), row -> row.text(0))));
         }
         return found.get(0);
     }

@@ -34,7 +34,12 @@ final class Pulse {
     private final @Nullable PublicationWatch publication;
     private @Nullable Snapshot lastChecked;
 
-    Pulse(Session session, Announcer announcer, Outbox outbox, Matcher matcher, @Nullable PublicationWatch publication) {
+    Pulse(
+            Session session,
+            Announcer announcer,
+            Outbox outbox,
+            Matcher matcher,
+            @Nullable PublicationWatch publication) {
         this.session = session;
         this.announcer = announcer;
         this.outbox = outbox;

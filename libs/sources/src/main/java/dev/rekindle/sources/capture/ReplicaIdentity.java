@@ -52,7 +52,8 @@ record ReplicaIdentity(boolean full, Set<String> key, boolean mayBeMadeFull) {
         Map<TableName, ReplicaIdentity> identities = new HashMap<>();
         for (Row row : session.run(List.of(Fingerprints.SETTINGS, read)).get(1)) {
             ReplicaIdentity identity = identities.computeIfAbsent(
-                    tables.get((int) row.number(0) - 1), unused -> new ReplicaIdentity(row.flag(1), new HashSet<>(), row.flag(3)));
+                    tables.get((int) row.number(0) - 1),
+                    unused -> new ReplicaIdentity(row.flag(1), new HashSet<>(), row.flag(3)));
             if (!row.text(2).isEmpty()) {
                 identity.key.add(row.text(2));
             }

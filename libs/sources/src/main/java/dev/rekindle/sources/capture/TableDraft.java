@@ -1,6 +1,5 @@
 package dev.rekindle.sources.capture;
 
-import java.util.function.Function;
 import dev.rekindle.core.change.ChangeSummary;
 import dev.rekindle.core.change.RowChange;
 import dev.rekindle.core.change.RowChange.Kind;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what one transaction does to one table, in as much detail as there is room for. */
@@ -108,7 +108,8 @@ final class TableDraft {
                 .toList();
         List<RowChange> listed =
                 rows.stream().map(row -> resolve(row, identity)).toList();
-        return new TableChanges(table, listed, summarised, needsOldRows && !identity.full() && identity.mayBeMadeFull());
+        return new TableChanges(
+                table, listed, summarised, needsOldRows && !identity.full() && identity.mayBeMadeFull());
     }
 
     private static RowChange resolve(LoggedRow row, ReplicaIdentity identity) {

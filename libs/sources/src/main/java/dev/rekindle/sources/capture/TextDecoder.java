@@ -1,21 +1,24 @@
 package dev.rekindle.sources.capture;
 
-import java.util.ArrayList;
-import java.util.function.Function;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import dev.rekindle.sources.wire.Replication;
+
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.value.ValueType;
+import dev.rekindle.sources.wire.Replication;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Reads {@code test_decoding}'s messages. One whose table cannot be read counts as a change to any table. */
 final class TextDecoder implements CommitDecoder {
     private static final String NAME = "(\"(?:[^\"]++|\"\")++\"|[a-z_][a-z0-9_$]*+)";
     private static final Pattern TABLE = Pattern.compile("\\G" + NAME + "\\." + NAME + "(, |: )");
-    private static final Pattern OWN_MESSAGE = Pattern.compile("message: transactional: 1 prefix: %s, sz: \\d+ content:(.{1,%d})"
-            .formatted(Heartbeats.PREFIX, Heartbeats.MAX_CONTENT));
+    private static final Pattern OWN_MESSAGE =
+            Pattern.compile("message: transactional: 1 prefix: %s, sz: \\d+ content:(.{1,%d})"
+                    .formatted(Heartbeats.PREFIX, Heartbeats.MAX_CONTENT));
 
     private final Spelling spelling;
     private final CommitDraft draft;

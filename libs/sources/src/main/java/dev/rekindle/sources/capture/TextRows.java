@@ -1,9 +1,9 @@
 package dev.rekindle.sources.capture;
 
+import dev.rekindle.sources.capture.Tuple.Cell;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.rekindle.sources.capture.Tuple.Cell;
 
 /**
  * Reads what follows a table's name in a {@code test_decoding} message, such as {@code INSERT: id[integer]:1

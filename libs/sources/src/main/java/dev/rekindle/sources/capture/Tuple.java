@@ -1,7 +1,7 @@
 package dev.rekindle.sources.capture;
 
-import java.util.List;
 import com.google.common.collect.ImmutableBiMap;
+import java.util.List;
 
 /**
  * One row as the stream has it, with its columns in the table's order. Each character of a name or a value stands for one

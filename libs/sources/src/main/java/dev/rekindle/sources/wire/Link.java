@@ -1,9 +1,10 @@
 package dev.rekindle.sources.wire;
 
+import dev.rekindle.core.RekindleException;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.rekindle.core.RekindleException;
+
 /** One session for short statements of Rekindle's own, opened when it is needed and again when it is lost. */
 public final class Link implements AutoCloseable {
     private final String applicationName;
@@ -23,6 +24,8 @@ public final class Link implements AutoCloseable {
                 return work.apply(old);
             } catch (RekindleException e) {
                 if (old.isReady() || closed) {
+                    // It may be inside a failed transaction.
+                    old.close();
                     throw e;
                 }
             }
@@ -31,10 +34,13 @@ public final class Link implements AutoCloseable {
         Session opened = Session.open(address, applicationName);
         connectedTo = address;
         session = opened;
+        boolean fit = false;
         try {
-            return work.apply(opened);
+            T outcome = work.apply(opened);
+            fit = !closed;
+            return outcome;
         } finally {
-            if (closed) {
+            if (!fit) {
                 opened.close();
             }
         }

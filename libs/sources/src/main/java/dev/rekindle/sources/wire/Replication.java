@@ -1,12 +1,12 @@
 package dev.rekindle.sources.wire;
 
-import org.jspecify.annotations.Nullable;
 import com.google.common.collect.ImmutableMap;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A logical replication connection with a temporary slot, which the server drops when the connection ends. Whatever
@@ -99,7 +99,8 @@ public final class Replication implements AutoCloseable {
         }
         creatingSlot = true;
         wire.send(new Message('Q')
-                .string("CREATE_REPLICATION_SLOT %s TEMPORARY LOGICAL %s NOEXPORT_SNAPSHOT".formatted(slot, publication == null ? "test_decoding" : "pgoutput")));
+                .string("CREATE_REPLICATION_SLOT %s TEMPORARY LOGICAL %s NOEXPORT_SNAPSHOT"
+                        .formatted(slot, publication == null ? "test_decoding" : "pgoutput")));
         wire.timeout(Duration.ofSeconds(1));
         while (!wire.hasNext()) {
             waiting.run();

@@ -1,6 +1,5 @@
 package dev.rekindle.sources.capture;
 
-import org.junit.jupiter.api.Tag;
 import static dev.rekindle.core.value.ValueType.BOOLEAN;
 import static dev.rekindle.core.value.ValueType.INSTANT;
 import static dev.rekindle.core.value.ValueType.LOCAL_TIME;
@@ -22,6 +21,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -1,11 +1,5 @@
 package dev.rekindle.sources.capture;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.rekindle.core.query.Cacheability;
-import dev.rekindle.core.coherence.Ledger;
-import org.jspecify.annotations.Nullable;
-import dev.rekindle.core.RekindleException;
-import dev.rekindle.sources.Runner;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -13,11 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Ticker;
 import com.google.common.collect.Maps;
+import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.Threads;
 import dev.rekindle.core.change.Snapshot;
 import dev.rekindle.core.change.Transaction;
 import dev.rekindle.core.coherence.Epoch;
 import dev.rekindle.core.coherence.FillToken;
+import dev.rekindle.core.coherence.Ledger;
 import dev.rekindle.core.coherence.Matcher;
 import dev.rekindle.core.coherence.Progress;
 import dev.rekindle.core.coherence.Ticket;
@@ -27,8 +23,10 @@ import dev.rekindle.core.footprint.RowFilter;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.footprint.TableRead;
 import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.value.Domain;
 import dev.rekindle.core.value.ValueType;
+import dev.rekindle.sources.Runner;
 import dev.rekindle.sources.SourceSettings;
 import dev.rekindle.sources.wire.Address;
 import dev.rekindle.sources.wire.Command;
@@ -43,6 +41,8 @@ import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** A real capture of one database, whose events come here in place of Kafka. */
 final class CapturedStream implements AutoCloseable {
@@ -65,7 +65,8 @@ final class CapturedStream implements AutoCloseable {
         writer = Session.open(address, "test");
         writer.timeout(Patience.LIMIT);
         capture = new Capture(new SourceSettings(
-                "shop", address, address, BOUND, BOUND, 1 << 20, new SourceSettings.Pool(1, BOUND, BOUND, 1, 1)).with(publication, BOUND));
+                        "shop", address, address, BOUND, BOUND, 1 << 20, new SourceSettings.Pool(1, BOUND, BOUND, 1, 1))
+                .with(publication, BOUND));
         Capture.Host host = new Capture.Host() {
             @Override
             public void waiting(String explanation) {}
@@ -84,8 +85,7 @@ final class CapturedStream implements AutoCloseable {
             }
         };
         Threads.start(
-                "capture",
-                () -> ended.complete(capture.run("test_" + SLOTS.incrementAndGet(), this::take, host)));
+                "capture", () -> ended.complete(capture.run("test_" + SLOTS.incrementAndGet(), this::take, host)));
         ended.thenAccept(reason -> {
             matcher.completeExceptionally(reason);
             events.add(new Event.StreamProblem("shop", reason.getMessage()));

@@ -1,25 +1,25 @@
 package dev.rekindle.sources.capture;
 
-import dev.rekindle.sources.wire.Address;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import dev.rekindle.sources.wire.Command;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.rekindle.testkit.Postgres;
-import dev.rekindle.core.change.RowChange;
-import dev.rekindle.sources.wire.Session;
-import org.junit.jupiter.api.Test;
-import dev.rekindle.core.change.Transaction;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.rekindle.core.value.ValueType.LOCAL_TIME;
 import static dev.rekindle.core.value.ValueType.NUMBER;
 import static dev.rekindle.core.value.ValueType.TEXT;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rekindle.core.change.RowChange;
+import dev.rekindle.core.change.Transaction;
+import dev.rekindle.sources.wire.Address;
+import dev.rekindle.sources.wire.Command;
+import dev.rekindle.sources.wire.Session;
+import dev.rekindle.testkit.Postgres;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Two captures of one database, one with each plug-in, must send the same. */
 @Tag("versions")
@@ -56,7 +56,8 @@ class PgoutputRowsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {FULL, "alter table t add primary key (id)", "alter table t replica identity using index by_id"})
+    @ValueSource(
+            strings = {FULL, "alter table t add primary key (id)", "alter table t replica identity using index by_id"})
     void rowsAndSummariesAreTheSame(String identity) {
         both(
                 "create type mood as enum ('up')",
@@ -93,7 +94,10 @@ class PgoutputRowsTest {
                 "create table high partition of parent for values from (10) to (20)",
                 "create table \"Ö: \"\"dd\" (id int)");
 
-        assertThat(rows("insert into parent values (1, 7)", "update parent set id = 11", "insert into \"Ö: \"\"dd\" values (1)"))
+        assertThat(rows(
+                        "insert into parent values (1, 7)",
+                        "update parent set id = 11",
+                        "insert into \"Ö: \"\"dd\" values (1)"))
                 .hasSize(4);
         assertThat(rows("truncate low, high, \"Ö: \"\"dd\"")).hasSize(3).containsOnly(RowChange.TRUNCATE);
     }
@@ -118,7 +122,8 @@ class PgoutputRowsTest {
 
         assertThat(sent.get(0).changes().get(0).rows())
                 .containsExactly(
-                        RowChange.update(Map.of("id", "1"), Map.of("id", "1"), null), RowChange.delete(Map.of("id", "1")));
+                        RowChange.update(Map.of("id", "1"), Map.of("id", "1"), null),
+                        RowChange.delete(Map.of("id", "1")));
     }
 
     @Test
@@ -131,7 +136,11 @@ class PgoutputRowsTest {
         try (CapturedStream latin = new CapturedStream(url, "p")) {
             latin.watch("é", Map.of("b", TEXT));
 
-            assertThat(latin.commit("insert into é values ('Ã©')").get(0).changes().get(0).rows())
+            assertThat(latin.commit("insert into é values ('Ã©')")
+                            .get(0)
+                            .changes()
+                            .get(0)
+                            .rows())
                     .containsExactly(RowChange.insert(Map.of("b", "Ã©")));
         }
     }

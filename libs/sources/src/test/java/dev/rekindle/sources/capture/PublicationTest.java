@@ -1,26 +1,26 @@
 package dev.rekindle.sources.capture;
 
-import java.util.Map;
-import dev.rekindle.core.change.TableChanges;
-import dev.rekindle.sources.wire.Address;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeEach;
-import dev.rekindle.core.query.Cacheability;
-import java.sql.Connection;
-import dev.rekindle.core.coherence.FillToken;
-import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.rekindle.testkit.Postgres;
-import dev.rekindle.sources.Runner;
-import java.sql.SQLException;
-import dev.rekindle.sources.wire.Session;
-import dev.rekindle.testkit.Sql;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.rekindle.core.change.TableChanges;
+import dev.rekindle.core.coherence.FillToken;
+import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.sources.Runner;
+import dev.rekindle.sources.wire.Address;
+import dev.rekindle.sources.wire.Session;
+import dev.rekindle.testkit.Postgres;
+import dev.rekindle.testkit.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What is cached under a publication, and what happens to it when that changes. */
@@ -109,7 +109,8 @@ class PublicationTest {
     void aMissingPublicationIsNamedAndTheFixIsTakenUp() {
         assertExplained("select id from u", "Publication \"p\" does not exist");
         POSTGRES.execute("create publication \"P\"");
-        assertThatThrownBy(() -> new CapturedStream(POSTGRES.url(), "p")).hasMessageContaining("has the publications [P]");
+        assertThatThrownBy(() -> new CapturedStream(POSTGRES.url(), "p"))
+                .hasMessageContaining("has the publications [P]");
 
         POSTGRES.execute("alter publication \"P\" rename to p");
         assertExplained("select id from u", "ADD TABLE");
@@ -135,8 +136,9 @@ class PublicationTest {
         try (CapturedStream stream = new CapturedStream(POSTGRES.url(), "p")) {
             FillToken token = stream.admit(RUNNER, "select id from " + table);
 
-            POSTGRES.executeAsSuperuser("begin; set local search_path = public, other; %s; insert into %s values (1); %s; commit"
-                    .formatted(out, table, back));
+            POSTGRES.executeAsSuperuser(
+                    "begin; set local search_path = public, other; %s; insert into %s values (1); %s; commit"
+                            .formatted(out, table, back));
 
             assertThat(stream.stands(token)).isFalse();
         }
@@ -180,7 +182,8 @@ class PublicationTest {
     @Test
     void fullIdentityIsNotAdvisedWhereItWouldMakeUpdatesFail() {
         assumeTrue(FILTERS);
-        POSTGRES.execute("create publication p for table t (id, a), u; insert into t values (1); insert into u values (1)");
+        POSTGRES.execute(
+                "create publication p for table t (id, a), u; insert into t values (1); insert into u values (1)");
         try (CapturedStream stream = new CapturedStream(POSTGRES.url(), "p")) {
             stream.watch("t", Map.of());
             stream.watch("u", Map.of());
