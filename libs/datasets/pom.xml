@@ -33,7 +33,6 @@
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
-      <version>1.5.6.0</version>
     </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>

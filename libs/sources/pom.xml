@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>rekindle-sources</artifactId>
-  <description>PostgreSQL: sessions and their pool, dependency analysis and change capture.</description>
+  <description>PostgreSQL and JDBC sources: sessions and their pools, dependency analysis and change capture.</description>
 
   <dependencies>
     <dependency>
@@ -29,6 +29,23 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.ongres.scram</groupId>

@@ -1,5 +1,7 @@
 package dev.rekindle.cache;
 
+import dev.rekindle.engine.QueryEngine;
+import dev.rekindle.runtime.QueryNode;
 import com.google.common.base.Ascii;
 import dev.rekindle.access.Caller;
 import dev.rekindle.access.Login;
@@ -55,24 +57,28 @@ public class Auditor {
 
     private final AuditLog log;
     private final Definitions definitions;
+    private final QueryEngine engine;
 
     /** Travels as a refusal's cause, from where the read is known to where the protocol is. */
     private static final class Attempt extends RuntimeException {
         private static final long serialVersionUID = 1;
 
         final String target;
+        final String source;
         final @Nullable String assumed;
         final @Nullable String sql;
 
         Attempt(EntityId target, @Nullable String assumed, @Nullable String sql, Throwable cause) {
             super(null, cause, false, false);
             this.target = Ascii.truncate(target.toString(), MAX_TEXT, "...");
+            this.source = target.name();
             this.assumed = assumed == null ? null : Ascii.truncate(assumed, MAX_TEXT, "...");
             this.sql = sql;
         }
     }
 
-    Auditor(RekindleConfig config, Database database, Definitions definitions, MeterRegistry metrics) {
+    Auditor(RekindleConfig config, Database database, Definitions definitions, QueryNode node, MeterRegistry metrics) {
+        this.engine = node.engine();
         RekindleConfig.Audit audit = config.audit();
         if (audit.retention().toSeconds() < 1 || audit.queue().asLongValue() < 1) {
             throw new ConfigurationException("rekindle.audit.retention and .queue must be positive.");
@@ -105,7 +111,7 @@ public class Auditor {
                         Objects.requireNonNullElse(permit.entity(), Kinds.SOURCE.id(query.source()))
                                 .toString(),
                         query.sql(),
-                        1));
+                        1), engine.dialectOf(query.source()));
             } catch (RekindleException full) {
                 cancellation.cancel();
                 throw full;
@@ -154,7 +160,7 @@ public class Auditor {
                 + (origin.address() == null ? "" : " from " + origin.address());
         String sql = attempt == null || attempt.sql == null || attempt.sql.length() > MAX_REFUSED_SQL
                 ? ""
-                : ": " + SqlOutline.of(attempt.sql);
+                : ": " + SqlOutline.of(attempt.sql, engine.dialectOf(attempt.source));
         log.refusal(new AuditRecord(
                 Instant.now(),
                 AuditRecord.Type.REFUSAL,

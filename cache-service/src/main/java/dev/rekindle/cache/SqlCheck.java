@@ -1,5 +1,8 @@
 package dev.rekindle.cache;
 
+import dev.rekindle.core.source.Dialect;
+import dev.rekindle.sql.dialect.Quoting;
+import dev.rekindle.core.footprint.TableName;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.base.Ascii;
@@ -54,6 +57,13 @@ class SqlCheck implements SourceCheck {
                     : plan("sql", author.permit().apply(query), state -> false);
         }
         Rule rule = (Rule) entity.spec();
+        Dialect dialect = engine.dialectOf(rule.source());
+        if (dialect != Dialect.POSTGRESQL) {
+            TableName table = rule.tableName();
+            String schema = table.schema().equals("public") ? "" : Quoting.name(table.schema(), dialect) + ".";
+            Query all = new Query(rule.source(), "select 1 from " + schema + Quoting.name(table.name(), dialect));
+            return plan(rule.filter() == null ? "table" : "filter", request(all, rule.withoutValues()), state -> false);
+        }
         CompletableFuture<?> checked = completedFuture(null);
         for (Map.Entry<String, String> probe : rule.probes().entrySet()) {
             // The rule's own table is named with its schema, so no search path excuses its absence.

@@ -12,6 +12,7 @@ import dev.rekindle.runtime.SourceDefinition;
 import java.util.function.Supplier;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.value.ValueType;
+import dev.rekindle.runtime.Settings;
 import java.time.InstantSource;
 import com.google.common.base.Ticker;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -20,12 +21,14 @@ import jakarta.inject.Singleton;
 /** Chooses the feed for each kind of tracking. */
 @Singleton
 class Feeds {
+    private final Settings settings;
     private final KafkaEvents kafka;
     private final Inbox inbox;
     private final Ticker ticker;
     private final MeterRegistry metrics;
 
-    Feeds(KafkaEvents kafka, Inbox inbox, Ticker ticker, MeterRegistry metrics) {
+    Feeds(Settings settings, KafkaEvents kafka, Inbox inbox, Ticker ticker, MeterRegistry metrics) {
+        this.settings = settings;
         this.kafka = kafka;
         this.inbox = inbox;
         this.ticker = ticker;
@@ -69,6 +72,6 @@ class Feeds {
     }
 
     private Feed probes(Feed.Host host) {
-        return new ProbeFeed(host, new SourceProber(host::source, metrics), ticker, InstantSource.system());
+        return new ProbeFeed(host, new SourceProber(host::source, settings.drivers(), metrics), ticker, InstantSource.system());
     }
 }

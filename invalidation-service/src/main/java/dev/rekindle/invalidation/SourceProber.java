@@ -2,6 +2,10 @@ package dev.rekindle.invalidation;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.rekindle.sources.ManagedSource;
+import java.nio.file.Path;
+import dev.rekindle.core.Cancellation;
+import java.util.concurrent.CompletableFuture;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
@@ -20,12 +24,12 @@ import java.util.function.Supplier;
 final class SourceProber implements Prober {
     private final Supplier<SourceDefinition> definition;
     private final MeterRegistry metrics;
-    private final PostgresSource source;
+    private final ManagedSource source;
 
-    SourceProber(Supplier<SourceDefinition> definition, MeterRegistry metrics) {
+    SourceProber(Supplier<SourceDefinition> definition, Path drivers, MeterRegistry metrics) {
         this.definition = definition;
         this.metrics = metrics;
-        this.source = new PostgresSource(definition.get().settings());
+        this.source = ManagedSource.open(definition.get().settings(), drivers);
     }
 
     @Override

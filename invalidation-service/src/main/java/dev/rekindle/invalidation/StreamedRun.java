@@ -1,5 +1,7 @@
 package dev.rekindle.invalidation;
 
+import dev.rekindle.core.source.Dialect;
+import dev.rekindle.sources.capture.Capture;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.event.EventSink;
@@ -10,17 +12,22 @@ import dev.rekindle.sources.capture.Capture;
 /** An epoch of PostgreSQL's change stream, which belongs to whoever holds the slot. */
 final class StreamedRun implements EpochRun {
     private final Capture capture;
+    private final Dialect dialect;
     private final String slot;
     private final EventSink events;
 
     StreamedRun(SourceDefinition source, String slot, EventSink events) {
         this.capture = new Capture(source.settings());
+        this.dialect = source.settings().address().url().dialect();
         this.slot = slot;
         this.events = events;
     }
 
     @Override
     public RekindleException run(Capture.Host host) {
+        if (dialect != Dialect.POSTGRESQL) {
+            return Tracking.notStreamable();
+        }
         RekindleException reason = capture.run(slot, events, host);
         return reason.code() == ErrorCode.UNSUPPORTED
                 ? new RekindleException(ErrorCode.UNSUPPORTED, reason.getMessage() + " " + Tracking.ALTERNATIVES)

@@ -141,9 +141,12 @@ final class JsonRequest {
     /** Reads {@code sql}, {@code params} and {@code settings}. */
     Query query(String source) {
         List<@Nullable String> params = new ArrayList<>();
-        field("params", JsonNode::isArray, "an array")
-                .ifPresent(array -> array.forEach(param -> params.add(param.isNull() ? null : paramText(param, 1))));
-        return new Query(source, requiredText("sql"), params, settings());
+        List<Integer> hints = new ArrayList<>();
+        field("params", JsonNode::isArray, "an array").ifPresent(array -> array.forEach(param -> {
+            params.add(param.isNull() ? null : paramText(param, 1));
+            hints.add(param.isBoolean() || param.path(0).isBoolean() ? Query.WRITTEN_AS_BOOLEAN : 0);
+        }));
+        return new Query(source, requiredText("sql"), params, settings(), hints.contains(Query.WRITTEN_AS_BOOLEAN) ? hints : List.of(), null);
     }
 
     Map<String, String> settings() {

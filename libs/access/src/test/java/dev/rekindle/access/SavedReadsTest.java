@@ -33,7 +33,7 @@ class SavedReadsTest {
         Query query = run("sales", Map.of("regions", List.of("north", "south"), "n", List.of("+08")))
                 .request()
                 .query();
-        assertThat(query.sql()).isEqualTo("select $1 , $2 where r = any ( $3 )");
+        assertThat(query.sql()).isEqualTo("select $1, $2 where r = any ($3)");
         assertThat(query.params()).containsExactly(null, "8", "{\"north\",\"south\"}");
         assertThat(query.paramTypes()).containsExactly(1082, 23, 1009);
 

@@ -1,5 +1,6 @@
 package dev.rekindle.engine;
 
+import dev.rekindle.core.source.Dialect;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.github.benmanes.caffeine.cache.Cache;
@@ -48,7 +49,7 @@ final class Keys {
         static Alike of(Asked asked) {
             Query query = asked.query();
             return new Alike(
-                    shapeOf(Statement.parse(query.sql())),
+                    shapeOf(Statement.parse(query.sql()), Dialect.POSTGRESQL),
                     new Query(query.source(), "", List.of(), query.settings(), query.paramTypes(), null, query.form()),
                     asked.restrictions());
         }
@@ -75,9 +76,11 @@ final class Keys {
 
     private final Map<Asked, CompletableFuture<Optional<Query>>> screening = new ConcurrentHashMap<>();
     private final TrackedSource source;
+    private final Dialect dialect;
 
     Keys(TrackedSource source) {
         this.source = source;
+        this.dialect = source.source().dialect();
     }
 
     /**
@@ -137,15 +140,15 @@ final class Keys {
         Asked asked = new Asked(query, restrictions);
         CompletableFuture<Query> toRun = restrictions.isScreened()
                 ? clear(withoutParams(asked), cancellation).thenApply(screened -> screened.withParams(query.params()))
-                : completedFuture(query);
+                : completedFuture(asRun(query));
         return toRun.thenCompose(run -> CompletableFuture.supplyAsync(
                 () -> {
-                    Statement statement = Statement.parse(run.sql());
+                    Statement statement = Statement.parse(run.sql(), dialect);
                     CacheKey key = CacheKey.of(run, statement.normalForm()).on(source.identity());
                     CacheKey subject = run.clearance() == null
                             ? key
                             : CacheKey.of(run.assumingNothing(), statement.normalForm()).on(source.identity());
-                    Keyed made = new Keyed(run, key, shapeOf(statement), subject.digest());
+                    Keyed made = new Keyed(run, key, shapeOf(statement, dialect), subject.digest());
                     keyed.put(asked, made);
                     return made;
                 },
@@ -158,7 +161,7 @@ final class Keys {
         cleared.asMap().remove(withoutParams(asked), outcome.query().withParams(List.of()));
         keyed.asMap().remove(asked, outcome);
         if (restrictions.isScreened() && hasPrecedents(asked)) {
-            precedents.invalidate(Alike.of(asked));
+            precedents.invalidate(Alike.of(withoutParams(asked)));
         }
     }
 
@@ -204,19 +207,23 @@ final class Keys {
                 });
     }
 
-    private static boolean hasPrecedents(Asked asked) {
-        return asked.query().sql().length() <= INLINE_SQL;
+    private Query asRun(Query query) {
+        return dialect == Dialect.POSTGRESQL ? query.withoutHints() : query;
     }
 
-    private static String shapeOf(Statement statement) {
+    private boolean hasPrecedents(Asked asked) {
+        return dialect == Dialect.POSTGRESQL && asked.query().sql().length() <= INLINE_SQL;
+    }
+
+    private static String shapeOf(Statement statement, Dialect dialect) {
         return new FieldDigest()
-                .text(Shape.outline(Lexer.tokens(statement.text())))
+                .text(Shape.outline(Lexer.tokens(statement.text(), dialect)))
                 .hash()
                 .toString()
                 .substring(0, 20);
     }
 
-    private static Asked withoutParams(Asked asked) {
-        return new Asked(asked.query().withParams(List.of()), asked.restrictions());
+    private Asked withoutParams(Asked asked) {
+        return new Asked(asRun(asked.query()).withParams(List.of()), asked.restrictions());
     }
 }

@@ -1,5 +1,6 @@
 package dev.rekindle.engine;
 
+import dev.rekindle.core.source.Dialect;
 import dev.rekindle.core.ElapsedTime;
 import dev.rekindle.core.coherence.FillToken;
 import java.time.Instant;
@@ -279,6 +280,12 @@ public final class QueryEngine implements AutoCloseable {
 
     public CompletableFuture<CacheKey> keyOf(Query query) {
         return withKey(query, (cache, keyed) -> completedFuture(keyed.key()));
+    }
+
+    /** PostgreSQL's, if there is no such source. */
+    public Dialect dialectOf(String source) {
+        SourceCache cache = sources.get(source);
+        return cache == null ? Dialect.POSTGRESQL : cache.tracked.source().dialect();
     }
 
     public Set<String> sourceNames() {

@@ -1,5 +1,6 @@
 package dev.rekindle.runtime;
 
+import dev.rekindle.core.source.Dialect;
 import com.google.common.base.Ticker;
 import dev.rekindle.catalog.Entity;
 import dev.rekindle.catalog.kinds.Kinds;
@@ -95,6 +96,9 @@ class CatalogBeans {
 
     private static Database postgres(String url, Optional<String> password) {
         Address address = Address.parse(url);
+        if (address.url().dialect() != Dialect.POSTGRESQL) {
+            throw new IllegalArgumentException("the URL must begin with postgresql://");
+        }
         Map<String, String> options = new HashMap<>(address.options());
         options.put("user", address.user());
         options.put(

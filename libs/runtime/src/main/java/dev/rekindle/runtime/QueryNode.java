@@ -1,5 +1,8 @@
 package dev.rekindle.runtime;
 
+import dev.rekindle.sources.ManagedSource;
+import java.nio.file.Path;
+import java.time.Instant;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ticker;
@@ -10,7 +13,6 @@ import dev.rekindle.core.coherence.Ledger;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.engine.QueryEngine;
 import dev.rekindle.engine.TrackedSource;
-import dev.rekindle.sources.PostgresSource;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
@@ -46,9 +48,10 @@ public class QueryNode {
     private final KafkaEvents events;
     private final Ticker ticker;
     private final Inbox inbox;
+    private final Path drivers;
     private final MeterRegistry metrics;
 
-    private record Running(TrackedSource tracked, PostgresSource postgres, List<Meter> meters) {}
+    private record Running(TrackedSource tracked, ManagedSource pool, List<Meter> meters) {}
 
     QueryNode(
             Settings settings,
@@ -66,6 +69,7 @@ public class QueryNode {
         this.events = events;
         this.ticker = ticker;
         this.inbox = inbox;
+        this.drivers = settings.drivers();
         this.metrics = metrics;
         this.engine = new QueryEngine(
                 store,
@@ -93,14 +97,7 @@ public class QueryNode {
 
     public List<String> warnings(String source) {
         Running found = running.get(source);
-        return found == null
-                ? List.of()
-                : Stream.concat(
-                                found.postgres().warnings().stream(),
-                                TrackingSettings.warnings(
-                                        found.tracked().ledger().tracking())
-                                        .stream())
-                        .toList();
+        return found == null ? List.of() : Stream.concat(found.pool().warnings().stream(), TrackingSettings.warnings(found.tracked().ledger().tracking()).stream()).toList();
     }
 
     public Optional<Ledger> ledger(String source) {
@@ -126,19 +123,19 @@ public class QueryNode {
     @PreDestroy
     void close() {
         engine.close();
-        running.values().forEach(source -> source.postgres().close());
+        running.values().forEach(source -> source.pool().close());
     }
 
-    private List<Meter> poolMeters(String name, PostgresSource postgres) {
+    private List<Meter> poolMeters(String name, ManagedSource pool) {
         Tags tags = Tags.of("source", name);
         return List.of(
-                Gauge.builder("rekindle.pool.running", postgres::running)
+                Gauge.builder("rekindle.pool.running", pool::running)
                         .tags(tags)
                         .register(metrics),
-                Gauge.builder("rekindle.pool.waiting", postgres::waiting)
+                Gauge.builder("rekindle.pool.waiting", pool::waiting)
                         .tags(tags)
                         .register(metrics),
-                FunctionCounter.builder("rekindle.source.queries", postgres, PostgresSource::executions)
+                FunctionCounter.builder("rekindle.source.queries", pool, ManagedSource::executions)
                         .tags(tags)
                         .register(metrics));
     }
@@ -166,35 +163,34 @@ public class QueryNode {
         public void start(SourceDefinition source) {
             String name = source.name();
             // Switching it off or on keeps its pool, or the old queue and the new would each have one.
-            PostgresSource postgres = Optional.ofNullable(running.get(name))
+            ManagedSource pool = Optional.ofNullable(running.get(name))
                     .filter(old -> old.tracked().identity().equals(source.identity()))
-                    .map(Running::postgres)
-                    .orElseGet(() -> new PostgresSource(source.settings()));
-            postgres.adjust(source.settings());
-            postgres.setUnwatched(source.off() || !source.tracking().isStream());
-            postgres.forget();
-            Ledger ledger = new Ledger(
-                    name, source.identity(), source.settings().stalenessBound(), source.tracking(), ticker, events);
+                    .map(Running::pool)
+                    .orElseGet(() -> ManagedSource.open(source.settings(), drivers));
+            pool.adjust(source.settings());
+            pool.setUnwatched(source.off() || !source.tracking().isStream());
+            pool.forget();
+            Ledger ledger = new Ledger(name, source.identity(), source.settings().stalenessBound(), source.tracking(), ticker, events);
             TrackedSource tracked = new TrackedSource(
                     name,
                     source.identity(),
                     !source.settings().neverStore().isEmpty(),
                     source.off(),
-                    postgres,
+                    pool,
                     ledger,
                     () -> sources.isConfirmed(source),
                     sources::revision);
             engine.add(tracked, source.edition());
-            retire(name, postgres);
-            List<Meter> meters = new ArrayList<>(poolMeters(name, postgres));
+            retire(name, pool);
+            List<Meter> meters = new ArrayList<>(poolMeters(name, pool));
             // A source that is off is not meant to be tracked, and must raise no alert.
             meters.addAll(source.off() ? List.of() : trackingMeters(name, ledger));
-            running.put(name, new Running(tracked, postgres, meters));
+            running.put(name, new Running(tracked, pool, meters));
         }
 
         @Override
         public void adjust(SourceDefinition source) {
-            requireNonNull(running.get(source.name())).postgres().adjust(source.settings());
+            requireNonNull(running.get(source.name())).pool().adjust(source.settings());
             engine.tracked(source.name()).ledger().setTracking(source.tracking());
             engine.setBound(source.name(), source.settings().stalenessBound());
         }
@@ -202,7 +198,7 @@ public class QueryNode {
         @Override
         public void purge(SourceDefinition source, List<String> tables) {
             engine.forget(source.name(), source.edition());
-            requireNonNull(running.get(source.name())).postgres().forget();
+            requireNonNull(running.get(source.name())).pool().forget();
         }
 
         @Override
@@ -211,12 +207,12 @@ public class QueryNode {
             retire(name, null);
         }
 
-        private void retire(String name, @Nullable PostgresSource kept) {
+        private void retire(String name, @Nullable ManagedSource kept) {
             Running old = running.remove(name);
             if (old != null) {
                 old.meters().forEach(metrics::remove);
-                if (!old.postgres().equals(kept)) {
-                    old.postgres().close();
+                if (!old.pool().equals(kept)) {
+                    old.pool().close();
                 }
             }
         }

@@ -16,6 +16,8 @@ import java.util.OptionalInt;
 public interface RekindleConfig {
     Optional<Path> data();
 
+    Optional<Path> drivers();
+
     Optional<String> adminToken();
 
     Map<String, Source> sources();

@@ -1,6 +1,7 @@
 package dev.rekindle.runtime;
 
 import dev.rekindle.core.source.NeverStore;
+import java.nio.file.Path;
 import dev.rekindle.core.tracking.Tracking;
 import dev.rekindle.catalog.SecretRef;
 import dev.rekindle.catalog.kinds.SourceSpec;
@@ -57,6 +58,10 @@ public class Settings {
     /** Likewise. */
     Tracking tracking(String source) {
         return trackings.getOrDefault(source, Tracking.STREAM);
+    }
+
+    public Path drivers() {
+        return config.drivers().orElseGet(() -> config.data().orElse(Path.of("")).resolve("drivers"));
     }
 
     public String adminToken() {

@@ -1,5 +1,7 @@
 package dev.rekindle.runtime;
 
+import com.google.common.collect.ImmutableList;
+import dev.rekindle.core.tracking.Tracking;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
@@ -127,7 +129,7 @@ public record SourceDefinition(
     private static String identity(SourceSettings settings) {
         Address address = settings.address();
         return new FieldDigest()
-                .texts(List.of(settings.name(), address.host(), address.database(), address.user()))
+                .texts(ImmutableList.<String>builder().add(settings.name()).addAll(address.url().place()).build())
                 .number(address.port())
                 .text(settings.storageTerms())
                 .hash()

@@ -1,5 +1,6 @@
 package dev.rekindle.sources;
 
+import dev.rekindle.core.source.Dialect;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -35,7 +36,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs queries on a PostgreSQL database, within its pool, its budget for background work and its timeout. */
-public final class PostgresSource implements Source, AutoCloseable {
+public final class PostgresSource implements ManagedSource {
     private static final int CANCEL_ATTEMPTS = 5;
     private static final Duration CANCEL_PATIENCE = Duration.ofMillis(200);
 
@@ -84,6 +85,11 @@ public final class PostgresSource implements Source, AutoCloseable {
         this.lockCheck =
                 timer.scheduleWithFixedDelay(() -> locks.tick(this.settings.address()), tick, tick, MILLISECONDS);
         this.idleCheck = timer.scheduleWithFixedDelay(this::closeLongIdle, 1, 1, SECONDS);
+    }
+
+    @Override
+    public Dialect dialect() {
+        return Dialect.POSTGRESQL;
     }
 
     @Override
@@ -164,6 +170,7 @@ public final class PostgresSource implements Source, AutoCloseable {
     }
 
     /** While nothing else reads its position, queries do, once in each staleness bound, so as to notice new defaults. */
+    @Override
     public void setUnwatched(boolean unwatched) {
         this.unwatched = unwatched;
     }
@@ -205,40 +212,41 @@ public final class PostgresSource implements Source, AutoCloseable {
         }
     }
 
-    /** Drops the sessions, and all that is remembered of statements. */
+    @Override
     public synchronized void forget() {
         pool.renew();
         analyses.retire();
         analyses = new Analyses(settings.publication());
     }
 
-    /** For the same database and user. Queries that are running keep the settings that they began with. */
+    @Override
     public void adjust(SourceSettings next) {
         settings = next;
         pool.adjust(next);
         admission.limit(next.pool());
     }
 
-    /** What is wrong with its definition without stopping it from being cached. */
+    @Override
     public List<String> warnings() {
         return Stream.concat(positions.unmatched().stream(), replica.problem().stream())
                 .toList();
     }
 
+    @Override
     public int running() {
         return admission.running();
     }
 
+    @Override
     public int waiting() {
         return admission.waiting();
     }
 
-    /** How many queries have been sent to the source. */
+    @Override
     public long executions() {
         return executions.sum();
     }
 
-    /** Queries under way still finish, and each then closes its session. The threads end once they are idle. */
     @Override
     public void close() {
         idleCheck.cancel(false);

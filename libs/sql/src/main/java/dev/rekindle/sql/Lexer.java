@@ -1,5 +1,6 @@
 package dev.rekindle.sql;
 
+import dev.rekindle.core.source.Dialect;
 import com.google.common.base.Ascii;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
@@ -22,8 +23,12 @@ public final class Lexer {
     private int at;
     private int signsEnd;
 
-    private Lexer(String sql, Consumer<String> onComment) {
+    /** The operator character, if any, that this kind of text uses for something else. */
+    private final char special;
+
+    private Lexer(String sql, char special, Consumer<String> onComment) {
         this.sql = sql;
+        this.special = special;
         this.onComment = onComment;
     }
 
@@ -31,19 +36,40 @@ public final class Lexer {
         return scan(sql, comment -> {});
     }
 
+    /** Outside PostgreSQL, {@code ?} is a parameter. */
+    public static List<Token> tokens(String sql, Dialect dialect) {
+        return switch (dialect) {
+            case POSTGRESQL -> tokens(sql);
+            case MYSQL -> MySqlLexer.tokens(sql);
+            case DUCKDB, UNKNOWN -> new Lexer(sql, '?', comment -> {}).all();
+        };
+    }
+
+    /** For a definition, whose source's dialect is not known: a name may be in backticks too. */
+    public static List<Token> tokensOfDefinition(String sql) {
+        return new Lexer(sql, '`', comment -> {}).all();
+    }
+
     static List<Token> scan(String sql, Consumer<String> onComment) {
-        Lexer lexer = new Lexer(sql, onComment);
+        return new Lexer(sql, ' ', onComment).all();
+    }
+
+    static void add(List<Token> tokens, Kind kind, String sql, int start, int end) {
+        if (tokens.size() == MAX_TOKENS) {
+            throw new RekindleException(
+                    ErrorCode.REQUEST_TOO_LARGE,
+                    "The SQL has more than %d tokens. Pass long lists as array parameters.".formatted(MAX_TOKENS));
+        }
+        String text = sql.substring(start, end);
+        tokens.add(new Token(kind, kind == Kind.WORD ? Ascii.toLowerCase(text) : text, end));
+    }
+
+    private List<Token> all() {
         List<Token> tokens = new ArrayList<>();
-        while (lexer.skipLayout()) {
-            if (tokens.size() == MAX_TOKENS) {
-                throw new RekindleException(
-                        ErrorCode.REQUEST_TOO_LARGE,
-                        "The SQL has more than %d tokens. Pass long lists as array parameters.".formatted(MAX_TOKENS));
-            }
-            int start = lexer.at;
-            Kind kind = lexer.scan();
-            String text = sql.substring(start, lexer.at);
-            tokens.add(new Token(kind, kind == Kind.WORD ? Ascii.toLowerCase(text) : text, lexer.at));
+        while (skipLayout()) {
+            int start = at;
+            Kind kind = scan();
+            add(tokens, kind, sql, start, at);
         }
         return tokens;
     }
@@ -80,6 +106,14 @@ public final class Lexer {
 
     private Kind scan() {
         char first = Ascii.toLowerCase(peek(0));
+        if (first == special && first == '?') {
+            at++;
+            return Kind.PARAMETER;
+        }
+        if (first == special && sql.indexOf('`', at + 1) > 0) {
+            scanQuoted('`', false);
+            return Kind.QUOTED_NAME;
+        }
         int prefix = first == 'u' && peek(1) == '&' ? 2 : "ebxn".indexOf(first) >= 0 ? 1 : 0;
         if (peek(prefix) == '\'') {
             at += prefix;
@@ -136,7 +170,7 @@ public final class Lexer {
                 return;
             }
         }
-        throw unterminated(quote == '"' ? "quoted identifier" : "quoted string");
+        throw unterminated(quote == '\'' ? "quoted string" : "quoted identifier");
     }
 
     /** Letters that touch a number stay with it, since versions differ on what they mean. */
@@ -183,7 +217,7 @@ public final class Lexer {
             return;
         }
         boolean mayEndInSign = LETS_AN_OPERATOR_END_IN_A_SIGN.indexOf(sql.charAt(start)) >= 0;
-        while (OPERATOR_CHARACTERS.indexOf(peek(0)) >= 0 && !sql.startsWith("--", at) && !sql.startsWith("/*", at)) {
+        while (OPERATOR_CHARACTERS.indexOf(peek(0)) >= 0 && peek(0) != special && !sql.startsWith("--", at) && !sql.startsWith("/*", at)) {
             mayEndInSign |= LETS_AN_OPERATOR_END_IN_A_SIGN.indexOf(peek(0)) >= 0;
             at++;
         }
@@ -229,7 +263,7 @@ public final class Lexer {
         return c >= '0' && c <= '9';
     }
 
-    private static RekindleException unterminated(String what) {
+    static RekindleException unterminated(String what) {
         return new RekindleException(ErrorCode.QUERY_REJECTED, "The SQL has an unterminated " + what + ".");
     }
 }

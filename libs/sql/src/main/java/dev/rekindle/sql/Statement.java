@@ -1,5 +1,7 @@
 package dev.rekindle.sql;
 
+import dev.rekindle.core.source.Dialect;
+import java.util.Map;
 import com.google.common.base.Ascii;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
@@ -11,12 +13,17 @@ import java.util.Set;
  *
  * @param text as written, without closing semicolons
  * @param tail the rest: those semicolons, and any comments after its last token
- * @param normalForm its tokens, with comments, layout and the case of words taken out
+ * @param normalForm its tokens, with comments, layout and the case of words taken out. Other dialects than PostgreSQL name
+ *     their columns by that text, so there only the comments before and after it go.
  * @param isQuery false for SHOW and EXPLAIN
  */
 public record Statement(String text, String tail, String normalForm, boolean isQuery) {
     private static final Set<String> QUERIES = Set.of("select", "with", "values", "table", "(");
     private static final Set<String> REPORTS = Set.of("show", "explain");
+    /** The other words with which a read may begin outside PostgreSQL. */
+    private static final Map<String, String> SYNONYMS = Map.of(
+            "from", "select", "pivot", "select", "unpivot", "select", "desc", "show", "describe", "show", "summarize", "show");
+
     private static final Set<String> WRITES = Words.of("""
             alter analyse analyze call checkpoint cluster comment create delete do drop grant import insert load lock
             merge notify reassign refresh reindex revoke security truncate update vacuum""");
@@ -25,7 +32,20 @@ public record Statement(String text, String tail, String normalForm, boolean isQ
             reset rollback savepoint set start unlisten""");
 
     public static Statement parse(String sql) {
-        List<Token> tokens = Lexer.tokens(sql);
+        return parse(sql, Dialect.POSTGRESQL);
+    }
+
+    public static Statement parse(String sql, Dialect dialect) {
+        return of(sql, Lexer.tokens(sql, dialect), dialect);
+    }
+
+    /** For a saved query, whose source's dialect is not known. */
+    public static Statement ofDefinition(String sql) {
+        return of(sql, Lexer.tokensOfDefinition(sql), Dialect.UNKNOWN);
+    }
+
+    private static Statement of(String sql, List<Token> all, Dialect dialect) {
+        List<Token> tokens = all;
         int count = tokens.size();
         while (count > 0 && tokens.get(count - 1).is(";")) {
             count--;
@@ -34,17 +54,21 @@ public record Statement(String text, String tail, String normalForm, boolean isQ
             throw new RekindleException(ErrorCode.INVALID_REQUEST, "sql holds no statement.");
         }
         tokens = tokens.subList(0, count);
-        requireOneRead(tokens);
+        String first = dialect == Dialect.POSTGRESQL
+                ? tokens.get(0).text()
+                : SYNONYMS.getOrDefault(tokens.get(0).text(), tokens.get(0).text());
+        requireOneRead(tokens, first);
+        int end = tokens.get(count - 1).end();
         StringBuilder normal = new StringBuilder(sql.length());
-        tokens.forEach(token -> normal.append(token.text()).append(' '));
-        return new Statement(
-                sql.substring(0, tokens.get(count - 1).end()),
-                sql.substring(tokens.get(count - 1).end()),
-                normal.toString(),
-                QUERIES.contains(tokens.get(0).text()));
+        if (dialect == Dialect.POSTGRESQL) {
+            tokens.forEach(token -> normal.append(token.text()).append(' '));
+        } else {
+            normal.append(sql, tokens.get(0).start(), end);
+        }
+        return new Statement(sql.substring(0, end), sql.substring(end), normal.toString(), QUERIES.contains(first));
     }
 
-    private static void requireOneRead(List<Token> tokens) {
+    private static void requireOneRead(List<Token> tokens, String first) {
         int statements = 0;
         for (int i = 0; i < tokens.size(); i++) {
             if (i == 0 || tokens.get(i - 1).is(";")) {
@@ -56,7 +80,6 @@ public record Statement(String text, String tail, String normalForm, boolean isQ
                 throw refusal(tokens.get(i));
             }
         }
-        String first = tokens.get(0).text();
         if (statements > 1) {
             throw new RekindleException(ErrorCode.QUERY_REJECTED, "Send one statement in each request.");
         }
@@ -82,7 +105,7 @@ public record Statement(String text, String tail, String normalForm, boolean isQ
         Token token = tokens.get(at);
         Token before = tokens.get(at - 1);
         if (token.is("create") || token.is("into")) {
-            return !before.is("as") && !before.is(".");
+            return !before.is("as") && !before.is(".") && !before.is("show");
         }
         boolean opensWithQuery = before.is("(")
                 && at > 1

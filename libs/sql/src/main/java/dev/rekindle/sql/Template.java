@@ -1,5 +1,8 @@
 package dev.rekindle.sql;
 
+import dev.rekindle.core.source.Dialect;
+import dev.rekindle.sql.dialect.Quoting;
+import static java.util.Objects.requireNonNull;
 import dev.rekindle.core.query.ArrayText;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -21,6 +24,7 @@ public final class Template {
     private static final Set<String> QUANTIFIERS = Words.of("any some all");
     private static final Set<String> QUERIES = Words.of("select with values table");
 
+    private final String sql;
     private final List<Token> tokens;
     private final List<Placeholder> placeholders = new ArrayList<>();
 
@@ -37,7 +41,8 @@ public final class Template {
     public record Placeholder(String name, Use use, int position) {}
 
     private Template(String sql) {
-        tokens = Lexer.tokens(sql);
+        this.sql = sql;
+        tokens = Lexer.tokensOfDefinition(sql);
         Deque<Boolean> inList = new ArrayDeque<>();
         for (int i = 0; i < tokens.size(); i++) {
             if (is(i, "(") || is(i, "[")) {
@@ -88,10 +93,12 @@ public final class Template {
 
     /**
      * Writes {@code $1} for the first of the names, and so on. For one that is an array, {@code in (:name)} becomes
-     * {@code = any($n)}.
+     * {@code = any($n)}. The rest stays as it was written, since in some dialects its case and layout count.
      */
     public String withParameters(List<String> names, Predicate<String> isArray) {
-        List<String> parts = texts();
+        List<String> parts = tokens.stream()
+                .map(token -> sql.substring(token.start(), token.end()))
+                .collect(Collectors.toCollection(ArrayList::new));
         for (Placeholder placeholder : placeholders) {
             replace(parts, placeholder, "$" + (names.indexOf(placeholder.name()) + 1));
             if (isArray.test(placeholder.name()) && isWholeList(placeholder)) {
@@ -103,7 +110,11 @@ public final class Template {
                 }
             }
         }
-        return join(parts);
+        StringBuilder text = new StringBuilder();
+        for (int i = 0; i < tokens.size(); i++) {
+            text.append(sql, i == 0 ? 0 : tokens.get(i - 1).end(), tokens.get(i).start()).append(parts.get(i));
+        }
+        return text.toString();
     }
 
     /** With NULL for every placeholder, which fits any type. */
@@ -157,7 +168,13 @@ public final class Template {
     }
 
     private List<String> texts() {
-        return tokens.stream().map(Token::text).collect(Collectors.toCollection(ArrayList::new));
+        return tokens.stream().map(Template::standard).collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    private static String standard(Token token) {
+        return token.kind() == Token.Kind.QUOTED_NAME && token.text().startsWith("`")
+                ? Quoting.name(requireNonNull(token.name()), Dialect.POSTGRESQL)
+                : token.text();
     }
 
     private static void replace(List<String> parts, Placeholder placeholder, String text) {

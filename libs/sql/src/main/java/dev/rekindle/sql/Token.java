@@ -21,6 +21,11 @@ public record Token(Kind kind, String text, int end) {
         PUNCTUATION
     }
 
+    /** The offset of its first character. */
+    public int start() {
+        return end - text.length();
+    }
+
     public boolean is(String wordOrSymbol) {
         return text.equals(wordOrSymbol);
     }
@@ -32,8 +37,9 @@ public record Token(Kind kind, String text, int end) {
 
     /** The name that it stands for, if it is one. A name spelt with Unicode escapes is not decoded. */
     public @Nullable String name() {
-        if (kind == Kind.QUOTED_NAME && text.startsWith("\"")) {
-            return text.substring(1, text.length() - 1).replace("\"\"", "\"");
+        if (kind == Kind.QUOTED_NAME && (text.startsWith("\"") || text.startsWith("`"))) {
+            String quote = text.substring(0, 1);
+            return text.substring(1, text.length() - 1).replace(quote + quote, quote);
         }
         return kind == Kind.WORD ? text : null;
     }

@@ -40,9 +40,9 @@ class TemplateTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            x in (:list) and y in (:one)  | x = any ( $1 ) and y in ( $2 )
-            x not in (:list)              | x <> all ( $1 )
-            :one is null or x = any(:list) and y = :one | $2 is null or x = any ( $1 ) and y = $2
+            x in (:list) and y in (:one)  | x = any ($1) and y in ($2)
+            x not in (:list)              | x <> all ($1)
+            :one is null or x = any(:list) and y = :one | $2 is null or x = any($1) and y = $2
             """)
     void numbersParameters(String sql, String expected) {
         assertThat(Template.of(sql).withParameters(List.of("list", "one"), "list"::equals))

@@ -1,4 +1,5 @@
 package dev.rekindle.catalog.audit;
+import dev.rekindle.core.source.Dialect;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -37,7 +38,7 @@ public final class AuditLog implements AutoCloseable {
 
     private final ScheduledExecutorService writer = Threads.timer("audit-write");
     private final ScheduledExecutorService reader = Threads.timer("audit-read");
-    private final Queue<AuditRecord> reads = new ConcurrentLinkedQueue<>();
+    private final Queue<Read> reads = new ConcurrentLinkedQueue<>();
     private final RefusalTally refusals = new RefusalTally();
     private final AtomicLong queuedBytes = new AtomicLong();
     private final Database database;
@@ -49,6 +50,8 @@ public final class AuditLog implements AutoCloseable {
     private final Stopwatch period = Stopwatch.createStarted();
     private long batchBytes;
     private boolean failing;
+
+    private record Read(AuditRecord record, Dialect dialect) {}
 
     /** {@code queueBytes} is for the reads that are yet to be written. */
     public record Limits(Duration retention, long queueBytes) {}
@@ -71,10 +74,10 @@ public final class AuditLog implements AutoCloseable {
     }
 
     /** Queues a read's record, or refuses the read. Its detail is the SQL, whose literals are taken out later. */
-    public void read(AuditRecord record) {
+    public void read(AuditRecord record, Dialect dialect) {
         requireRoom();
         queuedBytes.addAndGet(size(record));
-        reads.add(record);
+        reads.add(new Read(record, dialect));
     }
 
     public void refusal(AuditRecord record) {
@@ -139,11 +142,12 @@ public final class AuditLog implements AutoCloseable {
             period.reset().start();
         }
         batch.addAll(refusals.take(endPeriod));
-        Map<String, String> outlines = new HashMap<>();
+        Map<List<Object>, String> outlines = new HashMap<>();
         while (batch.size() < BATCH && !reads.isEmpty()) {
-            AuditRecord read = reads.remove();
-            batchBytes += size(read);
-            batch.add(read.withDetail(outlines.computeIfAbsent(Strings.nullToEmpty(read.detail()), SqlOutline::of)));
+            Read read = reads.remove();
+            String sql = Strings.nullToEmpty(read.record().detail());
+            batchBytes += size(read.record());
+            batch.add(read.record().withDetail(outlines.computeIfAbsent(List.of(sql, read.dialect()), key -> SqlOutline.of(sql, read.dialect()))));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.rekindle.catalog.audit;
 
+import dev.rekindle.core.source.Dialect;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.sql.Lexer;
 import dev.rekindle.sql.Token;
@@ -13,10 +14,10 @@ public final class SqlOutline {
 
     private SqlOutline() {}
 
-    public static String of(String sql) {
+    public static String of(String sql, Dialect dialect) {
         List<Token> tokens;
         try {
-            tokens = Lexer.tokens(sql);
+            tokens = Lexer.tokens(sql, dialect);
         } catch (RekindleException unreadable) {
             return "(SQL that cannot be read)";
         }

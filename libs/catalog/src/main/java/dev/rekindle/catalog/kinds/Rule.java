@@ -1,5 +1,8 @@
 package dev.rekindle.catalog.kinds;
 
+import com.google.common.collect.Maps;
+import dev.rekindle.core.access.Restrictions;
+import dev.rekindle.core.access.TableRule;
 import static dev.rekindle.catalog.InvalidFieldException.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -92,6 +95,16 @@ public record Rule(
         return probes;
     }
 
+    /** Its own effect alone, with NULL for each placeholder, for a source that checks rules as it applies them. */
+    public Restrictions withoutValues() {
+        return Restrictions.of(Map.of(
+                tableName(),
+                new TableRule(
+                        filter == null ? null : Template.of(filter).withNulls(),
+                        Maps.transformValues(maskedColumns(), mask -> Template.of(mask).withNulls()),
+                        hiddenColumns())));
+    }
+
     @Override
     public List<Reference> references() {
         return List.of(Reference.queried("source", source));
@@ -152,7 +165,7 @@ public record Rule(
         String advice = "\"" + text + "\" is not a name in SQL. Put double quotes around an unusual one.";
         List<Token> tokens;
         try {
-            tokens = Lexer.tokens(text);
+            tokens = Lexer.tokensOfDefinition(text);
         } catch (RekindleException e) {
             throw new InvalidFieldException(field, advice);
         }

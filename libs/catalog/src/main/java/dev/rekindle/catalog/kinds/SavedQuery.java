@@ -39,7 +39,7 @@ public record SavedQuery(String source, String sql, Map<String, Parameter> param
         Parameter.checkAll(parameters);
         try {
             checkPlaceholders(Template.of(sql));
-            require(Statement.parse(numberedSql()).isQuery(), "sql", "It must be a query, not SHOW or EXPLAIN.");
+            require(Statement.ofDefinition(numberedSql()).isQuery(), "sql", "It must be a query, not SHOW or EXPLAIN.");
         } catch (RekindleException e) {
             throw new InvalidFieldException("sql", e.getMessage());
         }

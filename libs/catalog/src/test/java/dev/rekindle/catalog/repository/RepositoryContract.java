@@ -1,4 +1,5 @@
 package dev.rekindle.catalog.repository;
+import dev.rekindle.core.source.Dialect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
@@ -239,8 +240,8 @@ abstract class RepositoryContract {
         put(node(database), folder("a", ""));
         Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
         try (AuditLog log = new AuditLog(database, new AuditLog.Limits(Duration.ofDays(1), 1 << 20))) {
-            log.read(read(now.minus(Duration.ofDays(2)), "old"));
-            log.read(read(now, "an\0a"));
+            log.read(read(now.minus(Duration.ofDays(2)), "old"), Dialect.POSTGRESQL);
+            log.read(read(now, "an\0a"), Dialect.POSTGRESQL);
             List<AuditTable.Entry> all = log.list(filter(null, null, null)).join();
             assertThat(all).map(entry -> entry.record().action()).containsExactly("hit", "hit", "created");
             assertThat(all.get(0).record())
@@ -259,7 +260,7 @@ abstract class RepositoryContract {
         Link link = link();
         try (AuditLog log = new AuditLog(link.database(), new AuditLog.Limits(Duration.ofDays(1), 1_000))) {
             link.cut().run();
-            assertThatThrownBy(() -> IntStream.range(0, 10).forEach(n -> log.read(read(Instant.now(), "ana"))))
+            assertThatThrownBy(() -> IntStream.range(0, 10).forEach(n -> log.read(read(Instant.now(), "ana"), Dialect.POSTGRESQL)))
                     .hasMessageContaining("must be audited");
             link.release().run();
         }

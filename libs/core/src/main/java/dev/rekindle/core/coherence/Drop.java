@@ -52,6 +52,11 @@ public record Drop(
         return new Drop(kind, null, null, null, System.currentTimeMillis(), false);
     }
 
+    /** For a footprint that any table's rows may bear on. */
+    static Drop ofTable(Transaction transaction, TableChanges changes) {
+        return of(Kind.UNKNOWN_ROWS, transaction, changes.table(), false);
+    }
+
     static Drop ofAnyTable(Transaction transaction) {
         return of(Kind.UNKNOWN_ROWS, transaction, null, false);
     }
@@ -90,6 +95,9 @@ public record Drop(
     static @Nullable Drop find(Footprint footprint, Transaction transaction) {
         for (TableChanges changes : transaction.changes()) {
             for (TableRead read : footprint.reads()) {
+                if (read.table().equals(TableName.ANY)) {
+                    return ofTable(transaction, changes);
+                }
                 if (!read.table().equals(changes.table())) {
                     continue;
                 }

@@ -272,6 +272,12 @@ public final class Matcher implements AutoCloseable {
                         footprint -> Drop.of(footprint, transaction, changes, summary));
             }
         }
+        if (!transaction.changes().isEmpty()) {
+            outdate(
+                    index.mayBeAffectedBy(TableName.ANY, RowChange.TRUNCATE),
+                    transaction,
+                    footprint -> Drop.ofTable(transaction, transaction.changes().get(0)));
+        }
         if (transaction.anyTable()) {
             outdate(
                     entries(entry -> !outdated.contains(entry)),

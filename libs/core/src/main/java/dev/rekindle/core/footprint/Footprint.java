@@ -42,7 +42,7 @@ public record Footprint(List<TableRead> reads, List<Definition> definitions, boo
     public boolean mayBeAffectedBy(Transaction transaction) {
         for (TableChanges changes : transaction.changes()) {
             for (TableRead read : reads) {
-                if (read.mayBeAffectedBy(changes)) {
+                if (read.table().equals(TableName.ANY) || read.mayBeAffectedBy(changes)) {
                     return true;
                 }
             }

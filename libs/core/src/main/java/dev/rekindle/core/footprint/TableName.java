@@ -34,7 +34,7 @@ public record TableName(String schema, String name) {
                 forms.add(bare.substring(bare.indexOf('.') + 1));
             }
         }
-        return table -> forms.contains(plain(table.name)) || forms.contains(plain(table.toString()));
+        return table -> table.equals(ANY) || forms.contains(plain(table.name)) || forms.contains(plain(table.toString()));
     }
 
     /**

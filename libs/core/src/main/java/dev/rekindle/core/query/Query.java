@@ -28,7 +28,11 @@ public record Query(
         List<Integer> paramTypes,
         @Nullable Clearance clearance,
         Form form) {
-    private static final int MAX_PARAMS = 65_535;
+    public static final int MAX_PARAMS = 65_535;
+
+    /** In place of an oid: the caller wrote a boolean, which matters to a source that infers no types. */
+    public static final int WRITTEN_AS_BOOLEAN = -16;
+
     private static final int MAX_SETTINGS = 64;
     private static final Escaper INERT = new PercentEscaper("-_.@", false);
 
@@ -82,6 +86,13 @@ public record Query(
     public Query assumingNothing() {
         Clearance bare = clearance == null ? null : new Clearance(clearance.context(), List.of(), clearance.ruled());
         return new Query(source, sql, params, settings, paramTypes, bare, form);
+    }
+
+    /** For a source that infers its parameters' types. */
+    public Query withoutHints() {
+        return paramTypes.contains(WRITTEN_AS_BOOLEAN)
+                ? new Query(source, sql, params, settings, List.of(), clearance, form)
+                : this;
     }
 
     /** Ends with a comment that names the caller for the source's logs, where it can change no answer and no key. */

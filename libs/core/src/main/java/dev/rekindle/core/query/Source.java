@@ -1,5 +1,6 @@
 package dev.rekindle.core.query;
 
+import dev.rekindle.core.source.Dialect;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.access.Restrictions;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A database that answers queries. Failures are {@link RekindleException}s. */
 public interface Source {
+    Dialect dialect();
+
     /**
      * Queues the query, then hands it, ready to run, to {@code work} on a thread that may block. Never blocks itself.
      * Cancelling stops the query at the source; the source cancels it too when the query timeout passes.

@@ -1,5 +1,7 @@
 package dev.rekindle.core.tracking;
 
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Comparators;
@@ -29,6 +31,11 @@ public record Tracking(Kind kind, Timing timing, List<Probe> probes, List<QuietH
     public Tracking {
         probes = List.copyOf(probes);
         quietHours = List.copyOf(quietHours);
+    }
+
+    /** Why a source that is not PostgreSQL is not cached until its tracking is chosen. */
+    public static RekindleException notStreamable() {
+        return new RekindleException(ErrorCode.UNSUPPORTED, "Only PostgreSQL can be streamed. " + ALTERNATIVES);
     }
 
     public boolean isStream() {

@@ -163,7 +163,7 @@ public record Domain(ValueType type, List<Range> ranges, boolean nullable) {
         if (value == null) {
             return "..";
         }
-        boolean quoted = type == ValueType.TEXT || type == ValueType.PADDED_TEXT;
+        boolean quoted = type == ValueType.TEXT || type == ValueType.PADDED_TEXT || type == ValueType.CASELESS_TEXT;
         return quoted ? "'" + type.format(value).replace("'", "''") + "'" : type.format(value);
     }
 

@@ -1,5 +1,7 @@
 package dev.rekindle.core.value;
 
+import com.google.common.base.Ascii;
+import java.util.UUID;
 import com.google.common.base.CharMatcher;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +24,15 @@ public enum ValueType {
      */
     TEXT,
     /** {@code character(n)}, whose trailing spaces do not count. */
-    PADDED_TEXT;
+    PADDED_TEXT,
+    /**
+     * Text under a collation that ignores letter case. Only printable ASCII that does not end in a space has a place: what
+     * else equals it differs between collations.
+     */
+    CASELESS_TEXT;
 
     private static final CharMatcher SPACE = CharMatcher.is(' ');
+    private static final CharMatcher PRINTABLE = CharMatcher.inRange(' ', '~');
     private static final int UUID_LENGTH = 36;
 
     /** The scale of a built-in type, named as {@code format_type(oid, null)} names it. */
@@ -59,6 +67,7 @@ public enum ValueType {
             case UUID -> text.length() == UUID_LENGTH ? Value.of(text) : null;
             case TEXT -> Value.of(text);
             case PADDED_TEXT -> Value.of(SPACE.trimTrailingFrom(text));
+            case CASELESS_TEXT -> PRINTABLE.matchesAllOf(text) && !text.endsWith(" ") ? Value.of(Ascii.toLowerCase(text)) : null;
         };
     }
 
@@ -69,7 +78,7 @@ public enum ValueType {
             case BOOLEAN -> Boolean.toString(value.whole() != 0);
             case LOCAL_TIME -> Times.format(value, false);
             case INSTANT -> Times.format(value, true);
-            case UUID, TEXT, PADDED_TEXT -> value.rest();
+            case UUID, TEXT, PADDED_TEXT, CASELESS_TEXT -> value.rest();
         };
     }
 }

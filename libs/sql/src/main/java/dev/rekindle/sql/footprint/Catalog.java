@@ -1,5 +1,6 @@
 package dev.rekindle.sql.footprint;
 
+import dev.rekindle.core.source.Dialect;
 import dev.rekindle.core.footprint.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 public interface Catalog {
     /** Stands for the caller where a role's oid is wanted. */
     long CALLER = 0;
+
+    /** In any other than PostgreSQL, the analysis is of a model, whose names are in lower case. */
+    default Dialect dialect() {
+        return Dialect.POSTGRESQL;
+    }
 
     /**
      * Finds a relation, by the caller's search path if it has no schema. Null if there is none that can be followed.

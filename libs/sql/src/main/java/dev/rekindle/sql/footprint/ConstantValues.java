@@ -1,5 +1,6 @@
 package dev.rekindle.sql.footprint;
 
+import java.util.Optional;
 import static java.util.stream.Collectors.joining;
 
 import dev.rekindle.core.value.Domain;
@@ -21,6 +22,13 @@ final class ConstantValues {
     private static final int MAX_ELEMENTS = 20_000;
 
     private final IdentityHashMap<Constant, List<Element>> elements = new IdentityHashMap<>();
+
+    /** With no source to ask. */
+    ConstantValues(List<Constant> constants, List<Token> statement) {
+        constants.forEach(constant -> Optional.ofNullable(constant.literals(statement))
+                .filter(found -> found.size() <= MAX_ELEMENTS)
+                .ifPresent(found -> elements.put(constant, found)));
+    }
 
     ConstantValues(List<Constant> constants, List<Token> statement, Evaluator evaluator) {
         Map<String, List<Element>> bySql = new LinkedHashMap<>();
@@ -99,7 +107,7 @@ final class ConstantValues {
                 || switch (type) {
                     case DATE_PART -> constantType.equals("double precision");
                     case TEXT, SORTED_TEXT -> constantType.equals("name") && !comparison.needsOrder();
-                    case PADDED_TEXT -> other == SqlType.TEXT;
+                    case PADDED_TEXT, CASELESS_TEXT -> other == SqlType.TEXT;
                     case ENUM -> true;
                     default -> false;
                 };

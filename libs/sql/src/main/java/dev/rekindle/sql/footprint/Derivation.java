@@ -1,5 +1,7 @@
 package dev.rekindle.sql.footprint;
 
+import dev.rekindle.core.source.Dialect;
+import java.util.Locale;
 import dev.rekindle.sql.tree.NotFollowedException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,6 +33,16 @@ final class Derivation {
 
     Derivation(Catalog catalog) {
         this.catalog = catalog;
+    }
+
+    /** Other dialects let a clause name an output, and show a column that is not grouped by. */
+    boolean isLenient() {
+        return catalog.dialect() != Dialect.POSTGRESQL;
+    }
+
+    /** How the text spells a name from the catalog. */
+    String spelling(String name) {
+        return isLenient() ? name.toLowerCase(Locale.ROOT) : name;
     }
 
     int newVariable() {

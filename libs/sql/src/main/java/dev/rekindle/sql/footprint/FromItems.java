@@ -1,5 +1,7 @@
 package dev.rekindle.sql.footprint;
 
+import dev.rekindle.core.source.Dialect;
+import java.util.stream.IntStream;
 import dev.rekindle.sql.Lexer;
 import dev.rekindle.sql.Token;
 import dev.rekindle.sql.tree.Expression;
@@ -37,7 +39,8 @@ final class FromItems {
             return Joins.bind(join, earlier, environment);
         }
         if (item instanceof From.Derived derived) {
-            return Selects.bind(derived.select(), derived.lateral() ? environment.seeing(earlier) : environment);
+            boolean lateral = derived.lateral() || environment.derivation().catalog.dialect() == Dialect.DUCKDB;
+            return Selects.bind(derived.select(), lateral ? environment.seeing(earlier) : environment);
         }
         if (item instanceof From.Function function) {
             return function(function.call(), environment.seeing(earlier));
@@ -67,7 +70,8 @@ final class FromItems {
         Rowset rows = relation instanceof Catalog.Table table
                 ? table(table, named.only(), text)
                 : view((Catalog.View) relation, text);
-        return rows.called(relation.name().schema(), relation.name().name(), List.of());
+        Derivation derivation = text.derivation();
+        return rows.called(derivation.spelling(relation.name().schema()), derivation.spelling(relation.name().name()), List.of());
     }
 
     private static Rowset view(Catalog.View view, Text reader) {
@@ -82,7 +86,7 @@ final class FromItems {
         int first = derivation.nextVariable();
         List<Slot> slots = table.attributes().stream()
                 .map(column -> new Slot(
-                        column.name(), Term.of(derivation.newVariable(), column.type()), Usage.ofTableColumn(), true))
+                        derivation.spelling(column.name()), Term.of(derivation.newVariable(), column.type()), Usage.ofTableColumn(), true))
                 .toList();
         List<Consumer<Condition>> subqueries = new ArrayList<>();
         int afterColumns = derivation.nextVariable();
@@ -92,9 +96,9 @@ final class FromItems {
         return new Rowset(slots, List.of(), visible, needed -> {
             Condition both = Condition.all(needed, visible);
             subqueries.forEach(subquery -> subquery.accept(both));
-            Set<String> columns = slots.stream()
-                    .filter(slot -> slot.usage().isRead())
-                    .map(Slot::name)
+            Set<String> columns = IntStream.range(0, slots.size())
+                    .filter(i -> slots.get(i).usage().isRead())
+                    .mapToObj(i -> table.attributes().get(i).name())
                     .collect(Collectors.toSet());
             Map<Catalog.Attribute, List<Glimpse>> glimpses = new HashMap<>();
             for (int i = 0; i < slots.size(); i++) {

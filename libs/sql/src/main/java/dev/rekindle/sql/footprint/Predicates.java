@@ -37,7 +37,7 @@ final class Predicates {
     Condition when(Expression expression, boolean truth) {
         Fragment constant = text.isConstant(expression) && !isUntyped(expression) ? text.fragment(expression) : null;
         if (constant != null) {
-            Constant value = new Constant("array[(", List.of(constant), ")::boolean]", false, false);
+            Constant value = new Constant("array[(", List.of(constant), ")::boolean]", false, SqlType.BOOLEAN);
             return text.derivation().register(value) ? new Condition.Holds(value, truth) : Condition.always();
         }
         if (expression instanceof Expression.And || expression instanceof Expression.Or) {
@@ -212,6 +212,8 @@ final class Predicates {
         return left.type().hasEquality()
                         && right.type().hasEquality()
                         && left.type().scale() == right.type().scale()
+                        // Two collations may differ on the letters that the scale leaves out.
+                        && left.type() != SqlType.CASELESS_TEXT
                 ? new Condition.Equal(left, right)
                 : Condition.always();
     }

@@ -1,5 +1,6 @@
 package dev.rekindle.sql.footprint;
 
+import java.util.Objects;
 import com.google.common.primitives.Ints;
 import dev.rekindle.sql.tree.Expression;
 import dev.rekindle.sql.tree.NotFollowedException;
@@ -38,13 +39,19 @@ final class QueryBlock {
         input = FromItems.bind(block.from(), environment);
         own = text.derivation().variablesSince(first);
         expressions = new Expressions(environment.seeing(List.of(input)));
+        if (text.derivation().isLenient()) {
+            block.outputs().stream().map(Select.Output::alias).filter(Objects::nonNull).forEach(expressions.scope()::addAlias);
+        }
     }
 
     Rowset bind() {
         Condition where = expressions.condition(block.where());
         Consumer<Condition> inWhere = expressions.takeSubqueries();
         block.outputs().forEach(this::addOutput);
-        Condition having = expressions.condition(block.having());
+        boolean lenient = text.derivation().isLenient();
+        Condition tested = expressions.condition(block.having());
+        // In a lenient dialect, a name there may be an output's even though a column has it too.
+        Condition having = lenient ? Condition.always() : tested;
         block.groupBy().forEach(this::readGroupKey);
         orderBy.forEach(this::readSortKey);
         block.windows().values().forEach(window -> window.expressions().forEach(expressions::read));
@@ -56,7 +63,13 @@ final class QueryBlock {
                 .windows()
                 .forEach(window ->
                         partitions.add(variables(partitionOf(window).stream().map(expressions::term))));
-        if (block.distinct()) {
+        if (lenient && !partitions.isEmpty() && expressions.scope().hasMetAnAlias()) {
+            partitions.add(Set.of());
+        }
+        if (lenient && !block.groupBy().isEmpty()) {
+            partitions.add(variables(block.groupBy().stream().map(this::certainKey)));
+        }
+        if (block.distinct() || (lenient && mayNameOutputs())) {
             outputs.forEach(output -> output.usage().use());
         }
         Consumer<Condition> elsewhere = expressions.takeSubqueries();
@@ -74,7 +87,7 @@ final class QueryBlock {
             Condition rows = Condition.all(passed, filters);
             input.narrow(rows);
             inWhere.accept(Condition.all(rows, input.facts()));
-            elsewhere.accept(totals ? Condition.always() : Condition.all(rows, input.facts()));
+            elsewhere.accept(totals || lenient ? Condition.always() : Condition.all(rows, input.facts()));
         });
     }
 
@@ -100,6 +113,27 @@ final class QueryBlock {
             return call.name().equals("trim") || call.name().equals("extract") ? null : call.name();
         }
         return expression instanceof Expression.Name name ? name.name() : null;
+    }
+
+    /** Whether something may use an output without that having been noted, as GROUP BY ALL does. */
+    private boolean mayNameOutputs() {
+        return expressions.scope().hasMetAnAlias()
+                || !block.groupBy().isEmpty()
+                || block.groupingSets()
+                || !orderBy.isEmpty();
+    }
+
+    /** The term of a group key that has been read, unless its name could mean a column or an output. */
+    private @Nullable Term certainKey(Expression key) {
+        if (key instanceof Expression.Name name && name.qualifier().isEmpty()) {
+            Slot column = expressions.scope().local(name.name());
+            Set<Optional<Term>> meanings = Stream.concat(
+                            Stream.ofNullable(column), outputs.stream().filter(output -> name.name().equals(output.name())))
+                    .map(slot -> Optional.ofNullable(slot.term()))
+                    .collect(Collectors.toSet());
+            return meanings.size() == 1 ? meanings.iterator().next().orElse(null) : null;
+        }
+        return key instanceof Expression.Literal ? readSortKey(key) : expressions.term(key);
     }
 
     /** Here an input column comes before an output of the same name. */

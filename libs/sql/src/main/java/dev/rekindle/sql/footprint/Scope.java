@@ -1,5 +1,6 @@
 package dev.rekindle.sql.footprint;
 
+import java.util.HashSet;
 import com.google.common.collect.Iterables;
 import dev.rekindle.sql.Words;
 import dev.rekindle.sql.tree.Expression;
@@ -16,12 +17,23 @@ final class Scope {
     private final @Nullable Scope outer;
     private final List<Slot> slots;
     private final List<Rowset.Qualified> qualified;
+    private final Set<String> aliases = new HashSet<>();
     private int references;
+    private boolean metAnAlias;
 
     Scope(@Nullable Scope outer, List<Rowset> items) {
         this.outer = outer;
         slots = items.stream().flatMap(item -> item.slots().stream()).toList();
         qualified = items.stream().flatMap(item -> item.qualified().stream()).toList();
+    }
+
+    /** In some dialects a bare name may mean this output. Whoever adds it must count the outputs as used if one does. */
+    void addAlias(String alias) {
+        aliases.add(alias);
+    }
+
+    boolean hasMetAnAlias() {
+        return metAnAlias;
     }
 
     Slot resolve(Expression.Name reference) {
@@ -77,10 +89,12 @@ final class Scope {
         for (Scope level = this; level != null; level = level.outer) {
             Slot found = level.local(name);
             level.references += found == null ? 0 : 1;
+            boolean alias = level.aliases.contains(name);
+            level.metAnAlias |= alias;
             if (found != null && found.name() != null) {
                 return mayBeTaken ? Slot.opaque(name, List.of(found)) : found;
             }
-            mayBeTaken |= found != null;
+            mayBeTaken |= found != null || alias;
         }
         List<Slot> row = relation(List.of(name));
         return row != null || mayBeTaken ? Slot.opaque(name, row == null ? List.of() : row) : null;

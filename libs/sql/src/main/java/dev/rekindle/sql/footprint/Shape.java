@@ -1,5 +1,6 @@
 package dev.rekindle.sql.footprint;
 
+import java.util.function.Consumer;
 import static java.util.stream.Collectors.joining;
 
 import dev.rekindle.core.footprint.Footprint;
@@ -140,12 +141,23 @@ public final class Shape {
      * called must be matched against the outcome.
      */
     public List<TableRead> reads(List<Token> statement, Evaluator evaluator) {
-        ConstantValues values = new ConstantValues(constants, statement, evaluator);
-        Alternatives alternatives = new Alternatives(values, new Zones(evaluator));
+        return reads(
+                new ConstantValues(constants, statement, evaluator),
+                new Zones(evaluator),
+                selections -> new JoinKeys(selections, evaluator).narrow());
+    }
+
+    /** What this statement reads, as far as its literals show without asking the source. */
+    public List<TableRead> readsByLiterals(List<Token> statement) {
+        return reads(new ConstantValues(constants, statement), Zones.unasked(), selections -> {});
+    }
+
+    private List<TableRead> reads(ConstantValues values, Zones zones, Consumer<List<Selection>> lookUpKeys) {
+        Alternatives alternatives = new Alternatives(values, zones);
         List<Selection> selections = occurrences.stream()
                 .map(occurrence -> new Selection(occurrence, alternatives.of(occurrence.needed())))
                 .toList();
-        new JoinKeys(selections, evaluator).narrow();
+        lookUpKeys.accept(selections);
         List<TableRead> reads = selections.stream()
                 .flatMap(selection -> selection.reads(values))
                 .distinct()

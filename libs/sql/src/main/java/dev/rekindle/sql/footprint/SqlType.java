@@ -1,5 +1,6 @@
 package dev.rekindle.sql.footprint;
 
+import java.util.UUID;
 import dev.rekindle.core.value.ValueType;
 
 /** A type together with its collation, told apart only as far as comparing and casting need. */
@@ -18,6 +19,8 @@ public enum SqlType {
     /** {@code text} or {@code varchar} that is equal only if it is the same. */
     TEXT(ValueType.TEXT, "text"),
     PADDED_TEXT(ValueType.PADDED_TEXT, "bpchar"),
+    /** Text under one of MySQL's usual collations, which ignore letter case. */
+    CASELESS_TEXT(ValueType.CASELESS_TEXT, "text"),
     ENUM(ValueType.TEXT, "text"),
     /** Only a test for NULL is followed, so any scale will do. */
     OTHER(ValueType.TEXT, "text"),
@@ -46,6 +49,7 @@ public enum SqlType {
             case UUID -> UUID;
             case TEXT -> TEXT;
             case PADDED_TEXT -> PADDED_TEXT;
+            case CASELESS_TEXT -> CASELESS_TEXT;
         };
     }
 
@@ -63,7 +67,7 @@ public enum SqlType {
     }
 
     boolean hasOrder() {
-        return hasEquality() && this != TEXT && this != PADDED_TEXT && this != ENUM;
+        return hasEquality() && this != TEXT && this != PADDED_TEXT && this != CASELESS_TEXT && this != ENUM;
     }
 
     boolean isText() {

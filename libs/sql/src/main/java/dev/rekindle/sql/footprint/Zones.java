@@ -32,6 +32,7 @@ final class Zones {
             group by n order by n""";
 
     private final Evaluator evaluator;
+    private final Offsets unknown;
     private final Map<Place, Offsets> known = new HashMap<>();
     private int questions;
 
@@ -41,7 +42,17 @@ final class Zones {
     private record Offsets(long least, long most) {}
 
     Zones(Evaluator evaluator) {
+        this(evaluator, UNKNOWN);
+    }
+
+    private Zones(Evaluator evaluator, Offsets unknown) {
         this.evaluator = evaluator;
+        this.unknown = unknown;
+    }
+
+    /** For a source that cannot be asked, and whose zones are all within a day of UTC. */
+    static Zones unasked() {
+        return new Zones(sql -> null, new Offsets(-24 * 3_600, 24 * 3_600));
     }
 
     /** At least the instants that these local times can be, or the local times of these instants. A null zone is the caller's. */
@@ -69,7 +80,7 @@ final class Zones {
         if (end == null || !end.finite()) {
             return end;
         }
-        Offsets offsets = known.getOrDefault(new Place(zone, end), UNKNOWN);
+        Offsets offsets = known.getOrDefault(new Place(zone, end), unknown);
         long seconds = sign * (upward == (sign > 0) ? offsets.most() : offsets.least());
         return Value.of(end.whole() + seconds * Times.MICROS_PER_SECOND);
     }

@@ -17,11 +17,20 @@ final class Rendering {
 
     private final List<Token> tokens;
     private final String[] texts;
+    private final String separator;
+
+    /** For a model, each of whose tokens stands for some text that has its own layout. */
+    Rendering(List<Token> tokens, List<String> written) {
+        this.tokens = tokens;
+        this.texts = written.toArray(String[]::new);
+        this.separator = "";
+    }
 
     /** Refuses a number with letters on its end, which some versions would split into two tokens. */
     Rendering(List<Token> tokens) {
         this.tokens = tokens;
         this.texts = tokens.stream().map(Token::text).toArray(String[]::new);
+        this.separator = " ";
         for (Token token : tokens) {
             boolean numeric = token.kind() == Token.Kind.NUMBER || token.kind() == Token.Kind.PARAMETER;
             if (numeric && !NUMBER.matcher(token.text()).matches()) {
@@ -60,7 +69,7 @@ final class Rendering {
     }
 
     String text(int start, int end) {
-        return Arrays.stream(texts, start, end).filter(text -> !text.isEmpty()).collect(joining(" "));
+        return Arrays.stream(texts, start, end).filter(text -> !text.isEmpty()).collect(joining(separator));
     }
 
     String text() {

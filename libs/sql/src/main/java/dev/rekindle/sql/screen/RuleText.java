@@ -73,7 +73,7 @@ final class RuleText {
         sql = "select " + String.join(", ", outputs) + " from " + from;
     }
 
-    private static boolean isNull(String mask) {
+    static boolean isNull(String mask) {
         return CharMatcher.anyOf("( )").trimFrom(mask).equals("null");
     }
 

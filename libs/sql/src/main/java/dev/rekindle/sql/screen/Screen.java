@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * what the {@link Screened#probe} reaches.
  */
 public final class Screen {
-    private static final String PREFIX = "rekindle_rule_";
+    static final String PREFIX = "rekindle_rule_";
     private static final int MAX_SUBSTITUTES = 200;
 
     private final Relations relations;
@@ -79,9 +79,7 @@ public final class Screen {
         }
         Multiset<String> parameters = HashMultiset.create();
         for (Token token : tokens) {
-            if (requireNonNullElse(token.name(), "").startsWith(PREFIX)) {
-                throw refusal("Names that begin with " + PREFIX + " are reserved.");
-            }
+            requireUnreserved(token);
             parameters.add(token.text().replaceFirst("^\\$0*", ""), token.kind() == Token.Kind.PARAMETER ? 1 : 0);
         }
         try {
@@ -100,11 +98,27 @@ public final class Screen {
                             screen.wrappedViews,
                             screen.ruled);
         } catch (NotFollowedException obstacle) {
-            throw new RekindleException(
-                    ErrorCode.QUERY_REJECTED,
-                    "Rekindle cannot follow %s, in the query or a view that it reads. Only an administrator may run SQL that it cannot follow."
-                            .formatted(obstacle.getMessage()));
+            throw unfollowed(obstacle);
         }
+    }
+
+    static void requireUnreserved(Token token) {
+        if (requireNonNullElse(token.name(), "").startsWith(PREFIX)) {
+            throw refusal("Names that begin with " + PREFIX + " are reserved.");
+        }
+    }
+
+    static RekindleException unfollowed(NotFollowedException obstacle) {
+        return new RekindleException(
+                ErrorCode.QUERY_REJECTED,
+                "Rekindle cannot follow %s, in the query or a view that it reads. Only an administrator may run SQL that it cannot follow."
+                        .formatted(obstacle.getMessage()));
+    }
+
+    static RekindleException zoneRefusal(TableName table, String setting) {
+        return refusal(
+                "You may not read %s with \"%s\" set: it could change what your rules show, and no mapping lists it in maySet."
+                        .formatted(table, setting));
     }
 
     public static RekindleException refusal(String reason) {
@@ -180,10 +194,8 @@ public final class Screen {
     }
 
     private void requireZoneProof(TableName table, TableRule rule) {
-        if (timeSetting != null && !ZoneProof.holdsFor(table, rule, relations)) {
-            throw refusal(
-                    "You may not read %s with \"%s\" set: it could change what your rules show, and no mapping lists it in maySet."
-                            .formatted(table, timeSetting));
+        if (timeSetting != null && !ZoneProof.holdsFor(table, rule, relations::outline)) {
+            throw zoneRefusal(table, timeSetting);
         }
     }
 

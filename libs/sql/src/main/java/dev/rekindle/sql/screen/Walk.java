@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds every relation and every column that a tree names. A name that stands for a common table is no relation. */
-final class Walk {
+public final class Walk {
     private static final int MAX_USES = 1_000;
     private static final int MAX_CONDITIONS = 200;
 
@@ -53,6 +53,12 @@ final class Walk {
     record Qualified(TableName table, List<From> nearest) {}
 
     private record Level(Select.Block block, List<Expression> orderBy, boolean sharesColumns) {}
+
+    Walk() {}
+
+    public static List<From.Named> relationsIn(Select select) {
+        return new Walk().select(select).uses.stream().map(Use::named).distinct().toList();
+    }
 
     Walk select(Select select) {
         List<Select.CommonTable> tables = select.with().tables();

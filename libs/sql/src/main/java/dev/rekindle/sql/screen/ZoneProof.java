@@ -1,5 +1,6 @@
 package dev.rekindle.sql.screen;
 
+import java.util.function.BiFunction;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
@@ -33,16 +34,16 @@ final class ZoneProof {
             position regexp_replace repeat replace right round rpad rtrim sha256 split_part starts_with string_to_array
             strpos substr substring sum translate trim trunc unnest upper""");
 
-    private final Relations relations;
+    private final BiFunction<String, String, @Nullable Outline> relations;
     private final Walk walk = new Walk();
     private final SetMultimap<String, Time> columns = HashMultimap.create();
     private final Set<String> tables = new HashSet<>();
 
-    private ZoneProof(Relations relations) {
+    private ZoneProof(BiFunction<String, String, @Nullable Outline> relations) {
         this.relations = relations;
     }
 
-    static boolean holdsFor(TableName table, TableRule rule, Relations relations) {
+    static boolean holdsFor(TableName table, TableRule rule, BiFunction<String, String, @Nullable Outline> relations) {
         try {
             return new ZoneProof(relations).holds(table, rule);
         } catch (NotFollowedException obstacle) {
@@ -74,7 +75,7 @@ final class ZoneProof {
     }
 
     private @Nullable Outline learn(@Nullable String schema, String name) {
-        Outline outline = relations.outline(schema == null ? Expression.Call.BUILT_IN : schema, name);
+        Outline outline = relations.apply(schema == null ? Expression.Call.BUILT_IN : schema, name);
         if (outline != null) {
             outline.columns().forEach(columns::put);
             tables.add(name);

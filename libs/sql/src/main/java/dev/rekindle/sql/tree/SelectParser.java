@@ -263,8 +263,22 @@ final class SelectParser {
         if (in.take("using")) {
             return new Join(kind, left, right, null, columnNames(), false);
         }
+        if (kind == Join.Kind.INNER && !in.at("on")) {
+            return crossed(left, right);
+        }
         in.expect("on");
         return new Join(kind, left, right, expression(), List.of(), false);
+    }
+
+    /** In MySQL a join needs no condition. It is then with the first item that follows, and the rest join to both. */
+    private From crossed(From left, From right) {
+        if (!(right instanceof Join next)) {
+            return new Join(Join.Kind.INNER, left, right, null, List.of(), false);
+        }
+        if (next.natural() || !next.using().isEmpty() || next.kind().compareTo(Join.Kind.LEFT) > 0) {
+            throw in.unexpected();
+        }
+        return new Join(next.kind(), crossed(left, next.left()), next.right(), next.on(), List.of(), false);
     }
 
     private From fromItem() {

@@ -1,0 +1,84 @@
+package dev.rekindle.sources;
+
+import dev.rekindle.core.Cancellation;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import dev.rekindle.core.ErrorCode;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import dev.rekindle.core.RekindleException;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import dev.rekindle.core.query.Source;
+import dev.rekindle.core.Threads;
+/** Gives one source's queries their turns and their threads, and cancels any that runs past its timeout. */
+public final class Dispatcher {
+    private final ScheduledExecutorService timer;
+    private final ExecutorService workers;
+    private final Admission admission;
+    private volatile Duration timeout;
+
+    public Dispatcher(SourceSettings settings) {
+        this.timer = Threads.timer("pool-" + settings.name());
+        this.workers = Executors.newCachedThreadPool(Threads.named("query-" + settings.name()));
+        this.admission = new Admission(settings.name(), settings.pool(), timer);
+        this.timeout = settings.queryTimeout();
+    }
+
+    /** The work may block. If it fails once it is cancelled, the cancellation is given as the reason. */
+    public CompletableFuture<Void> submit(Source.Lane lane, Cancellation cancellation, Runnable work) {
+        return admission
+                .enter(lane, cancellation)
+                .thenRunAsync(
+                        () -> {
+                            try {
+                                runInTime(cancellation, work);
+                            } finally {
+                                admission.leave(lane);
+                            }
+                        },
+                        workers);
+    }
+
+    /** For a step that may block, and takes no turn. */
+    public void execute(Runnable step) {
+        workers.execute(step);
+    }
+
+    public Future<?> everySecond(Runnable step) {
+        return timer.scheduleWithFixedDelay(step, 1, 1, SECONDS);
+    }
+
+    public void adjust(SourceSettings next) {
+        timeout = next.queryTimeout();
+        admission.limit(next.pool());
+    }
+
+    public int running() {
+        return admission.running();
+    }
+
+    public int waiting() {
+        return admission.waiting();
+    }
+
+    private void runInTime(Cancellation cancellation, Runnable work) {
+        long millis = timeout.toMillis();
+        ScheduledFuture<?> deadline = timer.schedule(
+                () -> cancellation.cancel(new RekindleException(
+                        ErrorCode.QUERY_TIMEOUT, "The query ran past its timeout of %d ms.".formatted(millis))),
+                millis,
+                MILLISECONDS);
+        try {
+            work.run();
+        } catch (RekindleException e) {
+            cancellation.throwIfCancelled();
+            throw e;
+        } finally {
+            deadline.cancel(false);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.rekindle.sources;
+
+import dev.rekindle.core.source.Dialect;
+import dev.rekindle.sources.jdbc.JdbcSource;
+import java.util.List;
+import java.nio.file.Path;
+import dev.rekindle.sources.jdbc.Product;
+import dev.rekindle.core.query.Source;
+/** A source as its owner has it: with its pool, whose settings can change. */
+public interface ManagedSource extends Source, AutoCloseable {
+    /** Connects only when it is first used. {@code drivers} is the folder of JDBC drivers. */
+    static ManagedSource open(SourceSettings settings, Path drivers) {
+        Dialect dialect = settings.address().url().dialect();
+        return dialect == Dialect.POSTGRESQL
+                ? new PostgresSource(settings)
+                : new JdbcSource(settings, dialect, Product.of(dialect, drivers));
+    }
+
+    /** For the same database and user. Queries that are running keep the settings that they began with. */
+    void adjust(SourceSettings next);
+
+    /** Whether nothing reads its position at intervals. */
+    default void setUnwatched(boolean unwatched) {}
+
+    /** Drops the sessions, and all that is remembered of statements. */
+    void forget();
+
+    /** What is wrong with its definition without stopping it from being cached. */
+    default List<String> warnings() {
+        return List.of();
+    }
+
+    int running();
+
+    int waiting();
+
+    /** How many queries have been sent to the source. */
+    long executions();
+
+    /** Queries under way still finish, and each then closes its session. The threads end once they are idle. */
+    @Override
+    void close();
+}

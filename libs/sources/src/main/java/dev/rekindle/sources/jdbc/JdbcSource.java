@@ -1,0 +1,108 @@
+package dev.rekindle.sources.jdbc;
+
+import dev.rekindle.core.Cancellation;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import dev.rekindle.core.source.Dialect;
+import dev.rekindle.sources.Dispatcher;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.LongAdder;
+import dev.rekindle.sources.ManagedSource;
+import java.util.Optional;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.core.access.Restrictions;
+import dev.rekindle.sources.SourceSettings;
+import dev.rekindle.core.tracking.Tracking;
+/** Runs queries through JDBC, within the source's pool, its budget for background work and its timeout. */
+public final class JdbcSource implements ManagedSource {
+    private final Dialect dialect;
+    private final Dispatcher dispatcher;
+    private final JdbcPool pool;
+    private final Future<?> idleCheck;
+    private final LongAdder executions = new LongAdder();
+    private volatile SourceSettings settings;
+
+    public JdbcSource(SourceSettings settings, Dialect dialect, Product product) {
+        this.settings = settings;
+        this.dialect = dialect;
+        this.dispatcher = new Dispatcher(settings);
+        this.pool = new JdbcPool(product, settings);
+        this.idleCheck = dispatcher.everySecond(pool::closeLongIdle);
+    }
+
+    @Override
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    @Override
+    public CompletableFuture<Void> run(Query query, Lane lane, Cancellation cancellation, Consumer<Execution> work) {
+        return withLease(query, lane, cancellation, lease -> {
+            executions.increment();
+            work.accept(new JdbcExecution(lease, query, settings));
+        });
+    }
+
+    @Override
+    public CompletableFuture<Screened> screen(Query query, Restrictions restrictions, Cancellation cancellation) {
+        CompletableFuture<Query> cleared = new CompletableFuture<>();
+        return withLease(
+                        query,
+                        Lane.READER,
+                        cancellation,
+                        lease -> cleared.complete(JdbcScreening.clear(lease.session(), query, restrictions)))
+                .thenApply(done -> new Screened(cleared.join(), alike -> Optional.empty()));
+    }
+
+    @Override
+    public Position position() {
+        throw Tracking.notStreamable();
+    }
+
+    @Override
+    public void rest() {
+        pool.renew();
+    }
+
+    @Override
+    public void adjust(SourceSettings next) {
+        settings = next;
+        pool.adjust(next);
+        dispatcher.adjust(next);
+    }
+
+    @Override
+    public void forget() {
+        pool.renew();
+    }
+
+    @Override
+    public int running() {
+        return dispatcher.running();
+    }
+
+    @Override
+    public int waiting() {
+        return dispatcher.waiting();
+    }
+
+    @Override
+    public long executions() {
+        return executions.sum();
+    }
+
+    @Override
+    public void close() {
+        idleCheck.cancel(false);
+        pool.close();
+    }
+
+    private CompletableFuture<Void> withLease(Query query, Lane lane, Cancellation cancellation, Consumer<Lease> work) {
+        return dispatcher.submit(lane, cancellation, () -> {
+            String zone = ClientSettings.zoneIn(query.settings());
+            try (Lease lease = new Lease(pool, dialect, zone, cancellation, dispatcher::execute)) {
+                work.accept(lease);
+            }
+        });
+    }
+}
