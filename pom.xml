@@ -19,6 +19,7 @@
     <module>libs/catalog</module>
     <module>libs/access</module>
     <module>libs/datasets</module>
+    <module>libs/logs</module>
     <module>libs/runtime</module>
     <module>cache-service</module>
     <module>invalidation-service</module>
@@ -112,6 +113,11 @@
       <dependency>
         <groupId>dev.rekindle</groupId>
         <artifactId>rekindle-datasets</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rekindle</groupId>
+        <artifactId>rekindle-logs</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

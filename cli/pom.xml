@@ -18,6 +18,14 @@
       <artifactId>rekindle-client</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.rekindle</groupId>
+      <artifactId>rekindle-logs</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.rekindle</groupId>
+      <artifactId>rekindle-sources</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -49,6 +57,8 @@
             <bannedDependencies>
               <includes combine.children="append">
                 <include>dev.rekindle:rekindle-client</include>
+                <include>dev.rekindle:rekindle-logs</include>
+                <include>dev.rekindle:rekindle-sources</include>
               </includes>
             </bannedDependencies>
           </rules>

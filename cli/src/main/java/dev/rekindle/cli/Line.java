@@ -1,5 +1,8 @@
 package dev.rekindle.cli;
 
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -11,6 +14,19 @@ final class Line {
     private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
     private Line() {}
+
+    /** The start of some SQL, on one line. */
+    static String brief(String sql) {
+        return Ascii.truncate(CharMatcher.whitespace().trimAndCollapseFrom(sql, ' '), 160, "...");
+    }
+
+    static String seconds(double seconds) {
+        return String.format(Locale.ROOT, seconds < 10 ? "%.3f s" : "%.1f s", seconds);
+    }
+
+    static String percent(long part, long whole) {
+        return Math.round(100.0 * part / Math.max(1, whole)) + "%";
+    }
 
     static void print(@Nullable Object... cells) {
         System.out.println(Stream.of(cells)

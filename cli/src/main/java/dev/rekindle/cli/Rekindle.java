@@ -27,6 +27,8 @@ import picocli.CommandLine.ScopeType;
             Get.class,
             Delete.class,
             Audit.class,
+            ListHistory.class,
+            Advise.class,
             JobRuns.class,
             Doctor.class,
             Tokens.class,

@@ -1,0 +1,117 @@
+package dev.rekindle.cli;
+
+import dev.rekindle.sources.wire.Address;
+import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.Cancellation;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import dev.rekindle.logs.workload.Estimate;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import dev.rekindle.logs.workload.LoggedQuery;
+import com.google.common.collect.Maps;
+import java.nio.file.Path;
+import dev.rekindle.sources.PostgresSource;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.logs.read.Skip;
+import dev.rekindle.core.query.Source;
+import dev.rekindle.sources.SourceSettings;
+import dev.rekindle.core.source.SourceUrl;
+import java.util.stream.Stream;
+import com.google.common.base.Strings;
+import java.time.ZoneId;
+import static java.util.Objects.requireNonNullElse;
+import java.util.concurrent.CompletionException;
+import dev.rekindle.logs.workload.Workload;
+/** Estimates the gain from a database's logs. It has the source analyse their queries, and runs none of them. */
+final class LogAdvice {
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
+    private static final int MAX_ROW_SIZE = 1 << 20;
+
+    private LogAdvice() {}
+
+    static void print(String login, List<Path> files, LogOptions logs, int top) throws IOException {
+        for (Path file : files) {
+            if (!Files.isRegularFile(file)) {
+                throw new IOException(file + " is not a regular file. The estimate reads each log twice.");
+            }
+        }
+        SourceUrl url = SourceUrl.parse(login);
+        Address address = url.password().isEmpty()
+                ? new Address(url, () -> Strings.nullToEmpty(System.getenv("PGPASSWORD")))
+                : Address.of(url);
+        try (PostgresSource source = new PostgresSource(new SourceSettings(
+                "source", address, address, SourceSettings.DEFAULT_BOUND, TIMEOUT, MAX_ROW_SIZE, SourceSettings.Pool.DEFAULT))) {
+            analyse(source, new Query("source", "select 1"));
+            Workload workload = logs.read(files);
+            Workload.Selection selection = workload.select(url.database());
+            LogOptions.printFound(workload, selection);
+            LogOptions.printSkipped(selection);
+            ZoneId zone = requireNonNullElse(logs.zone, ZoneId.systemDefault());
+            Estimate estimate = new Estimate(selection, query -> analyse(source, asLogin(query)), zone);
+            for (Path file : files) {
+                logs.read(file, estimate.sink());
+            }
+            long reads = selection.reads() - selection.skipped().getOrDefault(Skip.OTHER_DATABASE, 0L);
+            print(estimate, workload, reads, top);
+            printAssumptions(estimate, url.user(), zone);
+        } catch (RekindleException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    /** The login need not be able to take the log's roles. */
+    private static Query asLogin(LoggedQuery query) {
+        return new Query("source", query.sql(), query.params(), Maps.filterKeys(query.settings(), name -> !name.equals("role")));
+    }
+
+    private static Cacheability analyse(Source source, Query query) {
+        CompletableFuture<Cacheability> found = new CompletableFuture<>();
+        try {
+            source.run(query, Source.Lane.READER, new Cancellation(), run -> found.complete(run.cacheability()))
+                    .join();
+            return found.join();
+        } catch (CompletionException e) {
+            throw RekindleException.of(e);
+        }
+    }
+
+    private static void print(Estimate estimate, Workload workload, long reads, int top) {
+        Estimate.Gain least = estimate.least();
+        Estimate.Gain most = estimate.most();
+        Line.print("Cacheable: %d of %d reads".formatted(estimate.cacheableReads(), reads));
+        Line.print("Estimated hits: %d to %d (%s to %s)"
+                .formatted(least.hits(), most.hits(), Line.percent(least.hits(), reads), Line.percent(most.hits(), reads)));
+        Line.print(
+                workload.timedReads() == 0
+                        ? "The time saved is unknown, since the log has no durations. Set log_min_duration_statement = 0."
+                        : "Estimated source time saved: %s to %s".formatted(Line.seconds(least.seconds()), Line.seconds(most.seconds())));
+        List<Estimate.Uncached> uncached = estimate.uncached(top);
+        if (!uncached.isEmpty()) {
+            Line.print("The costliest queries that would not be cached:");
+        }
+        uncached.forEach(query -> Advise.printUncached(query.seconds(), query.reads(), query.reason(), query.explanation(), query.sql()));
+        var drops = estimate.drops(top);
+        if (!drops.isEmpty()) {
+            Line.print("Results dropped at most, by the table that was written:");
+        }
+        drops.forEach(table -> Line.print("  %d %s".formatted(table.getValue(), table.getKey())));
+    }
+
+    private static void printAssumptions(Estimate estimate, String user, ZoneId zone) {
+        Line.print("Assumed:");
+        Stream.of(
+                        "For the lower figure, each write drops every result that reads its table; for the upper, none does."
+                                + " Rekindle drops a result only if a change meets its columns and rows.",
+                        estimate.writes() == 0
+                                ? "The log shows no writes, so the figures agree. If it keeps only slow statements, both are too high."
+                                : "The log's %d writes are all there were. %d of them name no table, and drop nothing here; nor do triggers."
+                                        .formatted(estimate.writes(), estimate.unknownWrites()),
+                        "A hit saves its query's mean duration. Every result fits in the cache, and nothing is warmed.",
+                        "Database users share no results, and all of a user's sessions do, if their logged settings agree.",
+                        "Queries were analysed as %s, against today's definitions. Days begin in %s.".formatted(user, zone))
+                .forEach(line -> Line.print("  - " + line));
+    }
+}
