@@ -67,7 +67,7 @@ final class PlainRow {
     }
 
     void set(Column column, String text) {
-        cells[column.ordinal()] = CharMatcher.whitespace().trimFrom(text);
+        cells[column.ordinal()] = text.isEmpty() ? text : CharMatcher.whitespace().trimFrom(text);
     }
 
     /** Sets it from the parser's present value. */
@@ -88,7 +88,7 @@ final class PlainRow {
         require(micros != Execution.UNKNOWN, line, Column.MILLIS, "milliseconds such as 1234.5");
         require(count != Execution.UNKNOWN, line, Column.COUNT, "a count");
         List<@Nullable String> params = new ArrayList<>();
-        if (!cut) {
+        if (!cut && !cell(Column.PARAMS).isEmpty()) {
             json(line, Column.PARAMS, JsonNode::isArray, "a JSON array").forEach(value -> params.add(text(value)));
         }
         return new Execution(
@@ -102,7 +102,7 @@ final class PlainRow {
     }
 
     private Session session(long line) throws IOException {
-        Session session = new Session(false).as(cell(Column.USER), cell(Column.DATABASE));
+        Session session = new Session(false, cell(Column.USER), cell(Column.DATABASE));
         json(line, Column.SETTINGS, JsonNode::isObject, "a JSON object")
                 .forEachEntry((name, value) -> session.set(Ascii.toLowerCase(name), text(value), false));
         return session;

@@ -24,7 +24,7 @@ final class PostgresMessages {
     record Message(String backend, String user, String database, long second, String text, boolean cut) {}
 
     private static final class Backend {
-        final Session session = new Session(false);
+        Session session = new Session(false, "", "");
         @Nullable Execution awaitingValues;
         @Nullable String bound;
         @Nullable String boundValues;
@@ -47,7 +47,7 @@ final class PostgresMessages {
             var login = LOGIN.matcher(text);
             if (login.find()) {
                 Backend backend = backendOf(message);
-                backend.session.as(login.group(1), login.group(2));
+                backend.session = backend.session.as(login.group(1), login.group(2));
                 reweigh(backend);
             }
             return;
@@ -102,7 +102,6 @@ final class PostgresMessages {
                 release(backend, false);
             }
         } else {
-            backend.session.awaitDuration(null);
             backend.bound = text.startsWith("bind ", at) ? text.substring(colon + 2) : null;
             backend.boundValues = null;
         }
@@ -112,7 +111,7 @@ final class PostgresMessages {
     private Backend backendOf(Message message) {
         Backend backend = backends.computeIfAbsent(message.backend(), unused -> new Backend());
         release(backend, false);
-        backend.session.as(message.user(), message.database());
+        backend.session = backend.session.as(message.user(), message.database());
         return backend;
     }
 

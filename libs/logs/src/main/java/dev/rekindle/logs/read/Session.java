@@ -4,19 +4,24 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import java.util.function.LongConsumer;
-/** One connection in a log, with what it has set so far. A user or a database that the log does not name is empty. */
+/**
+ * One connection in a log, with what it has set so far. A user or a database that the log does not name is empty. Once it has
+ * been given to a sink, only the sink's thread may change it.
+ */
 public final class Session {
     private static final int MAX_SETTINGS = 32;
     private static final int MAX_VALUE = 1_000;
 
     private final boolean mysql;
-    private String user = "";
-    private String database = "";
+    private final String user;
+    private final String database;
     private Map<String, String> lasting = Map.of();
     private Map<String, String> settings = Map.of();
     private @Nullable LongConsumer awaitingDuration;
 
-    Session(boolean mysql) {
+    Session(boolean mysql, String user, String database) {
+        this.user = user;
+        this.database = database;
         this.mysql = mysql;
     }
 
@@ -62,20 +67,13 @@ public final class Session {
 
     /** What is empty stays as it was. Another user or database means that the process id has been used again. */
     Session as(String nextUser, String nextDatabase) {
-        if (differs(user, nextUser) || differs(database, nextDatabase)) {
-            resetAll(true);
-        }
-        user = nextUser.isEmpty() ? user : nextUser;
-        database = nextDatabase.isEmpty() ? database : nextDatabase;
-        return this;
+        boolean same = (nextUser.isEmpty() || nextUser.equals(user)) && (nextDatabase.isEmpty() || nextDatabase.equals(database));
+        return same ? this : new Session(mysql, nextUser, nextDatabase);
     }
 
+    /** Roughly its bytes. It may be called while another thread changes the settings. */
     int weight() {
         return 200 + user.length() + database.length() + settings.size() * MAX_VALUE;
-    }
-
-    private static boolean differs(String known, String next) {
-        return !known.isEmpty() && !next.isEmpty() && !known.equals(next);
     }
 
     private static Map<String, String> with(Map<String, String> before, String name, @Nullable String value) {

@@ -97,7 +97,7 @@ final class SlowLog {
     /** An entry with no statement left, such as an administrator command, stands as a USE. */
     private void end() throws IOException {
         if (open) {
-            Session session = new Session(true).as(user, database);
+            Session session = new Session(true, user, database);
             String text = sql.isEmpty() ? "use" : sql.toString();
             long time = second == Execution.UNKNOWN ? headerTime() : second;
             sink.executed(new Execution(session, text, List.of(), cut ? Skip.TOO_LONG : null, time, micros, 1));
