@@ -72,6 +72,7 @@ secretFiles: {}
 # Any other setting, for every service. These override what the chart works out. ${NAME} reads an environment variable.
 settings: {}
 #  rekindle.audit.retention: 30d
+#  rekindle.history.retention: 60d
 
 # As in a container's spec, for every service. Environment variables override settings.
 env: []

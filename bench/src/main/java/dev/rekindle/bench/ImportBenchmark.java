@@ -70,7 +70,7 @@ final class ImportBenchmark implements Benchmark {
         String report = rekindle(endpoint, "history", "import", "shop", file.toString());
         figures.add(Figure.of("import of " + name, rate(start), "MB/s").atLeast(100));
         Preconditions.checkState(
-                report.contains("Statements: %d, of which %d are reads".formatted(statements, statements / 5 * 4)),
+                report.contains("with %d statements, of which %d are reads".formatted(statements, statements / 5 * 4)),
                 "the import miscounted: %s",
                 report);
     }

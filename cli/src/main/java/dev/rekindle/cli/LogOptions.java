@@ -72,7 +72,7 @@ final class LogOptions {
     }
 
     static void printFound(Workload workload, Workload.Selection selection) {
-        Line.print("Statements: %d, of which %d are reads".formatted(selection.statements(), selection.reads()));
+        Line.print("Executions: %d, with %d statements, of which %d are reads".formatted(workload.executions(), selection.statements(), selection.reads()));
         workload.period()
                 .ifPresent(period -> Line.print("Period: " + period.lowerEndpoint() + " to " + period.upperEndpoint()));
         if (workload.timedReads() > 0) {

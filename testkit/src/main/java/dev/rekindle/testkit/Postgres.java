@@ -109,6 +109,11 @@ public final class Postgres implements AutoCloseable {
         executeAndClose(connect(), sql);
     }
 
+    /** A text file, by its path in the data directory. */
+    public String readFile(String path) {
+        return Unchecked.get(() -> Files.readString(data.resolve(path)));
+    }
+
     public void executeAsSuperuser(String sql) {
         executeAndClose(connectAsSuperuser(), sql);
     }

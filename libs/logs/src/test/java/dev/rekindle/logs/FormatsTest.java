@@ -1,5 +1,9 @@
 package dev.rekindle.logs;
 
+import dev.rekindle.logs.workload.LoggedQuery;
+import dev.rekindle.logs.workload.Workload;
+import static org.assertj.core.api.Assertions.tuple;
+import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.params.provider.CsvSource;
 import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -63,7 +67,12 @@ class FormatsTest {
                 """);
 
         assertThat(Logs.lines(selection))
-                .containsExactly("1 : select ';' [] {}", "1 : select $1 [two] {}", "1 ana: select $1 [one] {}".toString()) ;
+                .containsExactlyInAnyOrder("1 : select ';' [] {}", "1 : select $1 [two] {}", "1 ana: select $1 [one] {}");
+        assertThat(selection.queries())
+                .extracting(LoggedQuery::user, LoggedQuery::meanMicros)
+                .contains(tuple("ana", 1_000L), tuple("", 2_000L));
+        assertThat(selection.skipped())
+                .isEqualTo(Map.of(Skip.WRITE, 1L, Skip.OTHER, 2L, Skip.MISSING_PARAMETERS, 1L, Skip.FROM_REKINDLE, 1L));
     }
 
     @Test
@@ -121,7 +130,15 @@ class FormatsTest {
             assertThat(selection.queries().get(0).meanMicros()).isEqualTo(2_500);
             assertThat(Logs.slotOf(selection.queries().get(0))).isEqualTo(NINE);
         }
-        assertThat(Logs.read(text.getBytes(ISO_8859_1), LogReader.USUAL, 9).select(null).queries()).isEmpty();
+    }
+
+    @Test
+    void textInAnotherEncodingIsTakenOnlyIfThatIsNamed() throws IOException {
+        byte[] file = "sql\nselect 'é'".getBytes(ISO_8859_1);
+
+        assertThat(Logs.read(file, LogReader.USUAL, 9).select(null).skipped()).containsOnlyKeys(Skip.NOT_TEXT);
+        assertThat(Logs.lines(Logs.read(file, new LogReader(ISO_8859_1, null, null), 9).select(null)))
+                .containsExactly("1 : select 'é' [] {}");
     }
 
     @ParameterizedTest

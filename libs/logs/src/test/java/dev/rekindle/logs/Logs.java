@@ -1,6 +1,8 @@
 package dev.rekindle.logs;
 
 import java.io.ByteArrayInputStream;
+import dev.rekindle.logs.workload.Workload;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;

@@ -1,5 +1,11 @@
 package dev.rekindle.logs;
 
+import dev.rekindle.logs.workload.Workload;
+import static org.assertj.core.api.Assertions.entry;
+import java.util.zip.GZIPOutputStream;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.util.Arrays;
 import org.junit.jupiter.api.BeforeAll;
 import java.io.ByteArrayOutputStream;

@@ -1,5 +1,6 @@
 package dev.rekindle.logs;
 
+import dev.rekindle.logs.workload.Workload;
 import java.io.IOException;
 import dev.rekindle.logs.read.LogReader;
 import dev.rekindle.logs.workload.LoggedQuery;

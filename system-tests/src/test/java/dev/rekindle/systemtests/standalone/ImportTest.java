@@ -1,5 +1,6 @@
 package dev.rekindle.systemtests.standalone;
 
+import static dev.rekindle.systemtests.standalone.Run.rekindle;
 import dev.rekindle.testkit.Answer;
 import dev.rekindle.testkit.Endpoint;
 import java.nio.file.Files;
@@ -58,7 +59,8 @@ class ImportTest {
                     () -> Json.read(admin.get("/v1/runs?subject=shop").body()).findValuesAsText("state"),
                     states -> Set.copyOf(states).equals(Set.of("succeeded")));
 
-            Answer own = admin.as("ana").awaitHit(Question.of("select sum(amount) from sales"));
+            Answer own = admin.as("ana").ask(Question.of("select sum(amount) from sales"));
+            assertThat(own.isHit()).isTrue();
             assertThat(own.outcome()).isEqualTo(new Outcome.Rows("[[4]]"));
             assertThat(admin.ask(Question.of("select max(amount) from sales")).isHit()).isTrue();
             assertThat(postgres.calls("min\\(amount|^SELECT pg_advisory_lock|^DELETE")).isZero();

@@ -174,8 +174,13 @@ public record HistoryEntry(
         return new HistoryEntry(id, shape, key, query, kept, usage, cost, asked, imported, dropped);
     }
 
-    HistoryEntry since(Instant time) {
-        Imported recent = new Imported(imported.dated().since(time), imported.undated());
+    /** An old log's rhythm is worth having, so imported reads are cut off from their own end. */
+    HistoryEntry within(Duration retention) {
+        Instant time = lastRead().minus(retention);
+        Timeline dated = imported.dated();
+        Imported recent = dated.size() == 0
+                ? imported
+                : new Imported(dated.since(dated.start(dated.size() - 1).minus(retention)), imported.undated());
         return new HistoryEntry(
                 id, shape, key, query, readers, usage, cost, asked.since(time), recent, dropped.since(time));
     }

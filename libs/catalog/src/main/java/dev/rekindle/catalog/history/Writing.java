@@ -42,7 +42,7 @@ final class Writing {
             EntryTable.Stored before = stored.get(kept.id());
             HistoryEntry entry = before == null ? kept : before.entry().then(kept);
             saved += kept.usage().spared() * entry.cost().micros();
-            next.put(entry.id(), entry.since(entry.lastRead().minus(retention)));
+            next.put(entry.id(), entry.within(retention));
         }
         next.replaceAll((id, entry) -> entry.withDrops(part.dropsByKey.getOrDefault(entry.key(), Timeline.EMPTY)));
         EntryTable.put(handle, next.values(), stored, now);

@@ -175,7 +175,7 @@ abstract class HistoryContract {
         history.addImported("shop", "first", log);
         history.addImported("shop", "first", log);
         history.addImported("shop", "first", List.of(imported("ana", MONDAY.plusSeconds(3_600), 1)));
-        write(MONDAY, log(reads("a", "ana", Usage.ofHits(10))));
+        write(MONDAY.plus(Duration.ofDays(90)), log(reads("a", "ana", Usage.ofHits(10))));
 
         assertThat(entries(null)).extracting(HistoryEntry::reads).containsExactly(16L);
         assertThat(history.addImported("shop", "older", log)).isFalse();

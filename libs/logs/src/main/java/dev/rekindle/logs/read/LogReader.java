@@ -33,6 +33,10 @@ public record LogReader(Charset encoding, @Nullable ZoneId zone, @Nullable Strin
 
     /** @throws IOException also if the content cannot be understood, with a message for the user */
     public LogFormat read(InputStream file, Execution.Sink sink) throws IOException {
+        return Pipe.run(piped -> parse(file, piped), sink);
+    }
+
+    private LogFormat parse(InputStream file, Execution.Sink sink) throws IOException {
         try (InputStream text = new BufferedInputStream(inUtf8(unzipped(file)), HEAD)) {
             String head = new String(peek(text, HEAD), ISO_8859_1);
             if (head.chars().limit(1_000).filter(c -> c < '\t').count() > 3) {

@@ -5,6 +5,8 @@ import java.util.regex.Pattern;
 /** Reads numbers as logs and spreadsheets write them. */
 final class Numbers {
     private static final long MAX = 1_000_000_000_000L;
+    private static final CharMatcher DIGITS = CharMatcher.inRange('0', '9');
+    private static final CharMatcher DECIMAL = DIGITS.or(CharMatcher.is('.'));
     private static final CharMatcher GROUPING = CharMatcher.whitespace().or(CharMatcher.anyOf("'\u2019"));
     private static final Pattern THOUSANDS = Pattern.compile("[1-9]\\d{0,2}([.,]\\d{3})+");
 
@@ -33,12 +35,13 @@ final class Numbers {
      * 1,234 and 1.234 are thousands. Otherwise 1,234 could be either, and is not read.
      */
     static long ofCell(String cell, int scale) {
-        if (cell.chars().allMatch(c -> Times.isDigit((char) c))) {
+        int point = cell.indexOf('.');
+        if ((scale > 0 ? DECIMAL : DIGITS).matchesAllOf(cell) && point == cell.lastIndexOf('.') && point != 0) {
             return scaled(cell, 0, scale);
         }
         String text = GROUPING.removeFrom(cell);
         int comma = text.lastIndexOf(',');
-        int point = text.lastIndexOf('.');
+        point = text.lastIndexOf('.');
         if ((comma >= 0) != (point >= 0) && (comma >= 0 || scale == 0) && THOUSANDS.matcher(text).matches()) {
             if (scale > 0 && comma == text.indexOf(',')) {
                 return Execution.UNKNOWN;

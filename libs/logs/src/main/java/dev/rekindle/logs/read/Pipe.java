@@ -1,5 +1,7 @@
 package dev.rekindle.logs.read;
 
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.ArrayList;
 import java.util.concurrent.BlockingQueue;

@@ -36,7 +36,7 @@ final class PlainJson {
             }
         });
         if (!found.getPlain()) {
-            throw new IOException("No line is a JSON object with the key \"sql\". Give one whole object on each line.");
+            throw new IOException("No line is a JSON object with the key \"sql\". Give one whole object on each line, and --encoding if it is not UTF-8.");
         }
     }
 }

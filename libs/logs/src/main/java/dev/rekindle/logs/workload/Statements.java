@@ -35,6 +35,9 @@ final class Statements implements Execution.Sink {
     }
 
     interface Listener {
+        /** Comes before the statements of each execution. */
+        default void executed(long count) {}
+
         /** Returns who is to hear of its duration, should that be logged later. */
         @Nullable
         LongConsumer read(Read read);
@@ -56,6 +59,7 @@ final class Statements implements Execution.Sink {
         String sql = execution.sql();
         Session session = execution.session();
         session.awaitDuration(null);
+        listener.executed(execution.count());
         boolean timed = false;
         for (int from = 0; from < sql.length() && execution.count() > 0; from = sketch.next) {
             sketch.scan(sql, from, session.isMysql());

@@ -23,6 +23,7 @@ public final class Workload {
     private final Counting counting = new Counting();
     private final Map<Skip, Long> skipped = new EnumMap<>(Skip.class);
     private final Map<String, LongAdder> readsByDatabase = new HashMap<>();
+    private long executions;
     private long reads;
     private long timedReads;
     private double readMicros;
@@ -95,6 +96,11 @@ public final class Workload {
                 : Optional.of(Range.closed(Instant.ofEpochSecond(first), Instant.ofEpochSecond(last)));
     }
 
+    /** Each may have held several statements. */
+    public long executions() {
+        return executions;
+    }
+
     /** How many reads have a duration. */
     public long timedReads() {
         return timedReads;
@@ -117,6 +123,11 @@ public final class Workload {
     }
 
     private final class Counting implements Statements.Listener {
+        @Override
+        public void executed(long count) {
+            executions += count;
+        }
+
         @Override
         public @Nullable LongConsumer read(Statements.Read read) {
             Execution execution = read.execution();
