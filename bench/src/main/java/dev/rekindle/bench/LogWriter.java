@@ -1,14 +1,16 @@
 package dev.rekindle.bench;
 
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.time.Instant;
-import java.util.List;
+
+import java.io.IOException;
 import java.io.OutputStream;
-import java.util.stream.Stream;
+import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.SplittableRandom;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+
 /** Writes a week of a database's statements as a log: eight reads of three tables for each two writes. */
 final class LogWriter {
     static final String SCHEMA = """
@@ -18,7 +20,8 @@ final class LogWriter {
 
     private static final int DASHBOARD_QUERIES = 3_000;
     private static final long MONDAY = 1_893_974_400;
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").withZone(ZoneOffset.UTC);
     private static final String WRITE = "INSERT INTO sales VALUES (3, 17, ?, '2030-01-07', 19.90)";
     private static final List<String> READS = List.of(
             "SELECT sum(amount) FROM sales WHERE customer = ?",
@@ -104,12 +107,15 @@ final class LogWriter {
                                 + (bound ? "\",\"detail\":\"" + detail : "")
                                 + "\",\"application_name\":\"Metabase\",\"backend_type\":\"client backend\",\"query_id\":0}";
                     case MYSQL_SLOW ->
-                        "# User@Host: bi[bi] @  [10.0.0.7]\n# Thread_id: " + process + "  Schema: shop  QC_hit: No\n# Query_time: 0."
-                                + millis + "  Lock_time: 0.000010  Rows_sent: 1  Rows_examined: 100\nSET timestamp=" + second
+                        "# User@Host: bi[bi] @  [10.0.0.7]\n# Thread_id: " + process
+                                + "  Schema: shop  QC_hit: No\n# Query_time: 0."
+                                + millis + "  Lock_time: 0.000010  Rows_sent: 1  Rows_examined: 100\nSET timestamp="
+                                + second
                                 + ";\n" + text + ";";
                     case CSV -> time + ",bi," + millis + ",\"" + text + '"';
                     case JSON_LINES ->
-                        "{\"time\":\"" + time + "\",\"user\":\"bi\",\"duration_ms\":" + millis + ",\"sql\":\"" + text + "\"}";
+                        "{\"time\":\"" + time + "\",\"user\":\"bi\",\"duration_ms\":" + millis + ",\"sql\":\"" + text
+                                + "\"}";
                 });
         out.append('\n');
     }

@@ -1,9 +1,10 @@
 package dev.rekindle.catalog;
 
 import dev.rekindle.catalog.repository.Database;
-import java.util.Map;
 import dev.rekindle.testkit.Postgres;
 import java.net.URI;
+import java.util.Map;
+
 /** A PostgreSQL server for this module's tests, which lasts until the JVM exits. */
 public final class EmptyRepository {
     private static final Postgres POSTGRES = Postgres.start();

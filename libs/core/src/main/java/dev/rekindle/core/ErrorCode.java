@@ -54,7 +54,14 @@ public enum ErrorCode {
     /** Whether it is about one query or its caller, so that another query may still succeed. */
     public boolean isFaultOfTheQuery() {
         return switch (this) {
-            case INVALID_REQUEST, QUERY_REJECTED, WRITE_REFUSED, UNSUPPORTED, ACCESS_DENIED, UNKNOWN_SOURCE, REQUEST_TOO_LARGE, RESULT_TOO_LARGE -> true;
+            case INVALID_REQUEST,
+                    QUERY_REJECTED,
+                    WRITE_REFUSED,
+                    UNSUPPORTED,
+                    ACCESS_DENIED,
+                    UNKNOWN_SOURCE,
+                    REQUEST_TOO_LARGE,
+                    RESULT_TOO_LARGE -> true;
             default -> false;
         };
     }

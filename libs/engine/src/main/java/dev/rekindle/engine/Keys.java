@@ -147,7 +147,8 @@ final class Keys {
                     CacheKey key = CacheKey.of(run, statement.normalForm()).on(source.identity());
                     CacheKey subject = run.clearance() == null
                             ? key
-                            : CacheKey.of(run.assumingNothing(), statement.normalForm()).on(source.identity());
+                            : CacheKey.of(run.assumingNothing(), statement.normalForm())
+                                    .on(source.identity());
                     Keyed made = new Keyed(run, key, shapeOf(statement, dialect), subject.digest());
                     keyed.put(asked, made);
                     return made;

@@ -20,6 +20,7 @@ import dev.rekindle.core.event.Event;
 import dev.rekindle.core.event.EventSink;
 import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Freshness;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Request;
 import dev.rekindle.core.query.Source;

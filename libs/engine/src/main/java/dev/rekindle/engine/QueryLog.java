@@ -1,29 +1,31 @@
 package dev.rekindle.engine;
 
-import java.util.ArrayList;
-import dev.rekindle.core.query.Asker;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.rekindle.core.query.CacheKey;
-import dev.rekindle.core.query.Cacheability;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.rekindle.core.Labels;
+import dev.rekindle.core.Threads;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.event.EventSink;
+import dev.rekindle.core.query.Asker;
+import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Form;
-import dev.rekindle.core.Labels;
-import java.util.List;
-import java.util.concurrent.atomic.LongAdder;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import java.util.Map;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Request;
-import java.util.concurrent.ScheduledExecutorService;
-import dev.rekindle.core.Threads;
-import java.util.UUID;
 import dev.rekindle.core.query.Usage;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Counts one source's reads by key, and reports them off the request path. A read is counted without its query if that is
  * past the log's limits, or may hold what is never stored.

@@ -1,18 +1,20 @@
 package dev.rekindle.engine;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ObjectArrays;
+import dev.rekindle.core.Labels;
+import dev.rekindle.core.event.Event;
 import dev.rekindle.core.query.Asker;
 import dev.rekindle.core.query.Cacheability;
-import dev.rekindle.core.event.Event;
-import dev.rekindle.core.Labels;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Request;
+import dev.rekindle.core.query.Usage;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
-import dev.rekindle.core.query.Query;
-import dev.rekindle.core.query.Request;
-import static java.util.Objects.requireNonNull;
-import com.google.common.collect.ObjectArrays;
-import dev.rekindle.core.query.Usage;
+
 /** One key's reads since the last report. A hit takes no lock, and adds to one counter. */
 final class Tally {
     /** More callers than this are counted without their names. */
@@ -92,7 +94,8 @@ final class Tally {
                         keyed.query().clearance() == null ? null : asked,
                         askers,
                         usage,
-                        resultBytes, usage.bypasses() > 0 ? bypass : null));
+                        resultBytes,
+                        usage.bypasses() > 0 ? bypass : null));
     }
 
     /** Whether callers who had stopped asking kept others from being named, before the last drain. */

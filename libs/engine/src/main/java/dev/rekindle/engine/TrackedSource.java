@@ -1,8 +1,8 @@
 package dev.rekindle.engine;
 
-import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.coherence.FillToken;
 import dev.rekindle.core.coherence.Ledger;
+import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Source;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;

@@ -1,15 +1,17 @@
 package dev.rekindle.systemtests.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.rekindle.testkit.Endpoint;
-import java.util.stream.IntStream;
+import dev.rekindle.testkit.Patience;
+import io.restassured.path.json.JsonPath;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.rekindle.testkit.Patience;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.restassured.path.json.JsonPath;
+import org.junit.jupiter.api.io.TempDir;
+
 class HistoryTest extends OnCluster {
     @TempDir
     Path directory;
@@ -56,7 +58,11 @@ class HistoryTest extends OnCluster {
 
             FIRST.delete("User", "noted-a");
             assertThat(history(FIRST, source).prettify()).contains("noted-b").doesNotContain("noted-a");
-            as(FIRST).body(Map.of("source", source.name, "tables", List.of("noted"))).post("/v1/purge").then().statusCode(204);
+            as(FIRST)
+                    .body(Map.of("source", source.name, "tables", List.of("noted")))
+                    .post("/v1/purge")
+                    .then()
+                    .statusCode(204);
             assertThat(stored("from noted")).isZero();
             FIRST.delete("Grant", "noted");
         }
@@ -82,7 +88,10 @@ class HistoryTest extends OnCluster {
             assertThat(imported.getList("results.reason")).containsExactly("never-stored", null);
             Patience.until(
                     "the read is counted",
-                    () -> as(FIRST).get("/v1/advice?source=" + source.name).asString().contains("\"never-stored\":1"));
+                    () -> as(FIRST)
+                            .get("/v1/advice?source=" + source.name)
+                            .asString()
+                            .contains("\"never-stored\":1"));
             assertThat(stored("hush")).isZero();
             assertThat(stored("open'', ward")).isEqualTo(1);
         }
@@ -101,6 +110,7 @@ class HistoryTest extends OnCluster {
     }
 
     private static long stored(String text) {
-        return CLUSTER.repository().number("SELECT count(*) FROM rekindle_history WHERE document ILIKE '%" + text + "%'");
+        return CLUSTER.repository()
+                .number("SELECT count(*) FROM rekindle_history WHERE document ILIKE '%" + text + "%'");
     }
 }

@@ -1,19 +1,21 @@
 package dev.rekindle.catalog.history;
 
-import dev.rekindle.core.query.Asker;
-import dev.rekindle.core.coherence.Drop;
-import dev.rekindle.core.event.Event;
-import java.util.HashMap;
-import java.time.Instant;
+import static java.util.Objects.requireNonNull;
+
 import dev.rekindle.core.Labels;
-import java.util.List;
+import dev.rekindle.core.coherence.Drop;
+import dev.rekindle.core.coherence.Verdict;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.query.Asker;
+import dev.rekindle.core.query.Usage;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.rekindle.core.coherence.Verdict;
-import java.time.ZoneOffset;
-import static java.util.Objects.requireNonNull;
-import dev.rekindle.core.query.Usage;
+
 /** Events that are yet to be written to the history, added up in memory. It is not thread-safe. */
 public final class Arrivals {
     private static final int DROP_WEIGHT = 200;

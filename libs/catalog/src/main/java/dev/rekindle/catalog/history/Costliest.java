@@ -1,13 +1,14 @@
 package dev.rekindle.catalog.history;
 
-import java.util.Comparator;
 import com.google.common.collect.Comparators;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Usage;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.rekindle.core.query.Query;
-import dev.rekindle.core.query.Usage;
+
 /** Finds the queries in a history that keep a source busiest. Those that differ only in their literals count as one. */
 public final class Costliest {
     private final Map<String, Group> byShape = new HashMap<>();
@@ -25,8 +26,7 @@ public final class Costliest {
         static Group of(HistoryEntry entry) {
             long imported = entry.cost().bypass() == null ? 0 : entry.imported().total();
             long micros = entry.usage().sourceMicros() + imported * entry.cost().micros();
-            return new Group(
-                    entry, 1, entry.usage(), imported, entry.dropped().total(), micros);
+            return new Group(entry, 1, entry.usage(), imported, entry.dropped().total(), micros);
         }
 
         Group plus(Group other) {

@@ -1,26 +1,28 @@
 package dev.rekindle.catalog.history;
 
-import java.util.Collection;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import dev.rekindle.core.ErrorCode;
-import org.jdbi.v3.core.Handle;
-import java.util.HashMap;
-import java.time.Instant;
-import com.google.common.collect.Iterables;
-import com.fasterxml.jackson.annotation.JsonAutoDetect;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.jdbi.v3.core.statement.PreparedBatch;
-import com.fasterxml.jackson.annotation.PropertyAccessor;
-import dev.rekindle.core.RekindleException;
-import java.util.Set;
-import com.google.common.collect.Sets;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
 import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jspecify.annotations.Nullable;
+
 /** The rows of the history's entries. Whoever writes must hold the {@link #lock}. */
 final class EntryTable {
     private static final int BATCH = 500;
@@ -58,7 +60,8 @@ final class EntryTable {
      * @param before those of them that are stored
      * @param now null to leave the time of stored ones as it is
      */
-    static void put(Handle handle, Collection<HistoryEntry> entries, Map<String, Stored> before, @Nullable Instant now) {
+    static void put(
+            Handle handle, Collection<HistoryEntry> entries, Map<String, Stored> before, @Nullable Instant now) {
         long growth = 0;
         for (List<HistoryEntry> part : Iterables.partition(entries, BATCH)) {
             try (PreparedBatch inserts = handle.prepareBatch("""

@@ -1,11 +1,12 @@
 package dev.rekindle.catalog.history;
 
+import com.google.common.collect.Ordering;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Ordering;
+
 /**
  * Chooses what leaves a history that has grown too large.
  *
@@ -28,8 +29,8 @@ final class Eviction {
         List<Row> repeated = new ArrayList<>();
         long excess = -target;
         long onceOverQuota = -target / 4;
-        for (Row row : Ordering.from(Comparator.comparingLong(Row::touched).reversed())
-                .sortedCopy(rows)) {
+        for (Row row :
+                Ordering.from(Comparator.comparingLong(Row::touched).reversed()).sortedCopy(rows)) {
             excess += row.weight();
             if (row.span() > 0) {
                 repeated.add(row);

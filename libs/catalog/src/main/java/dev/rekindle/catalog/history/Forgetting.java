@@ -1,25 +1,26 @@
 package dev.rekindle.catalog.history;
 
-import java.util.function.BiPredicate;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.Change;
-import java.util.stream.Collectors;
-import dev.rekindle.catalog.repository.Database;
 import dev.rekindle.catalog.Entity;
 import dev.rekindle.catalog.EntityId;
-import org.jdbi.v3.core.Handle;
-import java.util.HashMap;
-import java.util.HashSet;
-import com.google.common.collect.Iterables;
 import dev.rekindle.catalog.Kind;
 import dev.rekindle.catalog.kinds.Kinds;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Map;
-import org.jdbi.v3.core.statement.PreparedBatch;
-import java.util.Set;
 import dev.rekindle.catalog.kinds.SourceSpec;
+import dev.rekindle.catalog.repository.Database;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
+
 /** Removes from the history what a change to the catalog ends, in the same transaction. */
 public final class Forgetting {
     private Forgetting() {}

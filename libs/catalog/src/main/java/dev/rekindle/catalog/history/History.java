@@ -1,20 +1,21 @@
 package dev.rekindle.catalog.history;
 
-import dev.rekindle.core.query.Asker;
-import java.util.function.Consumer;
-import dev.rekindle.catalog.repository.Database;
-import java.time.Duration;
-import java.util.function.Function;
-import org.jdbi.v3.core.Handle;
+import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
-import java.time.Instant;
 import com.google.common.collect.Iterables;
+import dev.rekindle.catalog.repository.Database;
+import dev.rekindle.core.query.Asker;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import com.google.common.base.Strings;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The query history in the repository. Every method blocks.
  *
@@ -65,9 +66,12 @@ public final class History {
 
     /** Goes through the entries in no particular order, with few in memory at a time. */
     public void forEach(Filter filter, Consumer<HistoryEntry> action) {
-        String sql = "SELECT id, document FROM rekindle_history WHERE source = :source AND id > :after AND touched >= :since"
-                + (filter.user() == null ? "" : " AND id IN (SELECT id FROM rekindle_history_users WHERE name = :user)")
-                + " ORDER BY source, id LIMIT " + PAGE;
+        String sql =
+                "SELECT id, document FROM rekindle_history WHERE source = :source AND id > :after AND touched >= :since"
+                        + (filter.user() == null
+                                ? ""
+                                : " AND id IN (SELECT id FROM rekindle_history_users WHERE name = :user)")
+                        + " ORDER BY source, id LIMIT " + PAGE;
         for (String after = ""; ; ) {
             Map<String, Object> values = Map.of(
                     "source", filter.source(),
@@ -185,7 +189,8 @@ public final class History {
     }
 
     private static long weigh(Handle handle) {
-        handle.execute("UPDATE rekindle_history_size SET weight = (SELECT COALESCE(SUM(weight), 0) FROM rekindle_history)");
+        handle.execute(
+                "UPDATE rekindle_history_size SET weight = (SELECT COALESCE(SUM(weight), 0) FROM rekindle_history)");
         return EntryTable.lock(handle);
     }
 
@@ -213,8 +218,9 @@ public final class History {
     /** Of one sender, or with no name, of all. */
     private static Map<String, Long> counted(Handle handle, String sender) {
         String all = "SELECT name, counted FROM rekindle_history_senders";
-        return ImmutableMap.copyOf((sender.isEmpty() ? handle.select(all) : handle.select(all + " WHERE name = ?", sender))
-                .map((row, context) -> Map.entry(row.getString(1), row.getLong(2)))
-                .list());
+        return ImmutableMap.copyOf(
+                (sender.isEmpty() ? handle.select(all) : handle.select(all + " WHERE name = ?", sender))
+                        .map((row, context) -> Map.entry(row.getString(1), row.getLong(2)))
+                        .list());
     }
 }

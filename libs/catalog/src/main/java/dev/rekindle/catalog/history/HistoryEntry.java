@@ -1,26 +1,29 @@
 package dev.rekindle.catalog.history;
 
-import dev.rekindle.core.query.Cacheability;
-import dev.rekindle.core.Labels;
+import java.time.Duration;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import dev.rekindle.core.query.CacheKey;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import dev.rekindle.core.event.Event;
-import java.time.Instant;
+
 import com.google.common.collect.Iterables;
+import dev.rekindle.core.Labels;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Request;
+import dev.rekindle.core.query.Usage;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import dev.rekindle.core.query.Query;
-import dev.rekindle.core.query.Request;
 import java.util.Set;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-import dev.rekindle.core.query.Usage;
 import java.util.function.LongBinaryOperator;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What is known of one query under one access.
  *
@@ -51,7 +54,8 @@ public record HistoryEntry(
      *
      * @param bypass why it last ran uncached, unless it has been cached since
      */
-    public record Cost(long micros, long resultBytes, @Nullable Bypass bypass) {
+    public record Cost(
+            long micros, long resultBytes, @Nullable Bypass bypass) {
         private Cost then(Cost later, boolean wasCached) {
             return new Cost(
                     micros == 0 || later.micros == 0 ? Math.max(micros, later.micros) : (micros + later.micros) / 2,

@@ -1,12 +1,13 @@
 package dev.rekindle.catalog.history;
 
-import java.util.Arrays;
 import dev.rekindle.core.query.Asker;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One caller of a query, as {@link Asker} describes them.
  *

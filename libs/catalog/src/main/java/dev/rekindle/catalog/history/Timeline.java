@@ -1,15 +1,16 @@
 package dev.rekindle.catalog.history;
 
-import java.util.Arrays;
-import java.time.Duration;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.function.IntBinaryOperator;
 import com.google.common.math.IntMath;
 import com.google.common.primitives.Ints;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
 import java.util.SortedMap;
+import java.util.function.IntBinaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /** Counts by five-minute slot. It holds only the slots in which something happened, and only the latest so many of those. */
 public final class Timeline {
     public static final Duration SLOT = Duration.ofMinutes(5);
@@ -89,9 +90,8 @@ public final class Timeline {
         int own = 0;
         int theirs = 0;
         while (own < size() || theirs < other.size()) {
-            int order = own == size()
-                    ? 1
-                    : theirs == other.size() ? -1 : Integer.compare(slots[own], other.slots[theirs]);
+            int order =
+                    own == size() ? 1 : theirs == other.size() ? -1 : Integer.compare(slots[own], other.slots[theirs]);
             mergedSlots[length] = order <= 0 ? slots[own] : other.slots[theirs];
             int first = order <= 0 ? counts[own++] : 0;
             int second = order >= 0 ? other.counts[theirs++] : 0;

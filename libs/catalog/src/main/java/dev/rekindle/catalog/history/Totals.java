@@ -2,8 +2,9 @@ package dev.rekindle.catalog.history;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableMap;
-import java.util.Map;
 import dev.rekindle.core.query.Usage;
+import java.util.Map;
+
 /**
  * All of a source's reads over some days, including those whose queries are not kept.
  *

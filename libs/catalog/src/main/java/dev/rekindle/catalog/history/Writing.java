@@ -1,18 +1,19 @@
 package dev.rekindle.catalog.history;
 
-import java.util.function.BiPredicate;
-import dev.rekindle.catalog.repository.Database;
-import java.time.Duration;
+import com.google.common.collect.Sets;
 import dev.rekindle.catalog.EntityId;
-import org.jdbi.v3.core.Handle;
-import java.util.HashMap;
-import java.time.Instant;
 import dev.rekindle.catalog.kinds.Kinds;
+import dev.rekindle.catalog.repository.Database;
+import dev.rekindle.core.query.Usage;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Sets;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
-import dev.rekindle.core.query.Usage;
+import org.jdbi.v3.core.Handle;
+
 /** Adds arrivals to the history in one transaction, which holds the history's lock. */
 final class Writing {
     private final Handle handle;

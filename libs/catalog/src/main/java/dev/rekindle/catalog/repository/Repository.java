@@ -1,6 +1,5 @@
 package dev.rekindle.catalog.repository;
 
-import dev.rekindle.catalog.history.Forgetting;
 import com.google.common.collect.Iterables;
 import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.Change;
@@ -12,6 +11,7 @@ import dev.rekindle.catalog.audit.AuditTable;
 import dev.rekindle.catalog.document.Documents;
 import dev.rekindle.catalog.document.JsonText;
 import dev.rekindle.catalog.document.Printer;
+import dev.rekindle.catalog.history.Forgetting;
 import dev.rekindle.catalog.kinds.Kinds;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;

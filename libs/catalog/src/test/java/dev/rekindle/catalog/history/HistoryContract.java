@@ -1,39 +1,41 @@
 package dev.rekindle.catalog.history;
 
-import dev.rekindle.core.tracking.Timing;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import dev.rekindle.core.query.Asker;
-import dev.rekindle.core.query.CacheKey;
-import dev.rekindle.catalog.Catalog;
-import dev.rekindle.catalog.Change;
-import dev.rekindle.catalog.repository.Database;
-import dev.rekindle.core.coherence.Drop;
-import java.time.Duration;
-import dev.rekindle.catalog.EntityId;
-import dev.rekindle.core.coherence.Epoch;
-import dev.rekindle.core.event.Event;
-import dev.rekindle.core.coherence.FillToken;
-import dev.rekindle.core.query.Freshness;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import com.google.common.collect.Iterables;
-import dev.rekindle.catalog.kinds.Kinds;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.rekindle.core.query.Query;
-import dev.rekindle.core.query.Request;
-import dev.rekindle.core.access.Restrictions;
-import java.util.stream.Stream;
-import dev.rekindle.core.footprint.TableName;
-import org.junit.jupiter.api.Test;
-import dev.rekindle.core.query.Usage;
-import dev.rekindle.core.coherence.Verdict;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+
+import com.google.common.collect.Iterables;
+import dev.rekindle.catalog.Catalog;
+import dev.rekindle.catalog.Change;
+import dev.rekindle.catalog.EntityId;
+import dev.rekindle.catalog.kinds.Kinds;
+import dev.rekindle.catalog.repository.Database;
+import dev.rekindle.core.access.Restrictions;
+import dev.rekindle.core.coherence.Drop;
+import dev.rekindle.core.coherence.Epoch;
+import dev.rekindle.core.coherence.FillToken;
+import dev.rekindle.core.coherence.Verdict;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.query.Asker;
+import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Freshness;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Request;
+import dev.rekindle.core.query.Usage;
+import dev.rekindle.core.tracking.Timing;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
 /** What the history does in either kind of repository. */
 abstract class HistoryContract {
     private static final Instant MONDAY = Instant.parse("2030-01-07T09:01:00Z");
@@ -67,7 +69,9 @@ abstract class HistoryContract {
         assertThat(entry.asked())
                 .isEqualTo(Timeline.of(MONDAY, 3).plus(Timeline.of(MONDAY.plus(Duration.ofDays(7)), 4)));
         assertThat(entry.asked().start(0)).isEqualTo("2030-01-07T09:00:00Z");
-        assertThat(entry.readers()).extracting(Reader::user, Reader::reads).containsExactly(tuple("bo", 4L), tuple("ana", 3L));
+        assertThat(entry.readers())
+                .extracting(Reader::user, Reader::reads)
+                .containsExactly(tuple("bo", 4L), tuple("ana", 3L));
         assertThat(entry.cost().micros()).isEqualTo(5_000);
         assertThat(entry.dropped().total()).isEqualTo(1);
         assertThat(history.totals("shop"))
@@ -94,7 +98,10 @@ abstract class HistoryContract {
 
     @Test
     void aFloodThatNeverRepeatsPushesOutOnlyItsOwnKind() {
-        write(MONDAY, log(reads("weekly", "ana", Usage.ofHits(1))), log(reads("sliding daily", "ana", Usage.ofHits(1))));
+        write(
+                MONDAY,
+                log(reads("weekly", "ana", Usage.ofHits(1))),
+                log(reads("sliding daily", "ana", Usage.ofHits(1))));
         write(MONDAY.plus(Duration.ofDays(1)), log(reads("sliding daily", "ana", Usage.ofHits(1))));
         for (int batch = 0; batch < 5; batch++) {
             int start = batch * 200;
@@ -105,7 +112,10 @@ abstract class HistoryContract {
                             .toArray(Event.Reads[]::new)));
         }
 
-        assertThat(entries(null)).extracting(HistoryEntry::id).contains("weekly", "sliding daily").hasSizeBetween(100, 300);
+        assertThat(entries(null))
+                .extracting(HistoryEntry::id)
+                .contains("weekly", "sliding daily")
+                .hasSizeBetween(100, 300);
         assertThat(number("SELECT SUM(weight) FROM rekindle_history")).isLessThanOrEqualTo(SMALL.bytes());
         assertThat(history.totals("shop").usage().reads()).isEqualTo(2_003);
     }
@@ -127,7 +137,8 @@ abstract class HistoryContract {
         assertThat(entries(null)).hasSize(1);
         database.run(handle -> handle.execute("UPDATE rekindle_history SET touched = touched - 36 * 86400"));
         history.prune();
-        assertThat(number("SELECT (SELECT COUNT(*) FROM rekindle_history) + COUNT(*) FROM rekindle_history_users")).isZero();
+        assertThat(number("SELECT (SELECT COUNT(*) FROM rekindle_history) + COUNT(*) FROM rekindle_history_users"))
+                .isZero();
     }
 
     @Test
@@ -182,9 +193,17 @@ abstract class HistoryContract {
     }
 
     private static HistoryEntry imported(String user, Instant at, int count) {
-        Request request = new Request(new Query("shop", "a"), Restrictions.UNSCREENED, Freshness.BOUNDED, true, user, Timing.NONE, asker(user));
+        Request request = new Request(
+                new Query("shop", "a"),
+                Restrictions.UNSCREENED,
+                Freshness.BOUNDED,
+                true,
+                user,
+                Timing.NONE,
+                asker(user));
         HistoryEntry.Imported reads = new HistoryEntry.Imported(Timeline.of(at, count), 0);
-        return HistoryEntry.imported("a", "a", new CacheKey("a"), request, new HistoryEntry.Cost(7, 0, null), reads, at);
+        return HistoryEntry.imported(
+                "a", "a", new CacheKey("a"), request, new HistoryEntry.Cost(7, 0, null), reads, at);
     }
 
     private void forget(EntityId id) {

@@ -1,11 +1,5 @@
 package dev.rekindle.cluster.kafka;
 
-import java.util.stream.Collectors;
-import java.util.Set;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -25,6 +19,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -34,16 +29,21 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -105,15 +105,23 @@ public final class KafkaEvents implements EventSink, AutoCloseable {
     public Consumer<byte[], byte[]> readFromStart(Topic... topics) {
         Map<String, Object> reading = new HashMap<>(settings);
         reading.putAll(Map.of(
-                "auto.offset.reset", "earliest",
-                "allow.auto.create.topics", false,
-                "fetch.min.bytes", 256 << 10,
-                "fetch.max.bytes", 1 << 20,
-                "fetch.max.wait.ms", 250,
-                "max.poll.records", 50));
+                "auto.offset.reset",
+                "earliest",
+                "allow.auto.create.topics",
+                false,
+                "fetch.min.bytes",
+                256 << 10,
+                "fetch.max.bytes",
+                1 << 20,
+                "fetch.max.wait.ms",
+                250,
+                "max.poll.records",
+                50));
         Consumer<byte[], byte[]> consumer =
                 new KafkaConsumer<>(reading, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-        consumer.assign(Stream.of(topics).map(topic -> new TopicPartition(topic.nameIn(deployment), 0)).toList());
+        consumer.assign(Stream.of(topics)
+                .map(topic -> new TopicPartition(topic.nameIn(deployment), 0))
+                .toList());
         return consumer;
     }
 
@@ -140,7 +148,8 @@ public final class KafkaEvents implements EventSink, AutoCloseable {
 
     /** For topics that others write. It leaves out Rekindle's own, whatever the handler wants. */
     public TopicReader reader(String name, TopicReader.Handler handler) {
-        Set<String> own = Stream.of(Topic.values()).map(topic -> topic.nameIn(deployment)).collect(Collectors.toSet());
+        Set<String> own =
+                Stream.of(Topic.values()).map(topic -> topic.nameIn(deployment)).collect(Collectors.toSet());
         return new TopicReader(name, settings, own, handler);
     }
 

@@ -1,22 +1,22 @@
 package dev.rekindle.core.event;
 
 import static java.util.Objects.requireNonNullElse;
-import dev.rekindle.core.coherence.Election;
-import dev.rekindle.core.coherence.Witness;
+
 import dev.rekindle.core.change.ReportedRows;
 import dev.rekindle.core.change.RunStep;
-
-import dev.rekindle.core.query.Cacheability;
-import dev.rekindle.core.query.Asker;
-import dev.rekindle.core.query.Usage;
 import dev.rekindle.core.change.Transaction;
+import dev.rekindle.core.coherence.Election;
 import dev.rekindle.core.coherence.Epoch;
 import dev.rekindle.core.coherence.FillToken;
 import dev.rekindle.core.coherence.Ticket;
 import dev.rekindle.core.coherence.Verdict;
+import dev.rekindle.core.coherence.Witness;
 import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.query.Asker;
 import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Usage;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -161,10 +161,16 @@ public sealed interface Event {
      * @param edition changes when what was logged before must be forgotten
      * @param report null from a version that keeps no history
      */
-    record QueriesRead(String source, String edition, List<Reads> queries, @Nullable Report report) implements Event {
+    record QueriesRead(
+            String source,
+            String edition,
+            List<Reads> queries,
+            @Nullable Report report) implements Event {
         /** Those that count toward keeping a result warm. */
         public List<Reads> inDemand() {
-            return queries.stream().filter(reads -> reads.hits() + reads.misses() > 0).toList();
+            return queries.stream()
+                    .filter(reads -> reads.hits() + reads.misses() > 0)
+                    .toList();
         }
     }
 
@@ -183,7 +189,13 @@ public sealed interface Event {
      * @param hits with {@code misses}, those that count toward keeping its result warm
      * @param revision the catalog's latest under which one of those was allowed
      */
-    record Reads(CacheKey key, Query query, long hits, long misses, long revision, @Nullable Asked asked) {
+    record Reads(
+            CacheKey key,
+            Query query,
+            long hits,
+            long misses,
+            long revision,
+            @Nullable Asked asked) {
         public Reads(CacheKey key, Query query, long hits, long misses, long revision) {
             this(key, query, hits, misses, revision, null);
         }
@@ -204,9 +216,18 @@ public sealed interface Event {
      * @param resultBytes zero if unknown
      * @param bypass why the last of them to run uncached did so
      */
-    record Asked(String subject, String shape, @Nullable Query query, List<AskedBy> askers, Usage usage, long resultBytes, Cacheability.@Nullable Bypass bypass) {
+    record Asked(
+            String subject,
+            String shape,
+            @Nullable Query query,
+            List<AskedBy> askers,
+            Usage usage,
+            long resultBytes,
+            Cacheability.@Nullable Bypass bypass) {
         int weight() {
-            return 300 + (query == null ? 0 : query.weight()) + askers.stream().mapToInt(by -> by.asker().weight()).sum();
+            return 300
+                    + (query == null ? 0 : query.weight())
+                    + askers.stream().mapToInt(by -> by.asker().weight()).sum();
         }
     }
 

@@ -3,6 +3,7 @@ package dev.rekindle.core.query;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Who asked for a read, and how: enough to decide later whether they still may.
  *

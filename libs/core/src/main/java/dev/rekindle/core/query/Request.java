@@ -1,9 +1,8 @@
 package dev.rekindle.core.query;
 
-import dev.rekindle.core.tracking.Timing;
-import org.jspecify.annotations.Nullable;
 import dev.rekindle.core.access.Restrictions;
 import dev.rekindle.core.tracking.Timing;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A read that has been allowed.
@@ -14,7 +13,14 @@ import dev.rekindle.core.tracking.Timing;
  * @param timing what its definitions say of a result's age, if its source is not streamed
  * @param asker for the query log, which leaves out a read that has none
  */
-public record Request(Query query, Restrictions restrictions, Freshness freshness, boolean warm, String caller, Timing timing, @Nullable Asker asker) {
+public record Request(
+        Query query,
+        Restrictions restrictions,
+        Freshness freshness,
+        boolean warm,
+        String caller,
+        Timing timing,
+        @Nullable Asker asker) {
     public Request(Query query, Restrictions restrictions, Freshness freshness, boolean warm) {
         this(query, restrictions, freshness, warm, "", Timing.NONE, null);
     }

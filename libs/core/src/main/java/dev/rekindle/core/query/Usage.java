@@ -3,6 +3,7 @@ package dev.rekindle.core.query;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
+
 /**
  * How some reads were served, and what they cost the source.
  *
