@@ -576,7 +576,8 @@ paths:
                         user: { type: [string, "null"] }
                         reason: { type: [string, "null"] }
                         explanation: { type: [string, "null"] }
-                  database: { type: string }
+                  dialect: { enum: [POSTGRESQL, MYSQL, DUCKDB, UNKNOWN] }
+                  database: { type: [string, "null"] }
                   run: { type: [integer, "null"] }
         default: { $ref: "#/components/responses/Problem" }
   /v1/advice:

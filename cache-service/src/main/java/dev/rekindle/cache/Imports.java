@@ -1,5 +1,7 @@
 package dev.rekindle.cache;
 
+import dev.rekindle.core.source.Dialect;
+import dev.rekindle.core.source.SourceUrl;
 import dev.rekindle.catalog.repository.Database;
 import dev.rekindle.catalog.jobs.Runs;
 import java.util.ArrayList;
@@ -63,7 +65,7 @@ public class Imports {
     public record Outcome(@Nullable String user, @Nullable String reason, @Nullable String explanation) {}
 
     /** {@code database} is the source's, and {@code run} the id of the run that warms it. */
-    public record Done(List<Outcome> results, String database, @Nullable Long run) {}
+    public record Done(List<Outcome> results, Dialect dialect, @Nullable String database, @Nullable Long run) {}
 
     Imports(QueryNode node, DefinedSources sources, History history, Database database) {
         this.runs = new Runs(database);
@@ -78,9 +80,15 @@ public class Imports {
         return CompletableFuture.supplyAsync(
                 () -> {
                     List<Outcome> results = new Import(importer, source, cancellation).of(queries);
-                    String database = sources.confirmed(source).map(found -> found.settings().address().database()).orElse("");
+                    Dialect dialect = engine.tracked(source).source().dialect();
+                    // The others have no name that a log would give, and a JDBC URL may hold a password.
+                    String database = sources.confirmed(source)
+                            .map(found -> found.settings().address().url())
+                            .filter(url -> url.dialect() == Dialect.POSTGRESQL || url.dialect() == Dialect.MYSQL)
+                            .map(SourceUrl::database)
+                            .orElse(null);
                     Long run = more ? null : runs.request(History.JOB_AFTER_IMPORT, source, importer.principal().name()).id();
-                    return new Done(results, database, run);
+                    return new Done(results, dialect, database, run);
                 },
                 thread);
     }

@@ -36,7 +36,7 @@ final class Advise implements Callable<Integer> {
     @Option(
             names = "--login",
             paramLabel = "URL",
-            description = "A login that may read the tables, as postgresql://user@host/db. The password may be in PGPASSWORD.")
+            description = "A login that may read the tables, as postgresql://user@host/db. The password may be in PGPASSWORD or MYSQL_PWD.")
     @Nullable
     String login;
 

@@ -1,5 +1,6 @@
 package dev.rekindle.cli;
 
+import dev.rekindle.core.source.Dialect;
 import java.util.ArrayList;
 import com.google.common.base.Ascii;
 import java.util.concurrent.Callable;
@@ -60,9 +61,9 @@ final class ImportHistory implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         HistoryClient history = dryRun ? null : connection.client().history();
         // A wrong token or source shows before a long read.
-        String database = history == null ? null : history.add(source, List.of(), true).database();
-        Workload workload = logs.read(files);
-        Workload.Selection selection = workload.select(database);
+        HistoryClient.Imported target = history == null ? null : history.add(source, List.of(), true);
+        Workload workload = logs.read(files, target == null ? Dialect.POSTGRESQL : Dialect.valueOf(target.dialect()));
+        Workload.Selection selection = workload.select(target == null ? null : target.database());
         LogOptions.printFound(workload, selection);
         LogOptions.printSkipped(selection);
         if (history != null) {

@@ -1,5 +1,7 @@
 package dev.rekindle.cli;
 
+import dev.rekindle.core.source.Dialect;
+import dev.rekindle.sources.ManagedSource;
 import dev.rekindle.sources.wire.Address;
 import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.Cancellation;
@@ -39,13 +41,18 @@ final class LogAdvice {
             }
         }
         SourceUrl url = SourceUrl.parse(login);
+        if (url.dialect() != Dialect.POSTGRESQL && url.dialect() != Dialect.MYSQL) {
+            throw new IllegalArgumentException("--login must be to PostgreSQL, MariaDB or MySQL.");
+        }
+        String variable = url.dialect() == Dialect.MYSQL ? "MYSQL_PWD" : "PGPASSWORD";
         Address address = url.password().isEmpty()
-                ? new Address(url, () -> Strings.nullToEmpty(System.getenv("PGPASSWORD")))
+                ? new Address(url, () -> Strings.nullToEmpty(System.getenv(variable)))
                 : Address.of(url);
-        try (PostgresSource source = new PostgresSource(new SourceSettings(
-                "source", address, address, SourceSettings.DEFAULT_BOUND, TIMEOUT, MAX_ROW_SIZE, SourceSettings.Pool.DEFAULT))) {
+        SourceSettings settings = new SourceSettings(
+                "source", address, address, SourceSettings.DEFAULT_BOUND, TIMEOUT, MAX_ROW_SIZE, SourceSettings.Pool.DEFAULT);
+        try (ManagedSource source = ManagedSource.open(settings, Path.of(""))) {
             analyse(source, new Query("source", "select 1"));
-            Workload workload = logs.read(files);
+            Workload workload = logs.read(files, url.dialect());
             Workload.Selection selection = workload.select(url.database());
             LogOptions.printFound(workload, selection);
             LogOptions.printSkipped(selection);
@@ -86,7 +93,7 @@ final class LogAdvice {
                 .formatted(least.hits(), most.hits(), Line.percent(least.hits(), reads), Line.percent(most.hits(), reads)));
         Line.print(
                 workload.timedReads() == 0
-                        ? "The time saved is unknown, since the log has no durations. Set log_min_duration_statement = 0."
+                        ? "The time saved is unknown, since the log has no durations."
                         : "Estimated source time saved: %s to %s".formatted(Line.seconds(least.seconds()), Line.seconds(most.seconds())));
         List<Estimate.Uncached> uncached = estimate.uncached(top);
         if (!uncached.isEmpty()) {

@@ -1,5 +1,6 @@
 package dev.rekindle.cli;
 
+import dev.rekindle.core.source.Dialect;
 import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStream;
@@ -41,11 +42,11 @@ final class LogOptions {
     @Option(names = "--limit", paramLabel = "N", description = "How many queries to take at most. Default: 5000.")
     int limit = 5_000;
 
-    Workload read(List<Path> files) throws IOException {
+    Workload read(List<Path> files, Dialect dialect) throws IOException {
         if (limit < 1 || limit > 50_000) {
             throw new IllegalArgumentException("--limit must be from 1 to 50000.");
         }
-        Workload workload = new Workload(limit, database);
+        Workload workload = new Workload(limit, database, dialect);
         for (Path file : files) {
             long unreadable = workload.unreadableLines();
             LogFormat format = read(file, workload.sink());

@@ -41,7 +41,7 @@ public final class HistoryClient {
     public record Outcome(@Nullable String user, @Nullable String reason, @Nullable String explanation) {}
 
     /** {@code database} is the source's, and {@code run} the id of the run that warms what has been imported. */
-    public record Imported(List<Outcome> results, String database, @Nullable Long run) {}
+    public record Imported(List<Outcome> results, String dialect, @Nullable String database, @Nullable Long run) {}
 
     public record Advice(
             String source,

@@ -192,7 +192,7 @@ class HistoryRoutes implements Routes {
         if (!shown.whole()) {
             return shown.readers().stream().allMatch(reader -> reader.saved() != null)
                     ? json
-                    : json.put("sql", Comments.removed(query.sql())).put("params", query.params());
+                    : json.put("sql", Comments.removed(query.sql(), engine.tracked(entry.source()).source().dialect())).put("params", query.params());
         }
         HistoryEntry.Bypass bypass = entry.cost().bypass();
         return json.put("sql", query.sql())

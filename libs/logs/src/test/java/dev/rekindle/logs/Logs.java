@@ -1,5 +1,6 @@
 package dev.rekindle.logs;
 
+import dev.rekindle.core.source.Dialect;
 import java.io.ByteArrayInputStream;
 import dev.rekindle.logs.workload.Workload;
 import java.io.ByteArrayInputStream;
@@ -16,7 +17,7 @@ final class Logs {
     private Logs() {}
 
     static Workload read(byte[] log, LogReader reader, int limit) throws IOException {
-        Workload workload = new Workload(limit, null);
+        Workload workload = new Workload(limit, null, Dialect.POSTGRESQL);
         reader.read(new ByteArrayInputStream(log), workload.sink());
         return workload;
     }

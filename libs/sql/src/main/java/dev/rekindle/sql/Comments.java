@@ -1,5 +1,6 @@
 package dev.rekindle.sql;
 
+import dev.rekindle.core.source.Dialect;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -22,10 +23,10 @@ public final class Comments {
     }
 
     /** The SQL on one line, with a space wherever it had comments or layout. */
-    public static String removed(String sql) {
+    public static String removed(String sql, Dialect dialect) {
         StringBuilder text = new StringBuilder();
         int end = 0;
-        for (Token token : Lexer.tokens(sql)) {
+        for (Token token : Lexer.tokens(sql, dialect)) {
             int start = token.end() - token.text().length();
             text.append(start > end && end > 0 ? " " : "").append(sql, start, token.end());
             end = token.end();

@@ -112,7 +112,7 @@ public final class Estimate {
 
     /** Give it the same logs again, in the order of their times. */
     public Execution.Sink sink() {
-        return new Statements(new Playing());
+        return new Statements(new Playing(), selection.dialect());
     }
 
     /** If each write drops every result that reads its table. */

@@ -1,5 +1,6 @@
 package dev.rekindle.logs.workload;
 
+import dev.rekindle.core.source.Dialect;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
@@ -20,6 +21,7 @@ final class Statements implements Execution.Sink {
     private static final Pattern COPY_IN = Pattern.compile("(?is)copy\\s+[^(\\s][^(]{0,300}?(\\([^)]*+\\))?\\s*\\bfrom\\b");
 
     private final Listener listener;
+    private final Dialect dialect;
     private final Sketch sketch = new Sketch();
 
     /**
@@ -50,7 +52,9 @@ final class Statements implements Execution.Sink {
         void unreadable(long line);
     }
 
-    Statements(Listener listener) {
+    /** {@code dialect} is for a file whose format does not tell. */
+    Statements(Listener listener, Dialect dialect) {
+        this.dialect = dialect;
         this.listener = listener;
     }
 
@@ -60,9 +64,10 @@ final class Statements implements Execution.Sink {
         Session session = execution.session();
         session.awaitDuration(null);
         listener.executed(execution.count());
+        boolean mysql = session.isMysql() || dialect == Dialect.MYSQL;
         boolean timed = false;
         for (int from = 0; from < sql.length() && execution.count() > 0; from = sketch.next) {
-            sketch.scan(sql, from, session.isMysql());
+            sketch.scan(sql, from, mysql);
             if (sketch.start < 0) {
                 return;
             }
@@ -81,7 +86,7 @@ final class Statements implements Execution.Sink {
             } else {
                 listener.skipped(why, execution.count());
             }
-            if (why != null && !session.isMysql()) {
+            if (why != null && !mysql) {
                 follow(session, sql);
             }
         }

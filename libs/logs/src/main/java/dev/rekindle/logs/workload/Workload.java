@@ -1,5 +1,6 @@
 package dev.rekindle.logs.workload;
 
+import dev.rekindle.core.source.Dialect;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.time.Instant;
@@ -19,6 +20,7 @@ public final class Workload {
     private static final int MAX_DATABASES = 100;
 
     private final @Nullable String database;
+    private final Dialect dialect;
     private final QueryCounts counts;
     private final Counting counting = new Counting();
     private final Map<Skip, Long> skipped = new EnumMap<>(Skip.class);
@@ -44,7 +46,7 @@ public final class Workload {
             long reads,
             Map<Skip, Long> skipped,
             @Nullable String database,
-            SortedSet<String> databases) {
+            SortedSet<String> databases, Dialect dialect) {
         public long taken() {
             return queries.stream().mapToLong(LoggedQuery::reads).sum();
         }
@@ -58,14 +60,16 @@ public final class Workload {
      * Collects up to {@code limit} queries.
      *
      * @param database only its reads are taken; or null to leave that to {@link #select}
+     * @param dialect of the source
      */
-    public Workload(int limit, @Nullable String database) {
+    public Workload(int limit, @Nullable String database, Dialect dialect) {
+        this.dialect = dialect;
         this.counts = new QueryCounts(limit);
         this.database = database;
     }
 
     public Execution.Sink sink() {
-        return new Statements(counting);
+        return new Statements(counting, dialect);
     }
 
     /**
@@ -86,7 +90,7 @@ public final class Workload {
         all.put(Skip.OTHER_DATABASE, elsewhere);
         all.put(Skip.OVER_LIMIT, reads - elsewhere - queries.stream().mapToLong(LoggedQuery::reads).sum());
         all.values().removeIf(count -> count <= 0);
-        return new Selection(queries, reads, all, chosen, named);
+        return new Selection(queries, reads, all, chosen, named, dialect);
     }
 
     /** From the first read whose time is known to the last. */
