@@ -1,41 +1,41 @@
 package dev.rekindle.cache;
 
+import dev.rekindle.access.Caller;
+import dev.rekindle.catalog.history.History;
+import dev.rekindle.catalog.history.HistoryEntry;
+import dev.rekindle.catalog.jobs.Runs;
+import dev.rekindle.catalog.kinds.Kinds;
+import dev.rekindle.catalog.repository.Database;
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.Labels;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.Threads;
+import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Freshness;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Request;
 import dev.rekindle.core.source.Dialect;
 import dev.rekindle.core.source.SourceUrl;
-import dev.rekindle.catalog.repository.Database;
-import dev.rekindle.catalog.jobs.Runs;
-import java.util.ArrayList;
-import dev.rekindle.core.query.Cacheability;
-import dev.rekindle.access.Caller;
-import dev.rekindle.core.Cancellation;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import dev.rekindle.engine.QueryEngine;
+import dev.rekindle.engine.TrackedSource;
 import dev.rekindle.runtime.DefinedSources;
-import java.util.EnumSet;
-import dev.rekindle.core.ErrorCode;
-import java.util.concurrent.Executor;
-import dev.rekindle.core.query.Freshness;
+import dev.rekindle.runtime.QueryNode;
+import dev.rekindle.runtime.SourceDefinition;
+import jakarta.inject.Singleton;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.rekindle.catalog.history.HistoryEntry;
-import java.time.Instant;
-import dev.rekindle.catalog.kinds.Kinds;
-import dev.rekindle.core.Labels;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.rekindle.core.query.Query;
-import dev.rekindle.engine.QueryEngine;
-import dev.rekindle.runtime.QueryNode;
-import dev.rekindle.core.RekindleException;
-import dev.rekindle.core.query.Request;
 import java.util.Set;
-import jakarta.inject.Singleton;
-import dev.rekindle.runtime.SourceDefinition;
-import dev.rekindle.core.Threads;
-import dev.rekindle.engine.TrackedSource;
-import dev.rekindle.catalog.history.History;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
 /** Adds queries from a log to the history. Each is checked under its user's rights and analysed at the source, but not run. */
 @Singleton
 public class Imports {
@@ -62,10 +62,17 @@ public class Imports {
      * @param user whom it will be run as, or null if it was skipped
      * @param reason why it was skipped, or else why it cannot be cached, if it cannot
      */
-    public record Outcome(@Nullable String user, @Nullable String reason, @Nullable String explanation) {}
+    public record Outcome(
+            @Nullable String user,
+            @Nullable String reason,
+            @Nullable String explanation) {}
 
     /** {@code database} is the source's, and {@code run} the id of the run that warms it. */
-    public record Done(List<Outcome> results, Dialect dialect, @Nullable String database, @Nullable Long run) {}
+    public record Done(
+            List<Outcome> results,
+            Dialect dialect,
+            @Nullable String database,
+            @Nullable Long run) {}
 
     Imports(QueryNode node, DefinedSources sources, History history, Database database) {
         this.runs = new Runs(database);
@@ -87,7 +94,13 @@ public class Imports {
                             .filter(url -> url.dialect() == Dialect.POSTGRESQL || url.dialect() == Dialect.MYSQL)
                             .map(SourceUrl::database)
                             .orElse(null);
-                    Long run = more ? null : runs.request(History.JOB_AFTER_IMPORT, source, importer.principal().name()).id();
+                    Long run = more
+                            ? null
+                            : runs.request(
+                                            History.JOB_AFTER_IMPORT,
+                                            source,
+                                            importer.principal().name())
+                                    .id();
                     return new Done(results, dialect, database, run);
                 },
                 thread);
@@ -108,7 +121,8 @@ public class Imports {
 
         List<Outcome> of(List<Logged> queries) {
             TrackedSource tracked = engine.tracked(source);
-            String edition = sources.confirmed(source).map(SourceDefinition::edition).orElse("");
+            String edition =
+                    sources.confirmed(source).map(SourceDefinition::edition).orElse("");
             List<Outcome> outcomes = new ArrayList<>();
             for (Logged logged : queries) {
                 cancellation.throwIfCancelled();
@@ -134,7 +148,8 @@ public class Imports {
                 throw new RekindleException(ErrorCode.REQUEST_TOO_LARGE, "The history keeps queries of up to 64 KiB.");
             }
             Request request = importer.permit(asUser(logged), Freshness.BOUNDED);
-            QueryEngine.Identity identity = engine.identify(request, cancellation).join();
+            QueryEngine.Identity identity =
+                    engine.identify(request, cancellation).join();
             List<?> kind = List.of(identity.shape(), request.query().settings());
             // Warming analyses each query again, so one of a shape will do, unless some may hold what is never stored.
             Cacheability.Bypass bypass = !tracked.limitsStorage() && cacheable.contains(kind)
@@ -151,7 +166,13 @@ public class Imports {
             }
             HistoryEntry.Cost cost = new HistoryEntry.Cost(logged.micros(), 0, lasting);
             entries.add(HistoryEntry.imported(
-                    identity.subject(), identity.shape(), identity.key(), request, cost, logged.reads(), Instant.now()));
+                    identity.subject(),
+                    identity.shape(),
+                    identity.key(),
+                    request,
+                    cost,
+                    logged.reads(),
+                    Instant.now()));
             return lasting == null
                     ? new Outcome(request.caller(), null, null)
                     : new Outcome(request.caller(), lasting.reason(), lasting.explanation());
@@ -163,7 +184,8 @@ public class Imports {
             settings.remove(Caller.ACT_AS);
             Optional.ofNullable(logged.user())
                     .or(() -> Optional.ofNullable(logged.loggedAs())
-                            .filter(name -> importer.catalog().find(Kinds.USER, name).isPresent()))
+                            .filter(name ->
+                                    importer.catalog().find(Kinds.USER, name).isPresent()))
                     .ifPresent(name -> settings.put(Caller.ACT_AS, name));
             return logged.query().withSettings(settings);
         }

@@ -1,17 +1,16 @@
 package dev.rekindle.cache;
 
-import java.util.concurrent.Executor;
-import dev.rekindle.core.Threads;
-import dev.rekindle.catalog.history.History;
 import com.google.common.base.Ticker;
 import dev.rekindle.catalog.Change;
 import dev.rekindle.catalog.Entity;
+import dev.rekindle.catalog.history.History;
 import dev.rekindle.catalog.kinds.Kinds;
 import dev.rekindle.catalog.kinds.Purge;
 import dev.rekindle.catalog.repository.Commit;
 import dev.rekindle.catalog.repository.StoredDefinitions;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.Threads;
 import dev.rekindle.core.coherence.FillToken;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.engine.QueryEngine;
@@ -22,6 +21,7 @@ import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 
 /** Removes tables' data from every place where Rekindle keeps any. {@code docs/privacy.md} lists them. */

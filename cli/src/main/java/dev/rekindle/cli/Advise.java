@@ -1,16 +1,17 @@
 package dev.rekindle.cli;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
 import dev.rekindle.client.HistoryClient;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import picocli.CommandLine.Mixin;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
+
 /** Says what caching has saved, or what it would. */
 @Command(
         name = "advise",
@@ -36,7 +37,8 @@ final class Advise implements Callable<Integer> {
     @Option(
             names = "--login",
             paramLabel = "URL",
-            description = "A login that may read the tables, as postgresql://user@host/db. The password may be in PGPASSWORD or MYSQL_PWD.")
+            description =
+                    "A login that may read the tables, as postgresql://user@host/db. The password may be in PGPASSWORD or MYSQL_PWD.")
     @Nullable
     String login;
 
@@ -49,7 +51,8 @@ final class Advise implements Callable<Integer> {
             throw new IllegalArgumentException("--top must be from 1 to 1000.");
         }
         if (files.isEmpty() != (login == null) || (login != null && source != null)) {
-            throw new IllegalArgumentException("Give both --log and --login for an estimate, or at most a source's name.");
+            throw new IllegalArgumentException(
+                    "Give both --log and --login for an estimate, or at most a source's name.");
         }
         if (login != null) {
             LogAdvice.print(login, files, logs, top);

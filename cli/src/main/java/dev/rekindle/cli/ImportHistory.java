@@ -1,30 +1,32 @@
 package dev.rekindle.cli;
 
-import dev.rekindle.core.source.Dialect;
-import java.util.ArrayList;
 import com.google.common.base.Ascii;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import java.util.HashMap;
-import dev.rekindle.client.HistoryClient;
-import java.io.IOException;
-import java.util.List;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import dev.rekindle.client.HistoryClient;
+import dev.rekindle.core.source.Dialect;
 import dev.rekindle.logs.workload.LoggedQuery;
+import dev.rekindle.logs.workload.Workload;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import picocli.CommandLine.Mixin;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import java.util.TreeMap;
-import com.google.common.collect.Streams;
-import dev.rekindle.logs.workload.Workload;
+
 /** Reads logs here, and sends Rekindle only the counts of the queries that are worth keeping. */
 @Command(
         name = "import",
         sortOptions = false,
-        description = "Add the reads in PostgreSQL or MySQL logs, or in CSV or JSON Lines of SQL, to the history, and warm them.")
+        description =
+                "Add the reads in PostgreSQL or MySQL logs, or in CSV or JSON Lines of SQL, to the history, and warm them.")
 final class ImportHistory implements Callable<Integer> {
     /** Well inside the server's limits, even if every character needs an escape. */
     private static final int BYTES_PER_REQUEST = 400_000;
@@ -35,13 +37,20 @@ final class ImportHistory implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "SOURCE")
     String source = "";
 
-    @Parameters(index = "1..*", arity = "1..*", paramLabel = "FILE", description = "It may be gzipped. - is standard input.")
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "It may be gzipped. - is standard input.")
     List<Path> files = List.of();
 
     @Mixin
     LogOptions logs = new LogOptions();
 
-    @Option(names = "--map", paramLabel = "LOGGED=USER", description = "Warm that database user's queries as this user.")
+    @Option(
+            names = "--map",
+            paramLabel = "LOGGED=USER",
+            description = "Warm that database user's queries as this user.")
     Map<String, String> users = new HashMap<>();
 
     @Option(
@@ -51,7 +60,10 @@ final class ImportHistory implements Callable<Integer> {
     @Nullable
     String otherwise;
 
-    @Option(names = "--set", paramLabel = "NAME=VALUE", description = "A setting that the clients give when they connect.")
+    @Option(
+            names = "--set",
+            paramLabel = "NAME=VALUE",
+            description = "A setting that the clients give when they connect.")
     Map<String, String> settings = new HashMap<>();
 
     @Option(names = "--dry-run", description = "Only say what the files hold. It needs no running Rekindle.")
@@ -69,7 +81,8 @@ final class ImportHistory implements Callable<Integer> {
         if (history != null) {
             return send(history, selection.queries());
         }
-        Line.print("Would take %d reads of %d distinct queries".formatted(selection.taken(), LoggedQuery.distinct(selection.queries())));
+        Line.print("Would take %d reads of %d distinct queries"
+                .formatted(selection.taken(), LoggedQuery.distinct(selection.queries())));
         return 0;
     }
 
@@ -120,14 +133,16 @@ final class ImportHistory implements Callable<Integer> {
                 readsByUser.merge(outcome.user() + logged, query.reads(), Long::sum);
             }
             if (outcome.reason() != null) {
-                String note = (outcome.user() == null ? "Skipped %d: " : "Taken but not cacheable, %d: ") + outcome.reason();
+                String note =
+                        (outcome.user() == null ? "Skipped %d: " : "Taken but not cacheable, %d: ") + outcome.reason();
                 readsByNote.merge(note, query.reads(), Long::sum);
                 examples.putIfAbsent(note, outcome.explanation() + " In: " + Line.brief(query.sql()));
             }
         }
 
         void print() {
-            readsByNote.forEach((note, reads) -> Line.print(note.formatted(reads) + ", such as: " + examples.get(note)));
+            readsByNote.forEach(
+                    (note, reads) -> Line.print(note.formatted(reads) + ", such as: " + examples.get(note)));
             Line.print("Took %d reads of %d distinct queries"
                     .formatted(taken.stream().mapToLong(LoggedQuery::reads).sum(), LoggedQuery.distinct(taken)));
             readsByUser.forEach((user, reads) -> Line.print("  %d as %s".formatted(reads, user)));

@@ -1,13 +1,14 @@
 package dev.rekindle.cli;
 
-import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
-import picocli.CommandLine.Command;
 import dev.rekindle.client.HistoryClient;
 import java.io.IOException;
-import picocli.CommandLine.Mixin;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+
 /** Prints the query history. */
 @Command(
         name = "history",
@@ -35,7 +36,8 @@ final class ListHistory implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Listing asked = new Listing(limit).where("source", source).where("user", user).where("order", order);
+        Listing asked =
+                new Listing(limit).where("source", source).where("user", user).where("order", order);
         for (HistoryClient.Entry entry : connection.client().history().list(asked.filters, asked.limit)) {
             HistoryClient.Saved saved = entry.callers().get(0).saved();
             Line.print(
@@ -45,7 +47,10 @@ final class ListHistory implements Callable<Integer> {
                     entry.hits(),
                     entry.costMs(),
                     entry.reason(),
-                    entry.callers().stream().map(HistoryClient.Caller::user).distinct().collect(Collectors.joining(",")),
+                    entry.callers().stream()
+                            .map(HistoryClient.Caller::user)
+                            .distinct()
+                            .collect(Collectors.joining(",")),
                     entry.sql() == null && saved != null ? saved.name() : entry.sql(),
                     entry.params() == null && saved != null ? saved.params() : entry.params());
         }

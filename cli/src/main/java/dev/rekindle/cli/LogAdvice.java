@@ -1,32 +1,33 @@
 package dev.rekindle.cli;
 
-import dev.rekindle.core.source.Dialect;
-import dev.rekindle.sources.ManagedSource;
-import dev.rekindle.sources.wire.Address;
-import dev.rekindle.core.query.Cacheability;
-import dev.rekindle.core.Cancellation;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.rekindle.logs.workload.Estimate;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.rekindle.logs.workload.LoggedQuery;
-import com.google.common.collect.Maps;
-import java.nio.file.Path;
-import dev.rekindle.sources.PostgresSource;
-import dev.rekindle.core.query.Query;
-import dev.rekindle.core.RekindleException;
-import dev.rekindle.logs.read.Skip;
-import dev.rekindle.core.query.Source;
-import dev.rekindle.sources.SourceSettings;
-import dev.rekindle.core.source.SourceUrl;
-import java.util.stream.Stream;
-import com.google.common.base.Strings;
-import java.time.ZoneId;
 import static java.util.Objects.requireNonNullElse;
-import java.util.concurrent.CompletionException;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.Maps;
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Source;
+import dev.rekindle.core.source.Dialect;
+import dev.rekindle.core.source.SourceUrl;
+import dev.rekindle.logs.read.Skip;
+import dev.rekindle.logs.workload.Estimate;
+import dev.rekindle.logs.workload.LoggedQuery;
 import dev.rekindle.logs.workload.Workload;
+import dev.rekindle.sources.ManagedSource;
+import dev.rekindle.sources.SourceSettings;
+import dev.rekindle.sources.wire.Address;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
+
 /** Estimates the gain from a database's logs. It has the source analyse their queries, and runs none of them. */
 final class LogAdvice {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
@@ -49,7 +50,13 @@ final class LogAdvice {
                 ? new Address(url, () -> Strings.nullToEmpty(System.getenv(variable)))
                 : Address.of(url);
         SourceSettings settings = new SourceSettings(
-                "source", address, address, SourceSettings.DEFAULT_BOUND, TIMEOUT, MAX_ROW_SIZE, SourceSettings.Pool.DEFAULT);
+                "source",
+                address,
+                address,
+                SourceSettings.DEFAULT_BOUND,
+                TIMEOUT,
+                MAX_ROW_SIZE,
+                SourceSettings.Pool.DEFAULT);
         try (ManagedSource source = ManagedSource.open(settings, Path.of(""))) {
             analyse(source, new Query("source", "select 1"));
             Workload workload = logs.read(files, url.dialect());
@@ -71,7 +78,8 @@ final class LogAdvice {
 
     /** The login need not be able to take the log's roles. */
     private static Query asLogin(LoggedQuery query) {
-        return new Query("source", query.sql(), query.params(), Maps.filterKeys(query.settings(), name -> !name.equals("role")));
+        return new Query(
+                "source", query.sql(), query.params(), Maps.filterKeys(query.settings(), name -> !name.equals("role")));
     }
 
     private static Cacheability analyse(Source source, Query query) {
@@ -90,16 +98,22 @@ final class LogAdvice {
         Estimate.Gain most = estimate.most();
         Line.print("Cacheable: %d of %d reads".formatted(estimate.cacheableReads(), reads));
         Line.print("Estimated hits: %d to %d (%s to %s)"
-                .formatted(least.hits(), most.hits(), Line.percent(least.hits(), reads), Line.percent(most.hits(), reads)));
+                .formatted(
+                        least.hits(),
+                        most.hits(),
+                        Line.percent(least.hits(), reads),
+                        Line.percent(most.hits(), reads)));
         Line.print(
                 workload.timedReads() == 0
                         ? "The time saved is unknown, since the log has no durations."
-                        : "Estimated source time saved: %s to %s".formatted(Line.seconds(least.seconds()), Line.seconds(most.seconds())));
+                        : "Estimated source time saved: %s to %s"
+                                .formatted(Line.seconds(least.seconds()), Line.seconds(most.seconds())));
         List<Estimate.Uncached> uncached = estimate.uncached(top);
         if (!uncached.isEmpty()) {
             Line.print("The costliest queries that would not be cached:");
         }
-        uncached.forEach(query -> Advise.printUncached(query.seconds(), query.reads(), query.reason(), query.explanation(), query.sql()));
+        uncached.forEach(query ->
+                Advise.printUncached(query.seconds(), query.reads(), query.reason(), query.explanation(), query.sql()));
         var drops = estimate.drops(top);
         if (!drops.isEmpty()) {
             Line.print("Results dropped at most, by the table that was written:");
@@ -118,7 +132,8 @@ final class LogAdvice {
                                         .formatted(estimate.writes(), estimate.unknownWrites()),
                         "A hit saves its query's mean duration. Every result fits in the cache, and nothing is warmed.",
                         "Database users share no results, and all of a user's sessions do, if their logged settings agree.",
-                        "Queries were analysed as %s, against today's definitions. Days begin in %s.".formatted(user, zone))
+                        "Queries were analysed as %s, against today's definitions. Days begin in %s."
+                                .formatted(user, zone))
                 .forEach(line -> Line.print("  - " + line));
     }
 }

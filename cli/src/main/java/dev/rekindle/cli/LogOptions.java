@@ -1,21 +1,23 @@
 package dev.rekindle.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.rekindle.core.source.Dialect;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
+import dev.rekindle.logs.read.Execution;
 import dev.rekindle.logs.read.LogFormat;
 import dev.rekindle.logs.read.LogReader;
+import dev.rekindle.logs.workload.Workload;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import java.nio.file.Path;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.time.ZoneId;
-import java.nio.charset.Charset;
-import java.io.FileInputStream;
-import dev.rekindle.logs.read.Execution;
-import dev.rekindle.logs.workload.Workload;
+
 /** How to read logs, and the account of what they held. */
 final class LogOptions {
     @Option(
@@ -73,7 +75,8 @@ final class LogOptions {
     }
 
     static void printFound(Workload workload, Workload.Selection selection) {
-        Line.print("Executions: %d, with %d statements, of which %d are reads".formatted(workload.executions(), selection.statements(), selection.reads()));
+        Line.print("Executions: %d, with %d statements, of which %d are reads"
+                .formatted(workload.executions(), selection.statements(), selection.reads()));
         workload.period()
                 .ifPresent(period -> Line.print("Period: " + period.lowerEndpoint() + " to " + period.upperEndpoint()));
         if (workload.timedReads() > 0) {

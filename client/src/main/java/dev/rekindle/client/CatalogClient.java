@@ -121,7 +121,8 @@ public final class CatalogClient {
 
     private Run actOnRun(long id, String action) throws IOException, InterruptedException {
         HttpRequest.Builder request = client.request("/v1/runs/" + id + "/" + action);
-        return RekindleClient.JSON.treeToValue(client.json(request.POST(HttpRequest.BodyPublishers.noBody())), Run.class);
+        return RekindleClient.JSON.treeToValue(
+                client.json(request.POST(HttpRequest.BodyPublishers.noBody())), Run.class);
     }
 
     private <T> List<T> newest(String path, String field, Class<T[]> type, Map<String, String> filters, int limit)
@@ -130,8 +131,8 @@ public final class CatalogClient {
         List<T> records = new ArrayList<>();
         String before = "";
         while (records.size() < limit) {
-            JsonNode page =
-                    client.json(client.request(path + "?limit=" + Math.min(1_000, limit - records.size()) + query + before));
+            JsonNode page = client.json(
+                    client.request(path + "?limit=" + Math.min(1_000, limit - records.size()) + query + before));
             records.addAll(List.of(RekindleClient.JSON.treeToValue(page.get(field), type)));
             if (!page.hasNonNull("next")) {
                 break;

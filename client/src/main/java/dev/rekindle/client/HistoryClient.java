@@ -1,10 +1,11 @@
 package dev.rekindle.client;
 
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /** The query history. Get one from {@link RekindleClient#history}. {@code docs/history.md} describes the fields. */
 public final class HistoryClient {
     private final RekindleClient client;
@@ -21,7 +22,12 @@ public final class HistoryClient {
             @Nullable Double costMs,
             @Nullable String reason) {}
 
-    public record Caller(String user, String login, Map<String, String> settings, @Nullable Saved saved, long reads) {}
+    public record Caller(
+            String user,
+            String login,
+            Map<String, String> settings,
+            @Nullable Saved saved,
+            long reads) {}
 
     public record Saved(String name, @Nullable String tile, Map<String, List<String>> params) {}
 
@@ -38,10 +44,17 @@ public final class HistoryClient {
             long undatedReads) {}
 
     /** Without a user, the query was skipped. With one, a reason says why it cannot be cached. */
-    public record Outcome(@Nullable String user, @Nullable String reason, @Nullable String explanation) {}
+    public record Outcome(
+            @Nullable String user,
+            @Nullable String reason,
+            @Nullable String explanation) {}
 
     /** {@code database} is the source's, and {@code run} the id of the run that warms what has been imported. */
-    public record Imported(List<Outcome> results, String dialect, @Nullable String database, @Nullable Long run) {}
+    public record Imported(
+            List<Outcome> results,
+            String dialect,
+            @Nullable String database,
+            @Nullable Long run) {}
 
     public record Advice(
             String source,

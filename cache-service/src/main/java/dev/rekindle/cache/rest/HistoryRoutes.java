@@ -1,35 +1,37 @@
 package dev.rekindle.cache.rest;
 
-import io.vertx.core.buffer.Buffer;
-import dev.rekindle.sql.Comments;
-import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
-import dev.rekindle.catalog.history.Costliest;
-import java.util.concurrent.Executor;
-import dev.rekindle.catalog.history.HistoryEntry;
-import io.vertx.core.http.HttpMethod;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.MinMaxPriorityQueue;
+import dev.rekindle.access.Principal;
 import dev.rekindle.cache.Imports;
-import java.time.Instant;
+import dev.rekindle.catalog.history.Costliest;
+import dev.rekindle.catalog.history.History;
+import dev.rekindle.catalog.history.HistoryEntry;
+import dev.rekindle.catalog.history.Reader;
+import dev.rekindle.catalog.history.Timeline;
+import dev.rekindle.catalog.history.Totals;
+import dev.rekindle.core.Threads;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Usage;
+import dev.rekindle.engine.QueryEngine;
+import dev.rekindle.runtime.QueryNode;
+import dev.rekindle.sql.Comments;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.json.JsonObject;
+import jakarta.inject.Singleton;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.rekindle.access.Principal;
-import dev.rekindle.core.query.Query;
-import dev.rekindle.engine.QueryEngine;
-import dev.rekindle.runtime.QueryNode;
-import jakarta.inject.Singleton;
 import java.util.SortedMap;
-import java.util.function.Supplier;
-import dev.rekindle.core.Threads;
-import dev.rekindle.catalog.history.Timeline;
-import dev.rekindle.catalog.history.Totals;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
-import com.google.common.collect.MinMaxPriorityQueue;
-import dev.rekindle.catalog.history.History;
-import dev.rekindle.catalog.history.Reader;
-import dev.rekindle.core.query.Usage;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+
 /** {@code /v1/history} and {@code /v1/advice}. A user sees their own reads, and the rest is for administrators. */
 @Singleton
 class HistoryRoutes implements Routes {
@@ -53,7 +55,9 @@ class HistoryRoutes implements Routes {
         }
 
         long reads() {
-            return whole ? entry.reads() : readers.stream().mapToLong(Reader::reads).sum();
+            return whole
+                    ? entry.reads()
+                    : readers.stream().mapToLong(Reader::reads).sum();
         }
 
         long micros() {
@@ -104,7 +108,12 @@ class HistoryRoutes implements Routes {
                 });
             }
             return new JsonObject()
-                    .put("queries", best.stream().sorted(order.reversed()).map(this::json).toList());
+                    .put(
+                            "queries",
+                            best.stream()
+                                    .sorted(order.reversed())
+                                    .map(this::json)
+                                    .toList());
         });
     }
 
@@ -116,7 +125,11 @@ class HistoryRoutes implements Routes {
         reply(
                 exchange,
                 () -> new JsonObject()
-                        .put("sources", sources.stream().map(source -> advice(source, limit)).toList()));
+                        .put(
+                                "sources",
+                                sources.stream()
+                                        .map(source -> advice(source, limit))
+                                        .toList()));
     }
 
     private void add(Exchange exchange) {
@@ -124,7 +137,8 @@ class HistoryRoutes implements Routes {
         boolean more = new Parameters(exchange, "more").flag("more");
         exchange.when(
                 exchange.body(HistoryRoutes::submitted)
-                        .thenCompose(log -> imports.add(exchange.caller(), log.source(), log.queries(), more, exchange.cancellation)),
+                        .thenCompose(log -> imports.add(
+                                exchange.caller(), log.source(), log.queries(), more, exchange.cancellation)),
                 done -> exchange.json(JsonObject.mapFrom(done)));
     }
 
@@ -174,9 +188,12 @@ class HistoryRoutes implements Routes {
                 .put(
                         "tables",
                         totals.drops().entrySet().stream()
-                                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                                .sorted(Map.Entry.<String, Long>comparingByValue()
+                                        .reversed())
                                 .limit(limit)
-                                .map(table -> new JsonObject().put("table", table.getKey()).put("drops", table.getValue()))
+                                .map(table -> new JsonObject()
+                                        .put("table", table.getKey())
+                                        .put("drops", table.getValue()))
                                 .toList());
     }
 
@@ -188,11 +205,20 @@ class HistoryRoutes implements Routes {
                 .put("source", entry.source())
                 .put("reads", shown.reads())
                 .put("lastRead", Instant.ofEpochSecond(shown.last()).toString())
-                .put("callers", shown.readers().stream().map(HistoryRoutes::json).toList());
+                .put(
+                        "callers",
+                        shown.readers().stream().map(HistoryRoutes::json).toList());
         if (!shown.whole()) {
             return shown.readers().stream().allMatch(reader -> reader.saved() != null)
                     ? json
-                    : json.put("sql", Comments.removed(query.sql(), engine.tracked(entry.source()).source().dialect())).put("params", query.params());
+                    : json.put(
+                                    "sql",
+                                    Comments.removed(
+                                            query.sql(),
+                                            engine.tracked(entry.source())
+                                                    .source()
+                                                    .dialect()))
+                            .put("params", query.params());
         }
         HistoryEntry.Bypass bypass = entry.cost().bypass();
         return json.put("sql", query.sql())

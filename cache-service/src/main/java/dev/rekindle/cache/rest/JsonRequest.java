@@ -100,7 +100,9 @@ final class JsonRequest {
 
     /** Zero if it is not given. */
     long count(String field) {
-        return field(field, JsonRequest::isCount, "a whole number from 0 to 10^12").map(JsonNode::asLong).orElse(0L);
+        return field(field, JsonRequest::isCount, "a whole number from 0 to 10^12")
+                .map(JsonNode::asLong)
+                .orElse(0L);
     }
 
     List<Long> counts(String field) {
@@ -142,11 +144,18 @@ final class JsonRequest {
     Query query(String source) {
         List<@Nullable String> params = new ArrayList<>();
         List<Integer> hints = new ArrayList<>();
-        field("params", JsonNode::isArray, "an array").ifPresent(array -> array.forEach(param -> {
-            params.add(param.isNull() ? null : paramText(param, 1));
-            hints.add(param.isBoolean() || param.path(0).isBoolean() ? Query.WRITTEN_AS_BOOLEAN : 0);
-        }));
-        return new Query(source, requiredText("sql"), params, settings(), hints.contains(Query.WRITTEN_AS_BOOLEAN) ? hints : List.of(), null);
+        field("params", JsonNode::isArray, "an array")
+                .ifPresent(array -> array.forEach(param -> {
+                    params.add(param.isNull() ? null : paramText(param, 1));
+                    hints.add(param.isBoolean() || param.path(0).isBoolean() ? Query.WRITTEN_AS_BOOLEAN : 0);
+                }));
+        return new Query(
+                source,
+                requiredText("sql"),
+                params,
+                settings(),
+                hints.contains(Query.WRITTEN_AS_BOOLEAN) ? hints : List.of(),
+                null);
     }
 
     Map<String, String> settings() {

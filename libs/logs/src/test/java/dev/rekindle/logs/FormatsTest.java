@@ -1,29 +1,29 @@
 package dev.rekindle.logs;
 
-import dev.rekindle.logs.workload.LoggedQuery;
-import dev.rekindle.logs.workload.Workload;
-import static org.assertj.core.api.Assertions.tuple;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.time.Instant;
-import java.util.List;
-import dev.rekindle.logs.read.LogReader;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Set;
-import dev.rekindle.logs.read.Skip;
-import java.nio.charset.StandardCharsets;
-import com.google.common.base.Strings;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.rekindle.logs.workload.Workload;
-import java.time.ZoneId;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.google.common.base.Strings;
+import dev.rekindle.logs.read.LogReader;
+import dev.rekindle.logs.read.Skip;
+import dev.rekindle.logs.workload.LoggedQuery;
+import dev.rekindle.logs.workload.Workload;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class FormatsTest {
     private static final Instant NINE = Instant.parse("2030-01-07T09:00:00Z");
 
@@ -37,11 +37,14 @@ class FormatsTest {
             2030-01-07 09:01:02 UTC 7 shop   ana |%t %p %q%-6d %u |ana
             <ana/shop 2030-01-07 09:01:02.123 UTC>|<%u/%d %m>|ana
             """)
-    void anyPrefixGivesItsTimeAndUser(String prefix, @Nullable String setting, @Nullable String user) throws IOException {
+    void anyPrefixGivesItsTimeAndUser(String prefix, @Nullable String setting, @Nullable String user)
+            throws IOException {
         byte[] log = (prefix + "LOG:  00000: statement: select 1\r\n\t  from t\r\n").getBytes(UTF_8);
-        Workload.Selection selection = Logs.read(log, new LogReader(UTF_8, null, setting), 9).select(null);
+        Workload.Selection selection =
+                Logs.read(log, new LogReader(UTF_8, null, setting), 9).select(null);
 
-        assertThat(Logs.lines(selection)).containsExactly("1 %s: select 1\n  from t [] {}".formatted(Strings.nullToEmpty(user)));
+        assertThat(Logs.lines(selection))
+                .containsExactly("1 %s: select 1\n  from t [] {}".formatted(Strings.nullToEmpty(user)));
         assertThat(Logs.slotOf(selection.queries().get(0))).isEqualTo(NINE);
         assertThat(selection.databases()).isEqualTo(user == null ? Set.of() : Set.of("shop"));
     }
@@ -67,7 +70,8 @@ class FormatsTest {
                 """);
 
         assertThat(Logs.lines(selection))
-                .containsExactlyInAnyOrder("1 : select ';' [] {}", "1 : select $1 [two] {}", "1 ana: select $1 [one] {}");
+                .containsExactlyInAnyOrder(
+                        "1 : select ';' [] {}", "1 : select $1 [two] {}", "1 ana: select $1 [one] {}");
         assertThat(selection.queries())
                 .extracting(LoggedQuery::user, LoggedQuery::meanMicros)
                 .contains(tuple("ana", 1_000L), tuple("", 2_000L));
@@ -123,7 +127,8 @@ class FormatsTest {
                 "{\"sql\": \"select \\\"é\\\", $1\", \"params\": [1.50], \"count\": 1200, \"ms\": 2.5, \"time\": 1894006862000}\n\n{\"sq"
             })
     void aPlainFileMayBeSavedInManyWays(String text) throws IOException {
-        for (byte[] file : List.of(text.getBytes(UTF_8), ("\uFEFF" + text).getBytes(UTF_8), text.getBytes(StandardCharsets.UTF_16))) {
+        for (byte[] file : List.of(
+                text.getBytes(UTF_8), ("\uFEFF" + text).getBytes(UTF_8), text.getBytes(StandardCharsets.UTF_16))) {
             Workload.Selection selection = Logs.read(file, LogReader.USUAL, 9).select(null);
 
             assertThat(Logs.lines(selection)).containsExactly("1200 : select \"é\", $1 [1.50] {}");
@@ -137,7 +142,8 @@ class FormatsTest {
         byte[] file = "sql\nselect 'é'".getBytes(ISO_8859_1);
 
         assertThat(Logs.read(file, LogReader.USUAL, 9).select(null).skipped()).containsOnlyKeys(Skip.NOT_TEXT);
-        assertThat(Logs.lines(Logs.read(file, new LogReader(ISO_8859_1, null, null), 9).select(null)))
+        assertThat(Logs.lines(Logs.read(file, new LogReader(ISO_8859_1, null, null), 9)
+                        .select(null)))
                 .containsExactly("1 : select 'é' [] {}");
     }
 
@@ -151,13 +157,16 @@ class FormatsTest {
             [{"sql": "select 1"}]           | one whole object on each line
             """)
     void whatCannotBeUnderstoodIsRefusedWithItsCause(String text, String cause) {
-        assertThatThrownBy(() -> Logs.select(text.replace('~', '\n'))).isInstanceOf(IOException.class).hasMessageContaining(cause);
+        assertThatThrownBy(() -> Logs.select(text.replace('~', '\n')))
+                .isInstanceOf(IOException.class)
+                .hasMessageContaining(cause);
     }
 
     @Test
     void aHugeStatementSpoilsNoOther() throws IOException {
         String huge = "select '" + "x".repeat(5 << 20) + "'";
-        for (String form : List.of("sql\n\"%s\"\nselect 1, 2", "[1] LOG:  statement: %s\n[1] LOG:  statement: select 1, 2\n")) {
+        for (String form :
+                List.of("sql\n\"%s\"\nselect 1, 2", "[1] LOG:  statement: %s\n[1] LOG:  statement: select 1, 2\n")) {
             Workload.Selection selection = Logs.select(form.formatted(huge));
 
             assertThat(Logs.lines(selection)).containsExactly("1 : select 1, 2 [] {}");

@@ -1,17 +1,17 @@
 package dev.rekindle.logs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.rekindle.core.source.Dialect;
-import java.io.ByteArrayInputStream;
+import dev.rekindle.logs.read.LogReader;
+import dev.rekindle.logs.workload.LoggedQuery;
 import dev.rekindle.logs.workload.Workload;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
-import dev.rekindle.logs.read.LogReader;
-import dev.rekindle.logs.workload.LoggedQuery;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.rekindle.logs.workload.Workload;
+
 /** Reads logs that a test gives as text. */
 final class Logs {
     private Logs() {}
@@ -30,7 +30,12 @@ final class Logs {
     static List<String> lines(Workload.Selection selection) {
         return selection.queries().stream()
                 .map(query -> "%d %s: %s %s %s"
-                        .formatted(query.reads(), query.user(), query.sql(), query.params(), new TreeMap<>(query.settings())))
+                        .formatted(
+                                query.reads(),
+                                query.user(),
+                                query.sql(),
+                                query.params(),
+                                new TreeMap<>(query.settings())))
                 .toList();
     }
 

@@ -1,36 +1,33 @@
 package dev.rekindle.logs;
 
-import dev.rekindle.logs.workload.Workload;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
-import java.util.zip.GZIPOutputStream;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeAll;
-import java.io.ByteArrayOutputStream;
-import java.sql.Connection;
-import java.util.zip.GZIPOutputStream;
-import java.util.HashMap;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
+
 import dev.rekindle.logs.read.LogReader;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
-import org.junit.jupiter.params.ParameterizedTest;
+import dev.rekindle.logs.read.Skip;
+import dev.rekindle.logs.workload.Workload;
 import dev.rekindle.testkit.Patience;
 import dev.rekindle.testkit.Postgres;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.rekindle.logs.read.Skip;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import dev.rekindle.logs.workload.Workload;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 /** A real server writes one session in its three formats. */
 class PostgresLogTest {
     private static final String AWKWARD = "it's, $2 = 'x'\n\tand \"more\" é";
@@ -53,7 +50,8 @@ class PostgresLogTest {
                 bound(connection, AWKWARD);
                 bound(connection, AWKWARD);
                 bound(connection, null);
-                plain.execute("SET log_statement = 'all'; SET log_parameter_max_length = 3; SET TIME ZONE 'Asia/Tokyo'");
+                plain.execute(
+                        "SET log_statement = 'all'; SET log_parameter_max_length = 3; SET TIME ZONE 'Asia/Tokyo'");
                 bound(connection, "too long");
                 plain.execute("SET log_parameter_max_length = 0");
                 bound(connection, "hidden");
@@ -67,14 +65,13 @@ class PostgresLogTest {
                 }
                 connection.setAutoCommit(true);
                 plain.execute("RESET ALL; SET log_statement = 'all'; SET log_duration = on; SELECT pg_sleep(0.02)");
-                plain.execute("WITH gone AS (DELETE FROM t RETURNING n) SELECT * FROM gone; SELECT n FROM t FOR UPDATE");
+                plain.execute(
+                        "WITH gone AS (DELETE FROM t RETURNING n) SELECT * FROM gone; SELECT n FROM t FOR UPDATE");
                 plain.execute("SHOW work_mem /* the end */");
             }
             for (String name : List.of("server.log", "server.csv", "server.json")) {
                 String log = Patience.until(
-                        "the log is written",
-                        () -> postgres.readFile("log/" + name),
-                        text -> text.contains("the end"));
+                        "the log is written", () -> postgres.readFile("log/" + name), text -> text.contains("the end"));
                 FILES.put(name, log.getBytes(UTF_8));
             }
         }

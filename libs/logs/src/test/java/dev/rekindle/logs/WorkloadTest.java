@@ -1,15 +1,16 @@
 package dev.rekindle.logs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rekindle.logs.read.LogReader;
+import dev.rekindle.logs.read.Skip;
+import dev.rekindle.logs.workload.LoggedQuery;
 import dev.rekindle.logs.workload.Workload;
 import java.io.IOException;
-import dev.rekindle.logs.read.LogReader;
-import dev.rekindle.logs.workload.LoggedQuery;
 import java.util.Map;
-import dev.rekindle.logs.read.Skip;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.rekindle.logs.workload.Workload;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class WorkloadTest {
     @Test
     void whatNeverRepeatsLeavesRoomForWhatDoes() throws IOException {

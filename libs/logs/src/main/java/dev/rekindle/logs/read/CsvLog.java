@@ -2,6 +2,7 @@ package dev.rekindle.logs.read;
 
 import java.io.IOException;
 import java.io.InputStream;
+
 /** PostgreSQL's {@code csvlog}. Versions differ only in the columns after those that are read. */
 final class CsvLog {
     private static final int TIME = 0;
@@ -24,7 +25,8 @@ final class CsvLog {
             } else if (row.cell(SEVERITY).equals("LOG")) {
                 String session = row.cell(SESSION);
                 long second = times.parse(row.cell(TIME), 0);
-                messages.log(new PostgresMessages.Message(session, row.cell(USER), row.cell(DATABASE), second, row.cell(MESSAGE), row.cut));
+                messages.log(new PostgresMessages.Message(
+                        session, row.cell(USER), row.cell(DATABASE), second, row.cell(MESSAGE), row.cut));
                 messages.detail(session, row.cell(DETAIL), row.cut);
             }
         }

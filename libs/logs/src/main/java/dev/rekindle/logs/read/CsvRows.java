@@ -1,8 +1,10 @@
 package dev.rekindle.logs.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** The rows of CSV in UTF-8. It decodes only the cells that are asked for, and keeps only the start of a row that is too long. */
 final class CsvRows {
     /** As a separator: each row is one cell. */

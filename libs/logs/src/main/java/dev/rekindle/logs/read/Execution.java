@@ -2,6 +2,7 @@ package dev.rekindle.logs.read;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Some SQL that a log says was run. It may hold several statements.
  *

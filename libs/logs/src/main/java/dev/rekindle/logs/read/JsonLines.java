@@ -1,11 +1,12 @@
 package dev.rekindle.logs.read;
 
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import java.io.CharConversionException;
 import com.fasterxml.jackson.core.JsonToken;
+import java.io.CharConversionException;
+import java.io.IOException;
+
 /** Goes through a file with a JSON object on each line. A line that is anything else is reported, and spoils no other. */
 final class JsonLines {
     static final JsonFactory JSON = new JsonFactory();

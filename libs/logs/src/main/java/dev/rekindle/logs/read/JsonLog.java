@@ -1,7 +1,8 @@
 package dev.rekindle.logs.read;
 
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonParser;
+import java.io.IOException;
+
 /** PostgreSQL's {@code jsonlog}, which leaves out the keys that have no value. */
 final class JsonLog {
     private JsonLog() {}

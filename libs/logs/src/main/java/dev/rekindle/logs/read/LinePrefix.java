@@ -2,8 +2,9 @@ package dev.rekindle.logs.read;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Finds the time, the session, the user and the database in what {@code log_line_prefix} puts before each message. */
 final class LinePrefix {
     private static final Pattern ESCAPE = Pattern.compile("%-?\\d*(.)");
@@ -27,7 +28,8 @@ final class LinePrefix {
             String plain = setting.replace("%q", "");
             int end = 0;
             for (var escape = ESCAPE.matcher(plain); escape.find(); end = escape.end()) {
-                parts.add(new Part(plain.substring(end, escape.start()), escape.group(1).charAt(0)));
+                parts.add(new Part(
+                        plain.substring(end, escape.start()), escape.group(1).charAt(0)));
             }
             parts.add(new Part(plain.substring(end), ' '));
         }
@@ -74,7 +76,8 @@ final class LinePrefix {
         user = "";
         database = "";
         for (int at = prefix.indexOf('='); at > 0; at = prefix.indexOf('=', at + 1)) {
-            if (user.isEmpty() && (isLabel(prefix, at, "user") || isLabel(prefix, at, "usr") || isLabel(prefix, at, "u"))) {
+            if (user.isEmpty()
+                    && (isLabel(prefix, at, "user") || isLabel(prefix, at, "usr") || isLabel(prefix, at, "u"))) {
                 user = nameFrom(prefix, at + 1);
             } else if (database.isEmpty()
                     && (isLabel(prefix, at, "db") || isLabel(prefix, at, "database") || isLabel(prefix, at, "d"))) {
@@ -94,7 +97,9 @@ final class LinePrefix {
 
     private static int timeIn(String prefix) {
         for (int dash = prefix.indexOf('-', 4); dash > 0; dash = prefix.indexOf('-', dash + 1)) {
-            if (digitsEnd(prefix, dash - 4) == dash && prefix.startsWith("-", dash + 3) && prefix.startsWith(":", dash + 9)) {
+            if (digitsEnd(prefix, dash - 4) == dash
+                    && prefix.startsWith("-", dash + 3)
+                    && prefix.startsWith(":", dash + 9)) {
                 return dash - 4;
             }
         }

@@ -2,6 +2,7 @@ package dev.rekindle.logs.read;
 
 import java.util.List;
 import java.util.regex.Pattern;
+
 /** The kinds of file that can be read. */
 public enum LogFormat {
     POSTGRES_STDERR("PostgreSQL stderr log", "(?m)^(?!\\t)[^\\n]{0,500}?(LOG|ERROR|FATAL|WARNING|DETAIL|STATEMENT): "),

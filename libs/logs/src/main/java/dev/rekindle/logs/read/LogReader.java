@@ -1,21 +1,23 @@
 package dev.rekindle.logs.read;
 
-import java.util.Arrays;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.io.InputStream;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.time.ZoneId;
-import java.nio.charset.Charset;
+
 import java.io.BufferedInputStream;
 import java.io.EOFException;
-import java.util.zip.ZipException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.Charset;
+import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
-import org.apache.commons.io.ByteOrderMark;
-import java.io.InputStreamReader;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Reads a file of any {@link LogFormat}, gzipped or not, in memory that does not depend on its size.
  *
@@ -23,7 +25,8 @@ import java.io.InputStreamReader;
  * @param zone of the log's times, in place of any abbreviation that they have
  * @param prefix the server's {@code log_line_prefix}, where the usual signs do not show the user or the database
  */
-public record LogReader(Charset encoding, @Nullable ZoneId zone, @Nullable String prefix) {
+public record LogReader(
+        Charset encoding, @Nullable ZoneId zone, @Nullable String prefix) {
     public static final LogReader USUAL = new LogReader(UTF_8, null, null);
 
     /** Of a statement, no more is held than this. */

@@ -2,6 +2,7 @@ package dev.rekindle.logs.read;
 
 import com.google.common.base.CharMatcher;
 import java.util.regex.Pattern;
+
 /** Reads numbers as logs and spreadsheets write them. */
 final class Numbers {
     private static final long MAX = 1_000_000_000_000L;
@@ -42,7 +43,9 @@ final class Numbers {
         String text = GROUPING.removeFrom(cell);
         int comma = text.lastIndexOf(',');
         point = text.lastIndexOf('.');
-        if ((comma >= 0) != (point >= 0) && (comma >= 0 || scale == 0) && THOUSANDS.matcher(text).matches()) {
+        if ((comma >= 0) != (point >= 0)
+                && (comma >= 0 || scale == 0)
+                && THOUSANDS.matcher(text).matches()) {
             if (scale > 0 && comma == text.indexOf(',')) {
                 return Execution.UNKNOWN;
             }

@@ -1,18 +1,18 @@
 package dev.rekindle.logs.read;
 
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.ArrayList;
-import java.util.concurrent.BlockingQueue;
-import java.util.function.Consumer;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.io.IOException;
-import java.util.List;
-import dev.rekindle.core.Threads;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.rekindle.core.Threads;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
+
 /** Hands what a log holds from the thread that parses it to the one that counts it, so that each has a core. */
 final class Pipe implements Execution.Sink {
     private static final int BATCH_WEIGHT = 256 * 1024;

@@ -1,18 +1,20 @@
 package dev.rekindle.logs.read;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import java.util.EnumMap;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.InputStream;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import static java.util.Objects.requireNonNull;
-import java.io.ByteArrayInputStream;
+import org.jspecify.annotations.Nullable;
+
 /** A table with a column of SQL, under a heading that may have other rows above it; or with no heading, a statement in each row. */
 final class PlainCsv {
     private static final int MAX_TITLE_ROWS = 30;
@@ -29,7 +31,8 @@ final class PlainCsv {
             return;
         }
         Layout layout = layoutOf(head.getBytes(ISO_8859_1));
-        List<Map.Entry<PlainRow.Column, Integer>> columns = List.copyOf(layout.columns().entrySet());
+        List<Map.Entry<PlainRow.Column, Integer>> columns =
+                List.copyOf(layout.columns().entrySet());
         CsvRows rows = new CsvRows(text, layout.separator());
         PlainRow row = new PlainRow(times);
         for (long index = 0; rows.next(); index++) {
@@ -38,7 +41,8 @@ final class PlainCsv {
             }
             if (index >= layout.rowsAbove()) {
                 columns.forEach(column -> row.set(column.getKey(), rows.cell(column.getValue())));
-                if (row.hasSql() && !isHeading(rows.cell(requireNonNull(layout.columns().get(PlainRow.Column.SQL))))) {
+                if (row.hasSql()
+                        && !isHeading(rows.cell(requireNonNull(layout.columns().get(PlainRow.Column.SQL))))) {
                     sink.executed(row.execution(rows.line, rows.cut));
                 }
             }
@@ -68,7 +72,8 @@ final class PlainCsv {
             first = rows.cell(0);
         }
         if (!STATEMENT.matcher(first).lookingAt()) {
-            throw new IOException("It is not a PostgreSQL or MySQL log, and has no column headed \"sql\" or \"query\".");
+            throw new IOException(
+                    "It is not a PostgreSQL or MySQL log, and has no column headed \"sql\" or \"query\".");
         }
         return new Layout(CsvRows.NONE, 0, Map.of(PlainRow.Column.SQL, 0));
     }

@@ -1,10 +1,11 @@
 package dev.rekindle.logs.read;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.HashMap;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+
 /** JSON Lines with a statement in each object. */
 final class PlainJson {
     private static final int MAX_NAMES = 1_000;
@@ -36,7 +37,8 @@ final class PlainJson {
             }
         });
         if (!found.getPlain()) {
-            throw new IOException("No line is a JSON object with the key \"sql\". Give one whole object on each line, and --encoding if it is not UTF-8.");
+            throw new IOException(
+                    "No line is a JSON object with the key \"sql\". Give one whole object on each line, and --encoding if it is not UTF-8.");
         }
     }
 }

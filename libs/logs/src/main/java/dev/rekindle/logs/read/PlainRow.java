@@ -1,26 +1,28 @@
 package dev.rekindle.logs.read;
 
-import java.util.ArrayList;
-import dev.rekindle.core.query.ArrayText;
-import java.util.Arrays;
-import com.google.common.base.Ascii;
-import com.google.common.base.CharMatcher;
-import java.util.stream.Collectors;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import dev.rekindle.core.query.ArrayText;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** One row of a plain file: some SQL, and whatever else its columns say. */
 final class PlainRow {
     static final String SQL_NAMES = "sql|query|statement|(?:sql|query|statement)[ _-]?text";
@@ -67,7 +69,8 @@ final class PlainRow {
     }
 
     void set(Column column, String text) {
-        cells[column.ordinal()] = text.isEmpty() ? text : CharMatcher.whitespace().trimFrom(text);
+        cells[column.ordinal()] =
+                text.isEmpty() ? text : CharMatcher.whitespace().trimFrom(text);
     }
 
     /** Sets it from the parser's present value. */

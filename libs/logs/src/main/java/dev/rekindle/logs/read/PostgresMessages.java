@@ -1,12 +1,13 @@
 package dev.rekindle.logs.read;
 
+import com.google.common.base.Strings;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-import com.google.common.base.Strings;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Finds the executions among PostgreSQL's log messages, whatever their format. Parse, bind and fetch steps repeat a query,
  * and are not counted. Values follow in a detail of the execute step, or else of the bind step before it.
@@ -25,9 +26,16 @@ final class PostgresMessages {
 
     private static final class Backend {
         Session session = new Session(false, "", "");
-        @Nullable Execution awaitingValues;
-        @Nullable String bound;
-        @Nullable String boundValues;
+
+        @Nullable
+        Execution awaitingValues;
+
+        @Nullable
+        String bound;
+
+        @Nullable
+        String boundValues;
+
         int weight;
     }
 
@@ -130,7 +138,13 @@ final class PostgresMessages {
         List<@Nullable String> params = new ArrayList<>();
         Skip fault = cut ? Skip.TOO_LONG : readValues(values, params);
         sink.executed(new Execution(
-                held.session(), held.sql(), params, held.fault() == null ? fault : held.fault(), held.second(), held.micros(), 1));
+                held.session(),
+                held.sql(),
+                params,
+                held.fault() == null ? fault : held.fault(),
+                held.second(),
+                held.micros(),
+                1));
     }
 
     /** A value may itself hold {@code , $2 = }, so the quotes are followed. */
@@ -166,7 +180,9 @@ final class PostgresMessages {
         int now = backend.session.weight()
                 + Strings.nullToEmpty(backend.bound).length()
                 + Strings.nullToEmpty(backend.boundValues).length()
-                + (backend.awaitingValues == null ? 0 : backend.awaitingValues.sql().length());
+                + (backend.awaitingValues == null
+                        ? 0
+                        : backend.awaitingValues.sql().length());
         weight += now - backend.weight;
         backend.weight = now;
         while (weight > MEMORY) {

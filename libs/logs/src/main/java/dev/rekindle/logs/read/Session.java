@@ -2,8 +2,9 @@ package dev.rekindle.logs.read;
 
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One connection in a log, with what it has set so far. A user or a database that the log does not name is empty. Once it has
  * been given to a sink, only the sink's thread may change it.
@@ -67,7 +68,8 @@ public final class Session {
 
     /** What is empty stays as it was. Another user or database means that the process id has been used again. */
     Session as(String nextUser, String nextDatabase) {
-        boolean same = (nextUser.isEmpty() || nextUser.equals(user)) && (nextDatabase.isEmpty() || nextDatabase.equals(database));
+        boolean same = (nextUser.isEmpty() || nextUser.equals(user))
+                && (nextDatabase.isEmpty() || nextDatabase.equals(database));
         return same ? this : new Session(mysql, nextUser, nextDatabase);
     }
 

@@ -3,6 +3,7 @@ package dev.rekindle.logs.read;
 import java.io.IOException;
 import java.util.List;
 import java.util.regex.Pattern;
+
 /**
  * The slow log of MySQL, MariaDB or Percona Server. An entry is some header lines, one of which gives its duration, then
  * perhaps a {@code use} and a {@code SET timestamp} of the log's own, and then one statement.

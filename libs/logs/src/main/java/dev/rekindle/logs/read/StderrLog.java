@@ -3,11 +3,25 @@ package dev.rekindle.logs.read;
 import com.google.common.base.Ascii;
 import java.io.IOException;
 import java.util.List;
+
 /** PostgreSQL's plain log. Each part of a message begins with a prefix and a label, and its further lines with a tab. */
 final class StderrLog {
     private static final List<String> LABELS = List.of(
-            "LOG", "DETAIL", "STATEMENT", "ERROR", "HINT", "CONTEXT", "LOCATION", "QUERY", "FATAL", "WARNING", "NOTICE",
-            "INFO", "DEBUG", "PANIC", "BACKTRACE");
+            "LOG",
+            "DETAIL",
+            "STATEMENT",
+            "ERROR",
+            "HINT",
+            "CONTEXT",
+            "LOCATION",
+            "QUERY",
+            "FATAL",
+            "WARNING",
+            "NOTICE",
+            "INFO",
+            "DEBUG",
+            "PANIC",
+            "BACKTRACE");
     private static final int MAX_PREFIX = 1_000;
     private static final String TAB_AS_SPACES = " ".repeat(8);
 
@@ -77,7 +91,8 @@ final class StderrLog {
             prefix.read(before);
             String text = more.isEmpty() ? first.substring(textStart()) : first.substring(textStart()) + more;
             if (label.equals("LOG")) {
-                messages.log(new PostgresMessages.Message(prefix.backend, prefix.user, prefix.database, second(before), text, cut));
+                messages.log(new PostgresMessages.Message(
+                        prefix.backend, prefix.user, prefix.database, second(before), text, cut));
             } else {
                 messages.detail(prefix.backend, text, cut);
             }
@@ -97,6 +112,8 @@ final class StderrLog {
         if (prefix.time < 0) {
             return Execution.UNKNOWN;
         }
-        return before.startsWith("-", prefix.time + 4) ? times.parse(before, prefix.time) : Numbers.scaled(before, prefix.time, 0);
+        return before.startsWith("-", prefix.time + 4)
+                ? times.parse(before, prefix.time)
+                : Numbers.scaled(before, prefix.time, 0);
     }
 }

@@ -1,17 +1,18 @@
 package dev.rekindle.logs.read;
 
 import com.google.common.base.Ascii;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import com.google.common.base.Splitter;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
+import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Reads the times in logs, as seconds from 1970. */
 final class Times {
     /** Each offset in minutes, and the abbreviations that can mean nothing else. */
@@ -73,7 +74,9 @@ final class Times {
     /** Passes one of the marks, if any are given, and the digits after it. Gives -1 if those are not there. */
     private int number(String text, String marks) {
         int start = marks.isEmpty() ? at : at + 1;
-        if (start >= text.length() || (start > at && marks.indexOf(text.charAt(at)) < 0) || !isDigit(text.charAt(start))) {
+        if (start >= text.length()
+                || (start > at && marks.indexOf(text.charAt(at)) < 0)
+                || !isDigit(text.charAt(start))) {
             return -1;
         }
         int value = 0;
@@ -117,8 +120,9 @@ final class Times {
             return ZoneOffset.ofTotalSeconds(60 * minutes);
         }
         if (given == null && !name.isEmpty()) {
-            throw new IOException("Its times are in \"%s\", which is not one known zone. Name it, as in --zone Asia/Kolkata."
-                    .formatted(Ascii.truncate(name, 20, "...")));
+            throw new IOException(
+                    "Its times are in \"%s\", which is not one known zone. Name it, as in --zone Asia/Kolkata."
+                            .formatted(Ascii.truncate(name, 20, "...")));
         }
         return given == null ? ZoneId.systemDefault() : given;
     }

@@ -1,27 +1,28 @@
 package dev.rekindle.logs.workload;
 
-import dev.rekindle.core.query.Cacheability;
-import java.util.Comparator;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Maps;
+import dev.rekindle.core.Labels;
+import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.footprint.Footprint;
-import java.util.function.Function;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.logs.read.Execution;
+import dev.rekindle.logs.read.Skip;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.time.Instant;
-import dev.rekindle.core.Labels;
 import java.util.List;
-import java.time.LocalDate;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.rekindle.core.RekindleException;
 import java.util.Set;
-import dev.rekindle.logs.read.Skip;
-import dev.rekindle.core.footprint.TableName;
-import java.time.ZoneId;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
-import dev.rekindle.logs.read.Execution;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Plays logs a second time against a cache that exists only in counts. A log does not show which rows a write changed, so
  * the gain lies between two cases: each write drops every result that reads its table, or no write drops any.
@@ -126,7 +127,9 @@ public final class Estimate {
     }
 
     public long cacheableReads() {
-        return results.values().stream().mapToLong(result -> result.query.reads()).sum();
+        return results.values().stream()
+                .mapToLong(result -> result.query.reads())
+                .sum();
     }
 
     public long writes() {
@@ -172,7 +175,8 @@ public final class Estimate {
 
     private void note(LoggedQuery query, String reason, String explanation) {
         double seconds = query.reads() * (query.meanMicros() / 1e6);
-        uncached.merge(query.shape, new Uncached(query.sql(), reason, explanation, query.reads(), seconds), Uncached::plus);
+        uncached.merge(
+                query.shape, new Uncached(query.sql(), reason, explanation, query.reads(), seconds), Uncached::plus);
     }
 
     private final class Playing implements Statements.Listener {
@@ -206,7 +210,8 @@ public final class Estimate {
             if (targets.size() > MAX_WRITE_SHAPES) {
                 targets.clear();
             }
-            Optional<List<Table>> written = targets.computeIfAbsent(shape, unused -> targetsOf(execution.sql(), start, end));
+            Optional<List<Table>> written =
+                    targets.computeIfAbsent(shape, unused -> targetsOf(execution.sql(), start, end));
             writes += execution.count();
             unknownWrites += written.isEmpty() ? execution.count() : 0;
             for (Table table : written.orElse(List.of())) {
@@ -230,8 +235,8 @@ public final class Estimate {
             List<String> names = WrittenTables.of(sql, start, end);
             return names.isEmpty()
                     ? Optional.empty()
-                    : Optional.of(List.copyOf(
-                            Maps.filterKeys(tables, TableName.calledAnyOf(names)::test).values()));
+                    : Optional.of(List.copyOf(Maps.filterKeys(tables, TableName.calledAnyOf(names)::test)
+                            .values()));
         }
     }
 }

@@ -1,13 +1,14 @@
 package dev.rekindle.logs.workload;
 
+import dev.rekindle.logs.read.Execution;
+import dev.rekindle.logs.read.Session;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.rekindle.logs.read.Session;
-import dev.rekindle.logs.read.Execution;
+
 /** The reads of one query by one user of a log. */
 public final class LoggedQuery {
     /** As the history's. */
@@ -101,12 +102,14 @@ public final class LoggedQuery {
      */
     public static List<List<LoggedQuery>> inParts(List<LoggedQuery> queries, int bytes) {
         List<LoggedQuery> sorted = new ArrayList<>(queries);
-        sorted.sort(Comparator.comparingLong((LoggedQuery query) -> query.shape).thenComparingLong(query -> query.text));
+        sorted.sort(
+                Comparator.comparingLong((LoggedQuery query) -> query.shape).thenComparingLong(query -> query.text));
         List<List<LoggedQuery>> parts = new ArrayList<>();
         long weight = 0;
         for (int start = 0, end = 1; end <= sorted.size(); end++) {
             weight += sorted.get(end - 1).weight();
-            if (end == sorted.size() || weight > (sorted.get(end).text == sorted.get(end - 1).text ? 2L * bytes : bytes)) {
+            if (end == sorted.size()
+                    || weight > (sorted.get(end).text == sorted.get(end - 1).text ? 2L * bytes : bytes)) {
                 parts.add(sorted.subList(start, end));
                 start = end;
                 weight = 0;
@@ -127,7 +130,9 @@ public final class LoggedQuery {
             return 0;
         }
         long slot = second / SLOT_SECONDS;
-        int at = size > 0 && slots[size - 1] >> 32 == slot ? size - 1 : -Arrays.binarySearch(slots, 0, size, slot << 32) - 1;
+        int at = size > 0 && slots[size - 1] >> 32 == slot
+                ? size - 1
+                : -Arrays.binarySearch(slots, 0, size, slot << 32) - 1;
         if (at < size && slots[at] >> 32 == slot) {
             slots[at] = slot << 32 | Math.min(Integer.MAX_VALUE, (int) slots[at] + count);
             return 0;
@@ -153,7 +158,10 @@ public final class LoggedQuery {
 
     /** Roughly its bytes. */
     int weight() {
-        int characters = sql.length() + user.length() + database.length() + settings.toString().length();
+        int characters = sql.length()
+                + user.length()
+                + database.length()
+                + settings.toString().length();
         for (String param : params) {
             characters += 25 + (param == null ? 0 : param.length());
         }

@@ -1,14 +1,15 @@
 package dev.rekindle.logs.workload;
 
-import java.util.Comparator;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Ordering;
+import dev.rekindle.logs.read.Execution;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Predicate;
-import com.google.common.collect.Ordering;
-import dev.rekindle.logs.read.Execution;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Counts reads by query, in bounded memory. Once it holds many queries, a new one of a crowded shape is only noted in a
  * table of hashes, and is held from its second read on. So what never repeats takes no room from what does.
@@ -22,7 +23,8 @@ final class QueryCounts {
     /** Enough for a query whose dates move with the day to show that. */
     private static final int ONCE_PER_SHAPE = 50;
 
-    private static final Comparator<LoggedQuery> BEST_FIRST = Comparator.comparing((LoggedQuery query) -> query.reads() == 1)
+    private static final Comparator<LoggedQuery> BEST_FIRST = Comparator.comparing(
+                    (LoggedQuery query) -> query.reads() == 1)
             .thenComparingInt(query -> query.reads() == 1 ? query.ordinal : 0)
             .thenComparingDouble(query -> -query.benefit())
             .thenComparingLong(query -> query.key);
@@ -68,7 +70,10 @@ final class QueryCounts {
         int ordinal = shapes.getOrDefault(read.shape(), shapes.size() < MAX_SHAPES ? 0 : ONCE_PER_SHAPE);
         crowded |= held.size() > 2 * limit;
         long earlier = crowded ? sight(read) : 0;
-        if (crowded && earlier == 0 && ordinal >= ONCE_PER_SHAPE && read.execution().count() == 1) {
+        if (crowded
+                && earlier == 0
+                && ordinal >= ONCE_PER_SHAPE
+                && read.execution().count() == 1) {
             return null;
         }
         if (ordinal < ONCE_PER_SHAPE) {

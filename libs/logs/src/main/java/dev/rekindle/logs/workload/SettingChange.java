@@ -1,18 +1,20 @@
 package dev.rekindle.logs.workload;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import dev.rekindle.sql.Lexer;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.Set;
-import dev.rekindle.sql.SettingNames;
-import dev.rekindle.sql.Words;
-import static java.util.Objects.requireNonNullElse;
 import dev.rekindle.logs.read.Session;
+import dev.rekindle.sql.Lexer;
+import dev.rekindle.sql.SettingNames;
 import dev.rekindle.sql.Token;
+import dev.rekindle.sql.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Follows SET, RESET and DISCARD in a PostgreSQL log, for the settings that a query can carry. */
 final class SettingChange {
     static final Set<String> VERBS = Words.of("set reset discard");
@@ -56,7 +58,8 @@ final class SettingChange {
                 sign = token.text();
             } else if (!token.is(",")) {
                 String value = sign + plain(token);
-                boolean quoted = name.equals("search_path") && !PLAIN_NAME.matcher(value).matches();
+                boolean quoted =
+                        name.equals("search_path") && !PLAIN_NAME.matcher(value).matches();
                 values.add(quoted ? '"' + value.replace("\"", "\"\"") + '"' : value);
                 sign = "";
             }

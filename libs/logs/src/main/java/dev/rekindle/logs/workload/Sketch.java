@@ -1,8 +1,9 @@
 package dev.rekindle.logs.workload;
 
 import com.google.common.base.Ascii;
-import org.jspecify.annotations.Nullable;
 import dev.rekindle.logs.read.Skip;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One quick pass over a statement, for logs of millions: where it ends, what kind it is, and hashes that ignore comments and
  * layout. It only sorts and counts. What is taken is judged again by the source's own dialect.

@@ -1,15 +1,16 @@
 package dev.rekindle.logs.workload;
 
 import dev.rekindle.core.source.Dialect;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.Set;
+import dev.rekindle.logs.read.Execution;
+import dev.rekindle.logs.read.Session;
 import dev.rekindle.logs.read.Skip;
 import dev.rekindle.sql.Words;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.LongConsumer;
-import dev.rekindle.logs.read.Session;
-import dev.rekindle.logs.read.Execution;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Splits executions into statements, follows what their sessions set, and tells reads from the rest. */
 final class Statements implements Execution.Sink {
     private static final int MAX_LENGTH = 60_000;
@@ -18,7 +19,8 @@ final class Statements implements Execution.Sink {
             insert update delete merge replace truncate load refresh alter drop create rename call do""");
     private static final Set<String> ENDINGS = Words.of("commit end rollback abort");
     private static final Pattern CURSOR = Pattern.compile("(?is)declare\\s.{1,200}?\\scursor\\s.{0,30}?\\bfor\\s");
-    private static final Pattern COPY_IN = Pattern.compile("(?is)copy\\s+[^(\\s][^(]{0,300}?(\\([^)]*+\\))?\\s*\\bfrom\\b");
+    private static final Pattern COPY_IN =
+            Pattern.compile("(?is)copy\\s+[^(\\s][^(]{0,300}?(\\([^)]*+\\))?\\s*\\bfrom\\b");
 
     private final Listener listener;
     private final Dialect dialect;
@@ -160,7 +162,9 @@ final class Statements implements Execution.Sink {
     private void follow(Session session, String sql) {
         if (ENDINGS.contains(sketch.verb)) {
             session.endTransaction();
-        } else if (SettingChange.VERBS.contains(sketch.verb) && sketch.fault == null && sketch.end - sketch.start < MAX_LENGTH) {
+        } else if (SettingChange.VERBS.contains(sketch.verb)
+                && sketch.fault == null
+                && sketch.end - sketch.start < MAX_LENGTH) {
             SettingChange.apply(sql.substring(sketch.start, sketch.end), session);
         }
     }

@@ -1,20 +1,21 @@
 package dev.rekindle.logs.workload;
 
+import com.google.common.collect.Range;
 import dev.rekindle.core.source.Dialect;
+import dev.rekindle.logs.read.Execution;
+import dev.rekindle.logs.read.Skip;
+import java.time.Instant;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.rekindle.logs.read.Skip;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongConsumer;
-import dev.rekindle.logs.read.Execution;
-import com.google.common.collect.Range;
+import org.jspecify.annotations.Nullable;
+
 /** What some logs hold: their statements by kind, and the reads that are most worth caching. Give its sink each log. */
 public final class Workload {
     private static final int MAX_DATABASES = 100;
@@ -46,13 +47,15 @@ public final class Workload {
             long reads,
             Map<Skip, Long> skipped,
             @Nullable String database,
-            SortedSet<String> databases, Dialect dialect) {
+            SortedSet<String> databases,
+            Dialect dialect) {
         public long taken() {
             return queries.stream().mapToLong(LoggedQuery::reads).sum();
         }
 
         public long statements() {
-            return taken() + skipped.values().stream().mapToLong(Long::longValue).sum();
+            return taken()
+                    + skipped.values().stream().mapToLong(Long::longValue).sum();
         }
     }
 
@@ -80,7 +83,8 @@ public final class Workload {
     public Selection select(@Nullable String usual) {
         SortedSet<String> named = new TreeSet<>(readsByDatabase.keySet());
         named.remove("");
-        String chosen = database != null ? database : named.size() == 1 ? named.first() : named.isEmpty() ? null : usual;
+        String chosen =
+                database != null ? database : named.size() == 1 ? named.first() : named.isEmpty() ? null : usual;
         List<LoggedQuery> queries = counts.best(query -> isOn(chosen, query.database()));
         long elsewhere = readsByDatabase.entrySet().stream()
                 .filter(entry -> !isOn(chosen, entry.getKey()))
@@ -88,7 +92,11 @@ public final class Workload {
                 .sum();
         Map<Skip, Long> all = new EnumMap<>(skipped);
         all.put(Skip.OTHER_DATABASE, elsewhere);
-        all.put(Skip.OVER_LIMIT, reads - elsewhere - queries.stream().mapToLong(LoggedQuery::reads).sum());
+        all.put(
+                Skip.OVER_LIMIT,
+                reads
+                        - elsewhere
+                        - queries.stream().mapToLong(LoggedQuery::reads).sum());
         all.values().removeIf(count -> count <= 0);
         return new Selection(queries, reads, all, chosen, named, dialect);
     }

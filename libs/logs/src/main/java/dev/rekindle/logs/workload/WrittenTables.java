@@ -1,9 +1,10 @@
 package dev.rekindle.logs.workload;
 
-import java.util.List;
-import java.util.regex.Pattern;
 import com.google.common.base.Splitter;
 import dev.rekindle.core.footprint.TableName;
+import java.util.List;
+import java.util.regex.Pattern;
+
 /** Finds the tables that a write names. What a function, a trigger or a rule writes does not show. */
 final class WrittenTables {
     private static final String NAME = "(?:\"[^\"]++\"|`[^`]++`|[\\p{L}\\p{N}_$]++)";
@@ -22,10 +23,13 @@ final class WrittenTables {
 
     /** As they are spelt, for {@link TableName#calledAnyOf}. */
     static List<String> of(String sql, int start, int end) {
-        String code = NOT_CODE.matcher(sql.substring(start, Math.min(end, start + SEARCHED))).replaceAll(" ");
+        String code = NOT_CODE.matcher(sql.substring(start, Math.min(end, start + SEARCHED)))
+                .replaceAll(" ");
         return TARGET.matcher(code)
                 .results()
-                .flatMap(target -> Splitter.on(',').trimResults().splitToStream(target.group(1).replace("`", "")))
+                .flatMap(target -> Splitter.on(',')
+                        .trimResults()
+                        .splitToStream(target.group(1).replace("`", "")))
                 .toList();
     }
 }
