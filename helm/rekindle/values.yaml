@@ -107,7 +107,7 @@ ingress:
   # The certificate that the controller presents. Empty leaves that to the controller.
   tlsSecret: ""
   # Health and metrics, under /q, need no token and are left out. For gRPC, add /rekindle.v1.QueryService.
-  paths: [/v1]
+  paths: [/v1, /api/v1/lineage]
   # With tls.secret, most controllers must be told here that the pods speak HTTPS.
   annotations: {}
 
@@ -191,8 +191,8 @@ networkPolicy:
   # Who reaches every service's HTTP port, for its metrics. Empty for nobody.
   monitoring:
     - namespaceSelector: {}
-  # Egress rules for Kafka, the databases, identity providers and the collector. DNS and the release's own pods are
-  # added to them. Empty leaves egress open.
+  # Egress rules for Kafka, the databases, identity providers, schema registries and the collector. DNS and the
+  # release's own pods are added to them. Empty leaves egress open.
   egress: []
 
 monitoring:

@@ -1,5 +1,7 @@
 package dev.rekindle.bench;
 
+import java.util.UUID;
+import java.util.ArrayList;
 import dev.rekindle.testkit.Broker;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import java.util.stream.Collectors;
@@ -44,6 +46,8 @@ final class EventsBenchmark implements Benchmark {
             "parameters":{"scale":"2","connect.decimal.precision":"9"},"field":"amount"},\
             {"type":"string","optional":true,"field":"status"}],"optional":true,"name":"shop.public.sales.Value","field":"%s"}""";
 
+    private record Load(String kind, List<byte[]> events, String compression) {}
+
     @Override
     public List<Figure> run(boolean quick) {
         int count = quick ? 1_000_000 : 3_000_000;
@@ -59,26 +63,32 @@ final class EventsBenchmark implements Benchmark {
                         IntStream.range(0, RESULTS).mapToObj(EventsBenchmark::report).toList();
                 reports.forEach(node::awaitHit);
 
-                List<byte[]> bare = events(false);
-                List<byte[]> withSchema = events(true);
+                Load bare = new Load("without schema", events(false), "none");
+                Load withSchema = new Load("with schema", events(true), "none");
+                Load compressed = new Load("with schema, in lz4 batches", withSchema.events(), "lz4");
                 rate(node, broker, bare, 500_000);
-                rate(node, broker, withSchema, 100_000);
+                rate(node, broker, compressed, 200_000);
                 double drops = node.metric("rekindle_verdicts_total.*(outdated|revoked)");
-                Duration busy = rekindle.program().cpuTime();
-                double rate = rate(node, broker, bare, count);
-                double micros = rekindle.program().cpuTime().minus(busy).toNanos() / 1e3 / count;
-                double schemaRate = rate(node, broker, withSchema, count / 2);
+                List<Figure> figures = new ArrayList<>(measure(bare, rekindle, broker, count, 100));
+                figures.addAll(measure(compressed, rekindle, broker, count, 100));
+                // On two cores, the producer and the broker alone barely carry the target's 260 MB a second.
+                figures.addAll(measure(withSchema, rekindle, broker, count / 4, Double.NEGATIVE_INFINITY));
                 drops = node.metric("rekindle_verdicts_total.*(outdated|revoked)") - drops;
                 checkThatAnEventStillDrops(postgres, node, broker);
-                return List.of(
-                        Figure.of("baseline: sending them with nobody reading", baseline(broker, bare, count) / 1e3, "k/s"),
-                        Figure.of("events without schema, %d B".formatted(bare.get(0).length), rate / 1e3, "k/s")
-                                .atLeast(100),
-                        Figure.of("Rekindle's processor time for each", micros, "us"),
-                        Figure.of("events with schema, %d B".formatted(withSchema.get(0).length), schemaRate / 1e3, "k/s"),
-                        Figure.of("results dropped by other stores' rows", drops, "").atMost(0));
+                figures.add(Figure.of("results dropped by other stores' rows", drops, "").atMost(0));
+                return figures;
             }
         }
+    }
+
+    private static List<Figure> measure(Load load, Standalone rekindle, Broker broker, int count, double target) {
+        Duration busy = rekindle.program().cpuTime();
+        double rate = rate(rekindle.endpoint(), broker, load, count);
+        double micros = rekindle.program().cpuTime().minus(busy).toNanos() / 1e3 / count;
+        return List.of(
+                Figure.of("%d B events %s".formatted(load.events().get(0).length, load.kind()), rate / 1e3, "k/s").atLeast(target),
+                Figure.of("  Rekindle's processor time for each", micros, "us"),
+                Figure.of("  baseline: sending them with nobody reading", baseline(broker, load, count) / 1e3, "k/s"));
     }
 
     /** Of a store with an even number. The events are all of odd ones. */
@@ -112,29 +122,31 @@ final class EventsBenchmark implements Benchmark {
     }
 
     /** From the first send until the last has been matched. */
-    private static double rate(Endpoint node, Broker broker, List<byte[]> events, int count) {
+    private static double rate(Endpoint node, Broker broker, Load load, int count) {
         double target = node.metric(RECORDS_READ) + count;
         long start = System.nanoTime();
-        send(broker, TOPIC, events, count);
+        send(broker, TOPIC, load, count);
         Patience.until("every event has been matched", () -> node.metric(RECORDS_READ) >= target);
         return count * 1e9 / (System.nanoTime() - start);
     }
 
-    private static double baseline(Broker broker, List<byte[]> events, int count) {
-        broker.createTopic("unread", PARTITIONS);
+    private static double baseline(Broker broker, Load load, int count) {
+        String topic = "unread-" + UUID.randomUUID();
+        broker.createTopic(topic, PARTITIONS);
         long start = System.nanoTime();
-        send(broker, "unread", events, count);
+        send(broker, topic, load, count);
         return count * 1e9 / (System.nanoTime() - start);
     }
 
     private static void checkThatAnEventStillDrops(Postgres postgres, Endpoint node, Broker broker) {
         postgres.execute("INSERT INTO sales VALUES (1, 0, '2025-06-01', 1)");
-        send(broker, TOPIC, List.of(event(1, 0, "c").getBytes(UTF_8)), 1);
+        send(broker, TOPIC, new Load("one", List.of(event(1, 0, "c").getBytes(UTF_8)), "none"), 1);
         Patience.until("the report shows the sale", () -> node.ask(report(0)).outcome().equals(new Outcome.Rows("[[1]]")));
     }
 
-    private static void send(Broker broker, String topic, List<byte[]> events, int count) {
-        Map<String, Object> settings = Map.of("bootstrap.servers", broker.address(), "batch.size", 512 << 10, "linger.ms", 50);
+    private static void send(Broker broker, String topic, Load load, int count) {
+        Map<String, Object> settings = Map.of("bootstrap.servers", broker.address(), "batch.size", 512 << 10, "linger.ms", 50, "compression.type", load.compression());
+        List<byte[]> events = load.events();
         try (var producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
             for (int i = 0; i < count; i++) {
                 producer.send(new ProducerRecord<>(topic, i % PARTITIONS, null, events.get(i % events.size())));

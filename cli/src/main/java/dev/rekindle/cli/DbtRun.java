@@ -1,5 +1,6 @@
 package dev.rekindle.cli;
 
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.util.stream.Collectors;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import java.nio.file.Files;
@@ -40,6 +41,8 @@ record DbtRun(String command, List<String> relations, @Nullable String doubt) {
 
     /** Binding to records skips the SQL, which is most of a large manifest. */
     private static final ObjectMapper JSON = new ObjectMapper()
+            // Python writes NaN as it is.
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS.mappedFeature())
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE);
 

@@ -12,7 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 class DbtRunTest {
     private static final String NODES = """
-            "model.p.sales": {"relation_name": "\\"app\\".\\"marts\\".\\"Sales\\"", "alias": "Sales"},
+            "model.p.sales": {"relation_name": "\\"app\\".\\"marts\\".\\"Sales\\"", "alias": "Sales", "meta": {"x": NaN}},
             "model.p.broken": {"relation_name": "`app`.`broken`"},
             "model.p.later": {"relation_name": "app.later"},
             "model.p.inline": {"alias": "inline", "config": {"materialized": "ephemeral"}},

@@ -44,6 +44,9 @@ import java.util.concurrent.ForkJoinPool;
  */
 @Singleton
 class EventsRoute implements Routes {
+    /** More could crowd the node's tickets out of the sender's queue. */
+    private static final int MAX_SENDS = 1_000;
+
     private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++");
 
     private final QueryNode node;
@@ -98,7 +101,9 @@ class EventsRoute implements Routes {
             } else {
                 reader.read(message, digest);
             }
-            digest.changes().forEach(event -> sends.add(events.send(event)));
+            List<Event> changes = digest.changes();
+            (changes.size() > MAX_SENDS ? List.of(Event.Announcement.everythingIn(source)) : changes)
+                    .forEach(event -> sends.add(events.send(event)));
             // A heartbeat does not say whose it is.
             digest.pulse().filter(pulse -> sources.size() == 1).ifPresent(pulse -> sends.add(events.send(pulse)));
             String fault = digest.takeFault();

@@ -43,6 +43,9 @@ record Cells(boolean binlog, String unavailable) {
     /** What {@code enable.time.adjuster} makes of 0001-01-01, which many programs write for "no date". */
     private static final LocalDate ADJUSTED_FIRST_DAY = LocalDate.of(2001, 1, 1);
 
+    /** What a YEAR of 0000 is sent as. */
+    private static final int ZERO_YEAR = 1900;
+
     private static final int FIRST_GREGORIAN_YEAR = 1583;
     private static final int LAST_YEAR = 9999;
 
@@ -93,7 +96,8 @@ record Cells(boolean binlog, String unavailable) {
         if (value.isIntegralNumber() && (type == null || INTEGERS.contains(type))) {
             // BIGINT UNSIGNED wraps around.
             boolean wrapped = binlog && value.asDouble() < 0 && (type == null || type.equals("int64"));
-            return wrapped ? null : value.asText();
+            boolean zeroYear = binlog && type == null && value.asDouble() == ZERO_YEAR;
+            return wrapped || zeroYear ? null : value.asText();
         }
         if (DECIMAL.equals(type)) {
             return value.isNumber() ? plain(value.decimalValue()) : scale == null ? null : unscaled(value, scale);

@@ -6,7 +6,9 @@ import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
@@ -18,7 +20,12 @@ import com.fasterxml.jackson.databind.ObjectReader;
 
 /** Parses events' JSON, with numbers kept exact. */
 final class Json {
-    static final ObjectMapper MAPPER = JsonMapper.builder()
+    private static final int MAX_VALUES = 10_000;
+    private static final int MAX_TOKENS = 1_000_000;
+
+    static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder().maxTokenCount(MAX_TOKENS).build())
+                    .build())
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
             .enable(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY)
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
@@ -46,11 +53,14 @@ final class Json {
                 }
             }
         } catch (StreamConstraintsException e) {
-            throw new UnreadableException("Its JSON is nested too deeply, or has too long a name or number.");
+            throw new UnreadableException("Its JSON has over a million tokens or 1000 levels, or too long a name or number.");
         } catch (IOException | NumberFormatException e) {
             JsonLocation at = e instanceof JsonProcessingException syntax ? syntax.getLocation() : null;
             throw new UnreadableException("It is not valid JSON with unique keys"
                     + (at == null ? "." : ", at line %d, column %d.".formatted(at.getLineNr(), at.getColumnNr())));
+        }
+        if (values.size() > MAX_VALUES) {
+            throw new UnreadableException("It holds more than %d events.".formatted(MAX_VALUES));
         }
         return values;
     }

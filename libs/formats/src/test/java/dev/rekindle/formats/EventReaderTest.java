@@ -134,6 +134,8 @@ class EventReaderTest {
         assertThat(topic.of("{" + CLOUD + ", 'type': 'com.example.sold'}")).isEqualTo("table shop.sales");
         assertThat(topic.of("secret")).isEqualTo("table shop.sales; unreadable");
         assertThat(topic.of("[".repeat(100_000))).isEqualTo("table shop.sales; unreadable");
+        assertThat(topic.of("{}".repeat(10_001))).isEqualTo("table shop.sales; unreadable");
+        assertThat(topic.of("{'a': [" + "0,".repeat(1_100_000) + "0]}")).isEqualTo("table shop.sales; unreadable");
         assertThat(topic.notices(new Message(Map.of(), null, Heard.json("secret"))).toString())
                 .doesNotContain("secret");
     }
