@@ -185,28 +185,13 @@ final class ElectedRun implements EpochRun {
         }
 
         @Override
-        public @Nullable Map<String, ValueType> watchedColumns(TableName table) {
-            return matcher.watchedColumns(table);
-        }
-
-        @Override
         public Set<TableName> tablesRead() {
             return matcher.tablesRead();
         }
 
         @Override
-        public void changed(List<Transaction> transactions) {
-            match(() -> matcher.changed(transactions));
-        }
-
-        @Override
         public void changedRowsOf(List<String> tables) {
             match(() -> matcher.changedRowsOf(tables));
-        }
-
-        @Override
-        public void announce(Event.Announcement announcement) {
-            match(() -> matcher.accept(announcement));
         }
 
         @Override

@@ -43,24 +43,11 @@ interface Feed extends AutoCloseable {
         /** The epoch's clock, in microseconds. Each reading is later than the last. */
         long clock();
 
-        /**
-         * The columns whose values could spare a result, or null if no ticket reads the table. A change to such a table must
-         * still be handed over, without its values, for the tickets that are on their way.
-         */
-        @Nullable
-        Map<String, ValueType> watchedColumns(TableName table);
-
         /** Those that tickets read now. */
         Set<TableName> tablesRead();
 
-        /** Commits that other sessions can already see, each made with {@link Transaction#reported}. */
-        void changed(List<Transaction> transactions);
-
         /** Some rows have changed in the tables with these spellings, or in any if there are none. */
         void changedRowsOf(List<String> tables);
-
-        /** Drops results even for callers who accept an age, as a change of definitions or rights must. */
-        void announce(Event.Announcement announcement);
 
         /** Has {@link #catchUp} called soon. */
         void requestHeartbeat();

@@ -168,21 +168,6 @@ class ProbeFeedTest {
         }
 
         @Override
-        public Map<String, ValueType> watchedColumns(TableName table) {
-            throw new AssertionError();
-        }
-
-        @Override
-        public void changed(List<Transaction> transactions) {
-            throw new AssertionError();
-        }
-
-        @Override
-        public void announce(Event.Announcement announcement) {
-            throw new AssertionError();
-        }
-
-        @Override
         public void end(Throwable reason) {
             throw new AssertionError(reason);
         }

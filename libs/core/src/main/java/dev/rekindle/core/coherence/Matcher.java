@@ -169,14 +169,6 @@ public final class Matcher implements AutoCloseable {
         }
     }
 
-    /** Matches commits that did not come through Kafka in this epoch's sequence. */
-    public synchronized void changed(List<Transaction> transactions) {
-        if (!closed) {
-            transactions.forEach(this::match);
-            publishVerdicts();
-        }
-    }
-
     /** As an announcement of the tables, except that their results are only out of date. */
     public synchronized void changedRowsOf(List<String> tables) {
         Event.Announcement change = new Event.Announcement(source, tables, null);

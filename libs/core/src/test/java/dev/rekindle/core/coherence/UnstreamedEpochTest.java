@@ -1,5 +1,6 @@
 package dev.rekindle.core.coherence;
 
+import dev.rekindle.core.change.ReportedRows;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -112,7 +113,7 @@ class UnstreamedEpochTest {
         Ticket early = ticket(new Footprint(Set.of(SALES), List.of(), false));
         Ticket other = ticket(new Footprint(Set.of(STORES), List.of(), false));
         matcher.changedRowsOf(List.of("sales"));
-        matcher.changed(List.of(Transaction.reported(List.of(TableChanges.unknown(STORES)), false)));
+        matcher.accept(new Event.RowsReported("shop", List.of(new ReportedRows(STORES, List.of(), Set.of()))));
         for (Ticket ticket : List.of(early, other)) {
             matcher.accept(new Event.TicketOpened("shop", ticket));
             assertThat(ledger.stands(ticket.token())).isTrue();
