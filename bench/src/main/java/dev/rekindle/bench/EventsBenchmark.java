@@ -1,24 +1,25 @@
 package dev.rekindle.bench;
 
-import java.util.UUID;
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.rekindle.testkit.Broker;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
-import java.util.stream.Collectors;
-import java.time.Duration;
 import dev.rekindle.testkit.Endpoint;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
 import dev.rekindle.testkit.Outcome;
 import dev.rekindle.testkit.Patience;
 import dev.rekindle.testkit.Postgres;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import dev.rekindle.testkit.Question;
 import dev.rekindle.testkit.Standalone;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
  * How many Debezium events one invalidation-service reads, decodes and matches. They are sent meanwhile, so the producer
@@ -57,10 +58,14 @@ final class EventsBenchmark implements Benchmark {
             broker.createTopic(TOPIC, PARTITIONS);
             try (Standalone rekindle = Standalone.startAsShipped(postgres.url(), "--kafka", broker.address())) {
                 Endpoint node = rekindle.endpoint();
-                node.apply("{kind: Source, name: shop, tracking: events, producers: {debezium: shop, heartbeats: none}}");
-                Patience.until("it is tracked by events", () -> node.get("/v1/sources").body().contains("\"events\""));
-                List<Question> reports =
-                        IntStream.range(0, RESULTS).mapToObj(EventsBenchmark::report).toList();
+                node.apply(
+                        "{kind: Source, name: shop, tracking: events, producers: {debezium: shop, heartbeats: none}}");
+                Patience.until(
+                        "it is tracked by events",
+                        () -> node.get("/v1/sources").body().contains("\"events\""));
+                List<Question> reports = IntStream.range(0, RESULTS)
+                        .mapToObj(EventsBenchmark::report)
+                        .toList();
                 reports.forEach(node::awaitHit);
 
                 Load bare = new Load("without schema", events(false), "none");
@@ -75,7 +80,8 @@ final class EventsBenchmark implements Benchmark {
                 figures.addAll(measure(withSchema, rekindle, broker, count / 4, Double.NEGATIVE_INFINITY));
                 drops = node.metric("rekindle_verdicts_total.*(outdated|revoked)") - drops;
                 checkThatAnEventStillDrops(postgres, node, broker);
-                figures.add(Figure.of("results dropped by other stores' rows", drops, "").atMost(0));
+                figures.add(Figure.of("results dropped by other stores' rows", drops, "")
+                        .atMost(0));
                 return figures;
             }
         }
@@ -86,15 +92,16 @@ final class EventsBenchmark implements Benchmark {
         double rate = rate(rekindle.endpoint(), broker, load, count);
         double micros = rekindle.program().cpuTime().minus(busy).toNanos() / 1e3 / count;
         return List.of(
-                Figure.of("%d B events %s".formatted(load.events().get(0).length, load.kind()), rate / 1e3, "k/s").atLeast(target),
+                Figure.of("%d B events %s".formatted(load.events().get(0).length, load.kind()), rate / 1e3, "k/s")
+                        .atLeast(target),
                 Figure.of("  Rekindle's processor time for each", micros, "us"),
                 Figure.of("  baseline: sending them with nobody reading", baseline(broker, load, count) / 1e3, "k/s"));
     }
 
     /** Of a store with an even number. The events are all of odd ones. */
     private static Question report(int index) {
-        return Question.of("SELECT count(*) FROM sales WHERE store_id = %d AND sold_on >= date '2025-01-01'"
-                .formatted(2 * index));
+        return Question.of(
+                "SELECT count(*) FROM sales WHERE store_id = %d AND sold_on >= date '2025-01-01'".formatted(2 * index));
     }
 
     /** Eight inserts, an update and a delete in every ten. */
@@ -103,15 +110,17 @@ final class EventsBenchmark implements Benchmark {
                 .mapToObj(id -> event(id, 1 + 2 * (id % RESULTS), id % 10 == 8 ? "u" : id % 10 == 9 ? "d" : "c"))
                 .map(event -> withSchema
                         ? "{\"schema\":{\"type\":\"struct\",\"fields\":[%s,%s,%s]},\"payload\":%s}"
-                                .formatted(COLUMNS.formatted("before"), COLUMNS.formatted("after"), sourceSchema(), event)
+                                .formatted(
+                                        COLUMNS.formatted("before"), COLUMNS.formatted("after"), sourceSchema(), event)
                         : event)
                 .map(event -> event.getBytes(UTF_8))
                 .toList();
     }
 
     private static String sourceSchema() {
-        return Stream.of("version connector name ts_ms snapshot db sequence ts_us ts_ns table server_id gtid file pos row thread query"
-                        .split(" "))
+        return Stream.of(
+                        "version connector name ts_ms snapshot db sequence ts_us ts_ns table server_id gtid file pos row thread query"
+                                .split(" "))
                 .map("{\"type\":\"string\",\"optional\":true,\"field\":\"%s\"}"::formatted)
                 .collect(Collectors.joining(",", "{\"type\":\"struct\",\"fields\":[", "],\"field\":\"source\"}"));
     }
@@ -141,11 +150,20 @@ final class EventsBenchmark implements Benchmark {
     private static void checkThatAnEventStillDrops(Postgres postgres, Endpoint node, Broker broker) {
         postgres.execute("INSERT INTO sales VALUES (1, 0, '2025-06-01', 1)");
         send(broker, TOPIC, new Load("one", List.of(event(1, 0, "c").getBytes(UTF_8)), "none"), 1);
-        Patience.until("the report shows the sale", () -> node.ask(report(0)).outcome().equals(new Outcome.Rows("[[1]]")));
+        Patience.until(
+                "the report shows the sale", () -> node.ask(report(0)).outcome().equals(new Outcome.Rows("[[1]]")));
     }
 
     private static void send(Broker broker, String topic, Load load, int count) {
-        Map<String, Object> settings = Map.of("bootstrap.servers", broker.address(), "batch.size", 512 << 10, "linger.ms", 50, "compression.type", load.compression());
+        Map<String, Object> settings = Map.of(
+                "bootstrap.servers",
+                broker.address(),
+                "batch.size",
+                512 << 10,
+                "linger.ms",
+                50,
+                "compression.type",
+                load.compression());
         List<byte[]> events = load.events();
         try (var producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
             for (int i = 0; i < count; i++) {

@@ -1,25 +1,25 @@
 package dev.rekindle.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import java.util.stream.Collectors;
 import com.fasterxml.jackson.databind.DeserializationFeature;
-import java.nio.file.Files;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-import com.fasterxml.jackson.annotation.JsonProperty;
-import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one dbt command may have written, from its artifacts. A node that failed counts, since it may have got part of
@@ -28,7 +28,8 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies;
  * @param relations without quotes
  * @param doubt why the list may be incomplete
  */
-record DbtRun(String command, List<String> relations, @Nullable String doubt) {
+record DbtRun(
+        String command, List<String> relations, @Nullable String doubt) {
     private static final String RESULTS = "run_results.json";
     private static final String MANIFEST = "manifest.json";
     private static final int MAX_NAME = 256;
@@ -72,7 +73,9 @@ record DbtRun(String command, List<String> relations, @Nullable String doubt) {
         String relation() {
             return relationName != null || alias == null
                     ? relationName
-                    : Stream.of(database, schema, alias).filter(Objects::nonNull).collect(Collectors.joining("."));
+                    : Stream.of(database, schema, alias)
+                            .filter(Objects::nonNull)
+                            .collect(Collectors.joining("."));
         }
     }
 
@@ -84,7 +87,9 @@ record DbtRun(String command, List<String> relations, @Nullable String doubt) {
         if (run.results() == null || run.results().stream().anyMatch(one -> one == null || one.uniqueId() == null)) {
             throw new IOException(file + " is not dbt's " + RESULTS + ": it needs results, each with a unique_id.");
         }
-        String command = run.args() == null || run.args().which() == null ? "unnamed" : run.args().which();
+        String command = run.args() == null || run.args().which() == null
+                ? "unnamed"
+                : run.args().which();
         if (READING.contains(command)) {
             return new DbtRun(command, List.of(), null);
         }
@@ -96,7 +101,9 @@ record DbtRun(String command, List<String> relations, @Nullable String doubt) {
         Set<String> relations = new LinkedHashSet<>();
         for (Result result : run.results()) {
             String id = requireNonNull(result.uniqueId());
-            Node node = manifest.nodes() == null || !sameCommand ? null : manifest.nodes().get(id);
+            Node node = manifest.nodes() == null || !sameCommand
+                    ? null
+                    : manifest.nodes().get(id);
             if (!mayHaveWritten(id, result, node)) {
                 continue;
             }

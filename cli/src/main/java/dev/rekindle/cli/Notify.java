@@ -1,16 +1,20 @@
 package dev.rekindle.cli;
 
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
-import picocli.CommandLine.Mixin;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
+
 /** Tells Rekindle what another tool has written. */
-@Command(name = "notify", description = "Drop the results that read what a tool has built.", subcommands = Notify.Dbt.class)
+@Command(
+        name = "notify",
+        description = "Drop the results that read what a tool has built.",
+        subcommands = Notify.Dbt.class)
 final class Notify {
     @Command(name = "dbt", description = "Read what the last dbt command built, or failed to build.")
     static final class Dbt implements Callable<Integer> {

@@ -1,15 +1,11 @@
 package dev.rekindle.invalidation;
 
-import dev.rekindle.core.change.Transaction;
 import dev.rekindle.core.coherence.Witness;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.footprint.TableName;
-import dev.rekindle.core.value.ValueType;
 import dev.rekindle.runtime.SourceDefinition;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Tells one epoch of a source that is not streamed what has changed. It is opened by {@link Feeds} in the elected process, and

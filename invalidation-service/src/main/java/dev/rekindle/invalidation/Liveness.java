@@ -1,12 +1,14 @@
 package dev.rekindle.invalidation;
 
-import java.time.InstantSource;
-import java.time.Duration;
-import dev.rekindle.core.event.Event;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+
 import com.google.common.base.Ticker;
+import dev.rekindle.core.event.Event;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Whether a producer is running and keeping up. Debezium sends heartbeats on time even while it works off a backlog, so
  * an event that was late counts against it until a whole interval between two heartbeats has passed without another.

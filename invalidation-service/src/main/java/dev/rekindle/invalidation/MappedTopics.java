@@ -1,35 +1,37 @@
 package dev.rekindle.invalidation;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Ticker;
+import com.google.common.collect.Lists;
+import dev.rekindle.catalog.SecretRef;
+import dev.rekindle.catalog.kinds.Producer;
+import dev.rekindle.catalog.kinds.TopicPattern;
+import dev.rekindle.cluster.kafka.TopicReader;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.value.ValueType;
+import dev.rekindle.formats.Digest;
+import dev.rekindle.formats.EventReader;
+import dev.rekindle.formats.Notice;
+import dev.rekindle.formats.SchemaRegistry;
+import dev.rekindle.runtime.SourceDefinition;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import dev.rekindle.formats.Digest;
-import dev.rekindle.core.event.Event;
-import dev.rekindle.formats.EventReader;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import com.google.common.collect.Lists;
 import java.util.Map;
-import dev.rekindle.formats.Notice;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
-import dev.rekindle.catalog.kinds.Producer;
-import dev.rekindle.formats.SchemaRegistry;
-import dev.rekindle.catalog.SecretRef;
 import java.util.Set;
-import dev.rekindle.runtime.SourceDefinition;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import dev.rekindle.core.footprint.TableName;
-import com.google.common.base.Ticker;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
-import dev.rekindle.catalog.kinds.TopicPattern;
-import dev.rekindle.cluster.kafka.TopicReader;
-import dev.rekindle.core.value.ValueType;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
+
 /** Reads the records of one source's producers, and hands on what they say. */
 final class MappedTopics implements TopicReader.Handler {
     /** More at once could crowd the matcher's rulings out of the sender's queue. */
@@ -70,14 +72,18 @@ final class MappedTopics implements TopicReader.Handler {
     }
 
     /** @param onlyHeartbeats no pattern maps the topic, so its records say nothing of tables */
-    private record Reading(EventReader reader, List<Liveness> beating, List<Liveness> sending, boolean onlyHeartbeats) {}
+    private record Reading(
+            EventReader reader, List<Liveness> beating, List<Liveness> sending, boolean onlyHeartbeats) {}
 
     MappedTopics(SourceDefinition source, Sink sink, Ticker ticker, InstantSource clock) {
         this.source = source;
         this.sink = sink;
         this.producers = source.producers().stream()
                 .map(producer -> new Mapped(
-                        producer, producer.patterns(), registryOf(producer, ticker), livenessOf(producer, ticker, clock)))
+                        producer,
+                        producer.patterns(),
+                        registryOf(producer, ticker),
+                        livenessOf(producer, ticker, clock)))
                 .toList();
     }
 

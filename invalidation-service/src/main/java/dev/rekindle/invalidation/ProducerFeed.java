@@ -1,25 +1,27 @@
 package dev.rekindle.invalidation;
 
-import java.time.InstantSource;
-import dev.rekindle.core.tracking.Tracking;
-import dev.rekindle.core.coherence.Witness;
-import java.time.Duration;
-import dev.rekindle.core.ErrorCode;
-import dev.rekindle.core.event.Event;
-import java.util.function.Function;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.common.base.Ticker;
 import dev.rekindle.cluster.kafka.KafkaEvents;
+import dev.rekindle.cluster.kafka.TopicReader;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.Threads;
+import dev.rekindle.core.coherence.Witness;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.tracking.Tracking;
+import dev.rekindle.runtime.SourceDefinition;
+import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.rekindle.core.RekindleException;
-import dev.rekindle.runtime.SourceDefinition;
-import java.util.function.Supplier;
-import dev.rekindle.core.Threads;
-import com.google.common.base.Ticker;
-import dev.rekindle.cluster.kafka.TopicReader;
+
 /**
  * Feeds an epoch from the source's producers. Whenever events may have been missed, because the topics could not be read,
  * the mapping changed or a producer fell silent, it drops every result before it counts as caught up again.
@@ -69,7 +71,10 @@ final class ProducerFeed implements Feed {
     /** Where a source's freshness rests on something else, its topics are read all the same, but hold nothing up. */
     synchronized void followUnlessGating() {
         SourceDefinition now = source.get();
-        if (alone == null && !closed && !now.producers().isEmpty() && now.tracking().kind() != Tracking.Kind.EVENTS) {
+        if (alone == null
+                && !closed
+                && !now.producers().isEmpty()
+                && now.tracking().kind() != Tracking.Kind.EVENTS) {
             gap = true;
             alone = Threads.start("producers-" + now.name(), this::follow);
         }
@@ -92,7 +97,10 @@ final class ProducerFeed implements Feed {
                     reported = "";
                 } catch (RekindleException e) {
                     if (!e.getMessage().equals(reported) && e.code() != ErrorCode.CANCELLED) {
-                        LOG.warn("Source {} misses its producers' events: {}", source.get().name(), e.getMessage());
+                        LOG.warn(
+                                "Source {} misses its producers' events: {}",
+                                source.get().name(),
+                                e.getMessage());
                     }
                     reported = e.getMessage();
                 }
@@ -110,7 +118,8 @@ final class ProducerFeed implements Feed {
             topics = new MappedTopics(now, sink, ticker, InstantSource.system());
             gap = true;
         }
-        if (topics.named().isEmpty() && now.producers().stream().allMatch(one -> one.topics().isEmpty())) {
+        if (topics.named().isEmpty()
+                && now.producers().stream().allMatch(one -> one.topics().isEmpty())) {
             return;
         }
         try {

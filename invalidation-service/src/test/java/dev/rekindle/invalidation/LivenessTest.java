@@ -1,11 +1,13 @@
 package dev.rekindle.invalidation;
 
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Ticker;
 import dev.rekindle.core.event.Event;
+import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
-import com.google.common.base.Ticker;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class LivenessTest {
     private long millis = 1_000_000;
     private final Liveness liveness = new Liveness(

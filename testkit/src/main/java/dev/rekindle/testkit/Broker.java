@@ -1,17 +1,16 @@
 package dev.rekindle.testkit;
 
-import java.util.function.Function;
-import org.apache.kafka.common.KafkaFuture;
-import org.apache.kafka.clients.admin.NewTopic;
-import java.util.Set;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.admin.ScramCredentialInfo;
 import org.apache.kafka.clients.admin.ScramMechanism;
@@ -20,6 +19,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.security.scram.ScramLoginModule;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -163,11 +163,13 @@ public final class Broker implements AutoCloseable {
     }
 
     public void createTopic(String topic, int partitions) {
-        administer(admin -> admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1))).all());
+        administer(admin -> admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1)))
+                .all());
     }
 
     public void addPartitions(String topic, int total) {
-        administer(admin -> admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(total))).all());
+        administer(admin -> admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(total)))
+                .all());
     }
 
     public void deleteTopic(String topic) {
@@ -180,7 +182,8 @@ public final class Broker implements AutoCloseable {
 
     /** Deletes all that partition 0 holds, whether or not it has been read. */
     public void deleteRecords(String topic) {
-        administer(admin -> admin.deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(-1))).all());
+        administer(admin -> admin.deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(-1)))
+                .all());
     }
 
     @Override

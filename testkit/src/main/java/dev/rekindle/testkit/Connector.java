@@ -1,9 +1,10 @@
 package dev.rekindle.testkit;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
+
 /** Debezium's MariaDB connector in a Kafka Connect worker of its own, which resumes from its offsets when started again. */
 public final class Connector implements AutoCloseable {
     private static final String WORKER = """
@@ -38,7 +39,9 @@ public final class Connector implements AutoCloseable {
             Files.writeString(
                     worker,
                     WORKER.formatted(
-                            broker.address(), Ports.address(port), scratch.path().resolve("offsets")));
+                            broker.address(),
+                            Ports.address(port),
+                            scratch.path().resolve("offsets")));
             Files.writeString(
                     connector, CONNECTOR.formatted(prefix, scratch.path().resolve("history")) + settings);
         });

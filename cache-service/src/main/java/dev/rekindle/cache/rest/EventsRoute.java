@@ -1,42 +1,42 @@
 package dev.rekindle.cache.rest;
 
-import dev.rekindle.runtime.FilteredColumns;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
-import java.util.ArrayList;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import com.google.common.base.Ascii;
-import io.vertx.core.buffer.Buffer;
-import java.io.ByteArrayInputStream;
+import com.google.common.base.Splitter;
 import dev.rekindle.access.Caller;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import dev.rekindle.formats.Digest;
+import dev.rekindle.cluster.kafka.KafkaEvents;
 import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.event.Event;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.formats.Digest;
 import dev.rekindle.formats.EventReader;
-import java.util.function.Function;
-import java.util.HashMap;
+import dev.rekindle.formats.Message;
+import dev.rekindle.runtime.FilteredColumns;
+import dev.rekindle.runtime.QueryNode;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
+import jakarta.inject.Singleton;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.rekindle.cluster.kafka.KafkaEvents;
+import java.net.URLDecoder;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.rekindle.formats.Message;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.rekindle.runtime.QueryNode;
-import dev.rekindle.core.RekindleException;
 import java.util.Set;
-import jakarta.inject.Singleton;
-import com.google.common.base.Splitter;
-import dev.rekindle.core.footprint.TableName;
-import java.net.URLDecoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.zip.GZIPInputStream;
-import java.util.concurrent.ForkJoinPool;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code POST /v1/events}: passes what producers' events say on to the matcher, through the changes topic. A body that
@@ -108,7 +108,8 @@ class EventsRoute implements Routes {
             digest.pulse().filter(pulse -> sources.size() == 1).ifPresent(pulse -> sends.add(events.send(pulse)));
             String fault = digest.takeFault();
             if (refusal == null && fault != null) {
-                refusal = JsonRequest.invalid("An event could not be read, so all that it could concern was dropped. " + fault);
+                refusal = JsonRequest.invalid(
+                        "An event could not be read, so all that it could concern was dropped. " + fault);
             }
         }
         CompletableFuture<Void> all = CompletableFuture.allOf(sends.toArray(CompletableFuture<?>[]::new));

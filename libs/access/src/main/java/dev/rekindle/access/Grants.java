@@ -28,7 +28,8 @@ final class Grants {
     private Grants(Catalog catalog) {
         for (Entity<Grant> entity : catalog.all(Kinds.GRANT)) {
             Grant grant = entity.spec();
-            Holders holders = (grant.access() == Grant.Access.ANNOUNCE ? announcers : byTarget).computeIfAbsent(grant.target(), target -> new Holders());
+            Holders holders = (grant.access() == Grant.Access.ANNOUNCE ? announcers : byTarget)
+                    .computeIfAbsent(grant.target(), target -> new Holders());
             grant.to().users().forEach(user -> holders.users.merge(user, grant.access(), Comparators::max));
             grant.to().groups().forEach(group -> holders.groups.merge(group, grant.access(), Comparators::max));
             holders.denies |= grant.access() == Grant.Access.DENY;

@@ -1,17 +1,18 @@
 package dev.rekindle.formats;
 
-import java.util.HashMap;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import org.apache.avro.Schema;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.avro.NameValidator;
+import org.apache.avro.Schema;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
 
@@ -72,7 +73,8 @@ final class AvroSchema {
             fallback = NODES.binaryNode(fallback.textValue().getBytes(ISO_8859_1));
         }
         return RowSchema.Column.of(
-                declared.path("connect.name").asText(declared.path("logicalType").asText(primitive)),
+                declared.path("connect.name")
+                        .asText(declared.path("logicalType").asText(primitive)),
                 declared.path("connect.parameters"),
                 field.schema().isNullable(),
                 fallback);

@@ -1,28 +1,26 @@
 package dev.rekindle.formats;
 
-import com.google.common.base.Ascii;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import com.google.common.base.CharMatcher;
-import java.time.temporal.ChronoUnit;
-import dev.rekindle.core.query.Column;
-import java.time.DateTimeException;
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.Set;
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import dev.rekindle.core.value.Times;
-import java.util.UUID;
 import dev.rekindle.core.value.Value;
 import dev.rekindle.core.value.ValueType;
-import java.time.ZoneOffset;
-import static java.util.Objects.requireNonNull;
-import com.google.common.io.BaseEncoding;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.Set;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns Debezium's values into the source's text, where that is certain. Null stands for unknown. {@code
@@ -150,7 +148,7 @@ record Cells(boolean binlog, String unavailable) {
                 || time.equals(EPOCH)
                 || time.getYear() < FIRST_GREGORIAN_YEAR
                 || time.getYear() > LAST_YEAR
-                || time.getNano() % 1_000 != 0
+                || !time.truncatedTo(ChronoUnit.MICROS).equals(time)
                 || (binlog && time.toLocalDate().equals(ADJUSTED_FIRST_DAY));
         return doubtful ? null : scale.format(Times.valueOf(requireNonNull(time)));
     }

@@ -1,17 +1,17 @@
 package dev.rekindle.formats;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Maps;
 import io.cloudevents.CloudEvent;
 import io.cloudevents.CloudEventData;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.google.common.collect.Maps;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import io.cloudevents.http.HttpMessageFactory;
 import io.cloudevents.jackson.JsonCloudEventData;
-import com.fasterxml.jackson.databind.ObjectReader;
+import java.io.IOException;
+import java.util.List;
 
 /** Has the SDK read CloudEvents in binary, structured and batch mode. */
 public final class CloudEvents {
@@ -21,7 +21,7 @@ public final class CloudEvents {
 
     private CloudEvents() {}
 
-    /** @throws UnreadableException if it holds anything else */
+    /** Throws {@link UnreadableException} if the message holds anything else. */
     public static List<CloudEvent> in(Message message) {
         if (message.isBinaryCloudEvent()) {
             return List.of(binary(message));

@@ -1,21 +1,21 @@
 package dev.rekindle.formats;
 
-import java.util.Arrays;
-import io.cloudevents.CloudEvent;
-import java.util.function.Consumer;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Objects;
-import java.util.regex.Pattern;
+import com.google.common.base.Suppliers;
 import dev.rekindle.core.change.RowChange;
-import java.util.Set;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.value.ValueType;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import com.google.common.base.Suppliers;
+import io.cloudevents.CloudEvent;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one partition's Debezium events, in their order. */
 final class Debezium {
@@ -154,9 +154,12 @@ final class Debezium {
     private @Nullable TableName tableOfUnwrapped(Payload payload) {
         TableName named = tableIn(payload.value(), payload.value().has("__source_table") ? "__source_" : "__");
         if (named != null || !origin.tables().isEmpty()) {
-            return named == null && origin.tables().size() == 1 ? origin.tables().get(0) : named;
+            return named == null && origin.tables().size() == 1
+                    ? origin.tables().get(0)
+                    : named;
         }
-        var parts = SCHEMA_NAME.matcher(payload.schema() == null ? "" : payload.schema().name());
+        var parts = SCHEMA_NAME.matcher(
+                payload.schema() == null ? "" : payload.schema().name());
         return parts.matches() ? new TableName(parts.group(1), parts.group(2)) : null;
     }
 

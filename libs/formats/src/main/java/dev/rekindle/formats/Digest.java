@@ -1,20 +1,21 @@
 package dev.rekindle.formats;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import dev.rekindle.core.event.Event;
 import com.google.common.collect.Iterables;
+import dev.rekindle.core.change.ReportedRows;
+import dev.rekindle.core.change.RowChange;
+import dev.rekindle.core.change.Sizes;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.footprint.TableName;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.rekindle.core.change.ReportedRows;
-import dev.rekindle.core.change.RowChange;
 import java.util.Set;
-import dev.rekindle.core.change.Sizes;
-import dev.rekindle.core.footprint.TableName;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** Collects one source's notices into few events, each small enough for any broker. Not thread-safe. */
 public final class Digest implements Consumer<Notice> {
     private static final long MAX_SIZE = 256 * 1024;

@@ -1,19 +1,21 @@
 package dev.rekindle.formats;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import io.cloudevents.CloudEvent;
-import io.cloudevents.CloudEventData;
-import java.util.function.Consumer;
-import java.util.function.Function;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.function.Predicate;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.value.ValueType;
-import static java.util.Objects.requireNonNull;
+import io.cloudevents.CloudEvent;
+import io.cloudevents.CloudEventData;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Reads the messages of one partition or one request, whatever their format. Nothing is passed over unless it is known
  * to change no table: what says too little stands for all that its origin covers. Not thread-safe.
@@ -107,7 +109,9 @@ public final class EventReader {
             out.accept(SchemaChanges.read(value));
         } else if (value.has("eventTime") && OpenLineage.isEvent(value)) {
             OpenLineage.read(value, out);
-        } else if (origin.heartbeats() && value.size() == 1 && value.path("ts_ms").isIntegralNumber()) {
+        } else if (origin.heartbeats()
+                && value.size() == 1
+                && value.path("ts_ms").isIntegralNumber()) {
             out.accept(new Notice.Heartbeat(value.path("ts_ms").asLong()));
         } else {
             return Debezium.isTransactionMarker(value);

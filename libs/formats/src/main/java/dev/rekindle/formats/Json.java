@@ -1,22 +1,22 @@
 package dev.rekindle.formats;
 
-import java.util.ArrayList;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.cloudevents.jackson.JsonFormat;
 import io.cloudevents.jackson.JsonFormatOptions;
-import com.fasterxml.jackson.databind.ObjectReader;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Parses events' JSON, with numbers kept exact. */
 final class Json {
@@ -24,7 +24,9 @@ final class Json {
     private static final int MAX_TOKENS = 1_000_000;
 
     static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder().maxTokenCount(MAX_TOKENS).build())
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxTokenCount(MAX_TOKENS)
+                            .build())
                     .build())
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
             .enable(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY)
@@ -53,7 +55,8 @@ final class Json {
                 }
             }
         } catch (StreamConstraintsException e) {
-            throw new UnreadableException("Its JSON has over a million tokens or 1000 levels, or too long a name or number.");
+            throw new UnreadableException(
+                    "Its JSON has over a million tokens or 1000 levels, or too long a name or number.");
         } catch (IOException | NumberFormatException e) {
             JsonLocation at = e instanceof JsonProcessingException syntax ? syntax.getLocation() : null;
             throw new UnreadableException("It is not valid JSON with unique keys"

@@ -3,6 +3,7 @@ package dev.rekindle.formats;
 import com.google.common.base.Ascii;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A Kafka record or an HTTP request.
  *

@@ -1,17 +1,18 @@
 package dev.rekindle.formats;
 
-import java.util.Collection;
-import dev.rekindle.core.event.Event;
-import java.util.List;
 import dev.rekindle.core.change.RowChange;
 import dev.rekindle.core.change.RunStep;
-import java.util.Set;
+import dev.rekindle.core.event.Event;
 import dev.rekindle.core.footprint.TableName;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+
 /** One thing that an outside event says. */
 public sealed interface Notice {
     Notice EVERYTHING = new Announced(List.of());
 
-    /** @param mayBeNull the columns whose value may stand for NULL */
+    /** The values in the columns of {@code mayBeNull} may stand for NULL. */
     record Row(TableName table, RowChange change, Set<String> mayBeNull) implements Notice {}
 
     /** Any of its rows may have changed. An empty schema stands for any. */
@@ -28,7 +29,7 @@ public sealed interface Notice {
 
     record Run(RunStep step) implements Notice {}
 
-    /** @param at in milliseconds from 1970, on the producer's clock */
+    /** Its time is in milliseconds from 1970, on the producer's clock */
     record Heartbeat(long at) implements Notice {}
 
     /** The producer was this far behind its database. */

@@ -1,15 +1,16 @@
 package dev.rekindle.formats;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import java.util.function.Consumer;
-import dev.rekindle.core.event.Event;
 import dev.rekindle.core.FieldDigest;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.regex.Pattern;
 import dev.rekindle.core.change.RunStep;
+import dev.rekindle.core.event.Event;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+
 /** Reads OpenLineage's run, job and dataset events. A dataset goes by its name alone, since hosts have many names. */
 final class OpenLineage {
     private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
@@ -18,7 +19,9 @@ final class OpenLineage {
     private OpenLineage() {}
 
     static boolean isEvent(JsonNode value) {
-        return value.path("run").isObject() || value.path("job").isObject() || value.path("dataset").isObject();
+        return value.path("run").isObject()
+                || value.path("job").isObject()
+                || value.path("dataset").isObject();
     }
 
     static void read(JsonNode event, Consumer<Notice> out) {
@@ -45,7 +48,9 @@ final class OpenLineage {
                 };
         if (stage != null) {
             // An id that is no UUID need not be unique among jobs.
-            String job = UUID_FORM.matcher(run).matches() ? "" : Json.text(event.path("job").path("name"));
+            String job = UUID_FORM.matcher(run).matches()
+                    ? ""
+                    : Json.text(event.path("job").path("name"));
             String id = new FieldDigest().text(run).text(job).hash().toString();
             boolean listable = names.isEmpty() || Event.Announcement.areTableNames(names);
             out.accept(new Notice.Run(new RunStep(id, stage, listable ? names : null)));

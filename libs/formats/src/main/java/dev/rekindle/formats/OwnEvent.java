@@ -1,12 +1,13 @@
 package dev.rekindle.formats;
 
-import io.cloudevents.CloudEvent;
-import dev.rekindle.core.event.Event;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import com.google.common.collect.Lists;
-import org.jspecify.annotations.Nullable;
+import dev.rekindle.core.event.Event;
+import io.cloudevents.CloudEvent;
+import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a producer says in one of Rekindle's own types of CloudEvent.
  *
@@ -16,13 +17,16 @@ import java.util.Set;
  * @param fault why it cannot be read
  */
 public record OwnEvent(
-        @Nullable String source, @Nullable List<String> tables, boolean reread, @Nullable String fault) {
+        @Nullable String source,
+        @Nullable List<String> tables,
+        boolean reread,
+        @Nullable String fault) {
     static final String TYPE_PREFIX = "dev.rekindle.";
 
     private static final String ANNOUNCEMENT = TYPE_PREFIX + "announcement";
     private static final String CATALOG_CHANGED = TYPE_PREFIX + "catalog-changed";
 
-    /** @throws UnreadableException if it is of another type, or its data is not JSON */
+    /** Throws {@link UnreadableException} if it is of another type, or its data is not JSON. */
     public static OwnEvent of(CloudEvent event) {
         JsonNode data = CloudEvents.data(event);
         boolean reread = event.getType().equals(CATALOG_CHANGED);

@@ -2,6 +2,7 @@ package dev.rekindle.formats;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
+
 /** A record's value, with its schema if it came with one. */
 record Payload(JsonNode value, @Nullable RowSchema schema) {
     /** Takes off the wrapper that Kafka Connect's JSON converter adds by default. */

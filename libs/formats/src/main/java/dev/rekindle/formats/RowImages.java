@@ -1,17 +1,17 @@
 package dev.rekindle.formats;
 
-import dev.rekindle.core.query.Column;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Streams;
+import dev.rekindle.core.value.ValueType;
 import java.util.HashMap;
 import java.util.HashSet;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Set;
-import com.google.common.collect.Streams;
 import java.util.function.Supplier;
-import dev.rekindle.core.value.ValueType;
+import org.jspecify.annotations.Nullable;
+
 /** Takes the watched columns from the old and the new row of one Debezium event. */
 final class RowImages {
     private final Map<String, ValueType> watched;

@@ -1,10 +1,11 @@
 package dev.rekindle.formats;
 
-import java.util.HashMap;
-import com.google.common.primitives.Ints;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.primitives.Ints;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /** What a Kafka Connect schema, in JSON or as Avro, says of a table's columns. */
 record RowSchema(String name, Map<String, Column> columns) {
     /**
@@ -13,7 +14,11 @@ record RowSchema(String name, Map<String, Column> columns) {
      * @param type the logical type's name, or else Connect's primitive type; empty if the values are not the column's own
      * @param fallback its default, which Connect also writes for NULL and Debezium for a value that it lacks
      */
-    record Column(String type, @Nullable Integer scale, boolean optional, @Nullable JsonNode fallback) {
+    record Column(
+            String type,
+            @Nullable Integer scale,
+            boolean optional,
+            @Nullable JsonNode fallback) {
         static Column of(String type, JsonNode parameters, boolean optional, @Nullable JsonNode fallback) {
             boolean altered = parameters.has("masked") || parameters.has("truncateLength");
             return new Column(

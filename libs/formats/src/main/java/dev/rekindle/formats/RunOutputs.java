@@ -1,15 +1,16 @@
 package dev.rekindle.formats;
 
 import static java.util.Objects.requireNonNullElse;
-import dev.rekindle.core.event.Event;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.rekindle.core.change.RunStep;
-import dev.rekindle.core.change.Sizes;
-import java.util.stream.Stream;
+
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import dev.rekindle.core.change.RunStep;
+import dev.rekindle.core.change.Sizes;
+import dev.rekindle.core.event.Event;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds up the outputs of one source's recent runs, since the event that ends one often lists none. Events may repeat and come in any
@@ -25,7 +26,10 @@ public final class RunOutputs {
             .build();
 
     /** @param outputs null if they are too many to list */
-    private record Known(boolean started, boolean mayHaveWritten, @Nullable List<String> outputs) {
+    private record Known(
+            boolean started,
+            boolean mayHaveWritten,
+            @Nullable List<String> outputs) {
         static final Known NOTHING = new Known(false, false, List.of());
 
         Known and(RunStep step) {

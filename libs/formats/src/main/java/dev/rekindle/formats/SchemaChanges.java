@@ -1,9 +1,10 @@
 package dev.rekindle.formats;
 
-import com.google.common.base.CharMatcher;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.CharMatcher;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+
 /**
  * Finds what a statement in Debezium's schema changes may have redefined. Every word of a statement on tables is taken
  * for a table's name, which needs no grammar and covers both sides of a rename. Anything else may concern any result.
@@ -22,9 +23,12 @@ final class SchemaChanges {
 
     static Notice read(JsonNode event) {
         String ddl = Json.text(event.path("ddl"));
-        boolean oddNames = CharMatcher.anyOf("`\"[")
-                .matchesAnyOf(QUOTED_WORD.matcher(ddl).replaceAll(""));
-        if (oddNames || ddl.contains("``") || ddl.contains("\"\"") || !ON_TABLES.matcher(ddl).lookingAt()) {
+        boolean oddNames =
+                CharMatcher.anyOf("`\"[").matchesAnyOf(QUOTED_WORD.matcher(ddl).replaceAll(""));
+        if (oddNames
+                || ddl.contains("``")
+                || ddl.contains("\"\"")
+                || !ON_TABLES.matcher(ddl).lookingAt()) {
             return Notice.EVERYTHING;
         }
         return Notice.Announced.orEverything(

@@ -1,29 +1,30 @@
 package dev.rekindle.formats;
 
-import java.util.Base64;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import com.google.common.base.CharMatcher;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
+import com.google.common.base.Ticker;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.rekindle.core.RekindleException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.net.HttpURLConnection;
-import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import org.jspecify.annotations.Nullable;
-import dev.rekindle.core.RekindleException;
-import java.util.function.Supplier;
-import com.google.common.base.Ticker;
-import java.util.concurrent.TimeoutException;
-import java.net.URI;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 
 /** Fetches Avro schemas by their id from a registry with Confluent's API. It blocks, and is for one thread at a time. */
 public final class SchemaRegistry {

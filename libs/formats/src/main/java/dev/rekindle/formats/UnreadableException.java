@@ -1,6 +1,7 @@
 package dev.rekindle.formats;
 
 import static java.util.Objects.requireNonNull;
+
 /** Its message quotes nothing from the event. */
 public final class UnreadableException extends RuntimeException {
     private static final long serialVersionUID = 1;

@@ -1,17 +1,18 @@
 package dev.rekindle.formats;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import java.time.Duration;
-import java.util.Map;
-import dev.rekindle.testkit.RegistryServer;
-import java.util.stream.Stream;
-import dev.rekindle.core.footprint.TableName;
-import org.junit.jupiter.api.Test;
-import com.google.common.base.Ticker;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Ticker;
 import com.google.common.primitives.Bytes;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.testkit.RegistryServer;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 class AvroTest {
     private static final String SCHEMA = """

@@ -1,26 +1,28 @@
 package dev.rekindle.formats;
 
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.rekindle.core.event.Event;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.params.ParameterizedTest;
-import com.google.common.io.Resources;
-import dev.rekindle.core.change.RowChange;
-import java.util.Set;
-import dev.rekindle.core.change.Sizes;
-import java.util.stream.Stream;
-import com.google.common.base.Strings;
-import dev.rekindle.core.footprint.TableName;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Strings;
+import com.google.common.io.Resources;
+import dev.rekindle.core.change.RowChange;
+import dev.rekindle.core.change.Sizes;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.footprint.TableName;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
 class EventReaderTest {
     private static final TableName SALES = new TableName("shop", "sales");
     private static final String MARIADB = "'source': {'connector': 'mariadb', 'db': 'shop', 'table': 'sales'}";
@@ -136,14 +138,15 @@ class EventReaderTest {
         assertThat(topic.of("[".repeat(100_000))).isEqualTo("table shop.sales; unreadable");
         assertThat(topic.of("{}".repeat(10_001))).isEqualTo("table shop.sales; unreadable");
         assertThat(topic.of("{'a': [" + "0,".repeat(1_100_000) + "0]}")).isEqualTo("table shop.sales; unreadable");
-        assertThat(topic.notices(new Message(Map.of(), null, Heard.json("secret"))).toString())
+        assertThat(topic.notices(new Message(Map.of(), null, Heard.json("secret")))
+                        .toString())
                 .doesNotContain("secret");
     }
 
     @Test
     void readsBinaryCloudEventsWithOrWithoutData() {
-        Map<String, String> headers = new HashMap<>(
-                Map.of("ce-specversion", "1.0", "ce-id", "1", "ce-source", "/etl", "ce-type", "dev.rekindle.announcement"));
+        Map<String, String> headers = new HashMap<>(Map.of(
+                "ce-specversion", "1.0", "ce-id", "1", "ce-source", "/etl", "ce-type", "dev.rekindle.announcement"));
         assertThat(heard.of(new Message(headers, null, Heard.json("{'tables': ['sales']}"))))
                 .isEqualTo("named sales");
 
@@ -183,8 +186,8 @@ class EventReaderTest {
                 .map(step -> (step + " ").split(" ", -1))
                 .map(step -> "{'eventTime': 't', 'eventType': '%s', 'run': {'runId': 'r'}, 'outputs': [%s]}"
                         .formatted(step[0], step[1].isEmpty() ? "" : "{'name': '" + step[1] + "'}"))
-                .map(event -> (Notice.Run)
-                        heard.notices(new Message(Map.of(), null, Heard.json(event))).get(0))
+                .map(event -> (Notice.Run) heard.notices(new Message(Map.of(), null, Heard.json(event)))
+                        .get(0))
                 .map(run -> runs.note(new Event.RunReported("shop", run.step()))
                         .map(drop -> drop.tables().toString())
                         .orElse("-"))
@@ -192,6 +195,7 @@ class EventReaderTest {
     }
 
     private static String withSchema(String fields, String payload) {
-        return "{'schema': {'fields': [{'field': 'after', 'fields': [%s]}]}, 'payload': {%s}}".formatted(fields, payload);
+        return "{'schema': {'fields': [{'field': 'after', 'fields': [%s]}]}, 'payload': {%s}}"
+                .formatted(fields, payload);
     }
 }

@@ -1,15 +1,17 @@
 package dev.rekindle.formats;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.value.ValueType;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.rekindle.core.footprint.TableName;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.rekindle.core.value.ValueType;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** A reader for tests, which says in words what it made of each message. */
 final class Heard {
     static final Map<String, ValueType> COLUMNS = Map.of(

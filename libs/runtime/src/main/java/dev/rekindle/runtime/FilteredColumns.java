@@ -1,16 +1,17 @@
 package dev.rekindle.runtime;
 
-import java.util.concurrent.ConcurrentHashMap;
-import dev.rekindle.core.event.Event;
-import dev.rekindle.core.event.EventSink;
-import java.util.List;
-import java.util.Map;
-import jakarta.inject.Singleton;
-import dev.rekindle.core.footprint.TableName;
 import com.google.common.base.Ticker;
 import dev.rekindle.core.coherence.Ticket;
-import dev.rekindle.core.value.ValueType;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.event.EventSink;
+import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.footprint.WatchedColumns;
+import dev.rekindle.core.value.ValueType;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
 /**
  * The columns that this node's own fills have filtered on. An event that arrives here sends the values of no others
  * onto Kafka, and a column that only other nodes know of costs no more than precision.

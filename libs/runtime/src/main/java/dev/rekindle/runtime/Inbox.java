@@ -1,7 +1,5 @@
 package dev.rekindle.runtime;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.Optional;
 import dev.rekindle.cluster.kafka.EventCodec;
 import dev.rekindle.cluster.kafka.EventTraces;
 import dev.rekindle.cluster.kafka.KafkaEvents;
@@ -10,6 +8,8 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.opentelemetry.api.trace.Tracer;
 import jakarta.inject.Singleton;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;

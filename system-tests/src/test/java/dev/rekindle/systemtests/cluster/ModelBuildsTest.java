@@ -1,19 +1,21 @@
 package dev.rekindle.systemtests.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.rekindle.testkit.Cluster;
 import dev.rekindle.testkit.Commands;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import dev.rekindle.testkit.Patience;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import dev.rekindle.testkit.Repository;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.UUID;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** The source is streamed and nothing is written to it, so only an event can have a result filled again. */
 class ModelBuildsTest extends OnCluster {
     private final Counter built = Counter.create(POSTGRES, "built");
@@ -66,7 +68,10 @@ class ModelBuildsTest extends OnCluster {
             source.define("producers: {topics: %s, heartbeats: none}".formatted(source.name));
             Patience.until("the topic is being read", () -> {
                 CLUSTER.broker().send(List.of(new ProducerRecord<>(source.name, "[]".getBytes(UTF_8))));
-                return CLUSTER.invalidation().endpoint().metric("rekindle_producer_records_total.*\"" + source.name + "\"") > 0;
+                return CLUSTER.invalidation()
+                                .endpoint()
+                                .metric("rekindle_producer_records_total.*\"" + source.name + "\"")
+                        > 0;
             });
             putInDemand(source.name);
 
@@ -84,7 +89,8 @@ class ModelBuildsTest extends OnCluster {
         String event = """
                 {"eventType": "%s", "eventTime": "2026-01-01T00:00:00Z", "run": {"runId": "%s"},
                  "job": {"namespace": "etl", "name": "nightly"}, "outputs": [%s]}""";
-        String output = "{\"namespace\": \"postgres://db:5432\", \"name\": \"shop.public.%s\"}".formatted(built.table());
+        String output =
+                "{\"namespace\": \"postgres://db:5432\", \"name\": \"shop.public.%s\"}".formatted(built.table());
         UUID id = UUID.randomUUID();
         return List.of(event.formatted("START", id, output), event.formatted(ending, id, ""));
     }

@@ -1,37 +1,38 @@
 package dev.rekindle.systemtests.cluster;
 
-import org.junit.jupiter.api.AfterEach;
-import dev.rekindle.testkit.Answer;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import dev.rekindle.testkit.Broker;
-import java.io.ByteArrayOutputStream;
-import dev.rekindle.testkit.Commands;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import dev.rekindle.testkit.Endpoint;
-import java.io.IOException;
-import java.util.stream.IntStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.hamcrest.Matchers.containsString;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.rekindle.testkit.Answer;
+import dev.rekindle.testkit.Broker;
+import dev.rekindle.testkit.Commands;
+import dev.rekindle.testkit.Endpoint;
+import dev.rekindle.testkit.Patience;
+import dev.rekindle.testkit.Question;
+import dev.rekindle.testkit.RegistryServer;
+import dev.rekindle.testkit.Repository;
+import io.restassured.response.ValidatableResponse;
+import io.restassured.specification.RequestSpecification;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.rekindle.testkit.Patience;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import dev.rekindle.testkit.Question;
-import dev.rekindle.testkit.RegistryServer;
-import dev.rekindle.testkit.Repository;
-import io.restassured.specification.RequestSpecification;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import io.restassured.response.ValidatableResponse;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.hamcrest.Matchers.containsString;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.util.zip.GZIPOutputStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Events from topics and over HTTP. The source is not streamed, and each test writes to it unannounced: a result that
@@ -180,7 +181,11 @@ class ProducersTest extends OnCluster {
         assertKept(3);
 
         String batch = "[%s, %s]".formatted(CLOUD_EVENT.formatted(other), CLOUD_EVENT.formatted(table));
-        post(as(producer).contentType("application/cloudevents-batch+json").header("Content-Encoding", "gzip"), gzip(batch))
+        post(
+                        as(producer)
+                                .contentType("application/cloudevents-batch+json")
+                                .header("Content-Encoding", "gzip"),
+                        gzip(batch))
                 .statusCode(204);
         awaitDropped(3);
 
@@ -208,7 +213,8 @@ class ProducersTest extends OnCluster {
 
     @Test
     void theExampleInTheAsyncApiDocumentWorks() throws IOException {
-        JsonNode document = new YAMLMapper().readTree(Repository.file("docs/asyncapi.yaml").toFile());
+        JsonNode document =
+                new YAMLMapper().readTree(Repository.file("docs/asyncapi.yaml").toFile());
         String example = document.at("/operations/announce/description")
                 .asText()
                 .split("```(sh)?")[1]

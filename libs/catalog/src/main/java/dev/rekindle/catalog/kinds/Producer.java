@@ -1,15 +1,16 @@
 package dev.rekindle.catalog.kinds;
 
-import java.time.Duration;
-import dev.rekindle.core.event.Event;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
+import static dev.rekindle.catalog.InvalidFieldException.require;
+
 import dev.rekindle.catalog.SecretRef;
-import java.util.stream.Stream;
+import dev.rekindle.core.event.Event;
 import java.net.URI;
 import java.net.URISyntaxException;
-import static dev.rekindle.catalog.InvalidFieldException.require;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A system that sends events about a source. {@code docs/producers.md} describes each field.
@@ -62,7 +63,9 @@ public record Producer(
                 "tables",
                 "must be " + Event.Announcement.TABLE_NAMES);
         require(
-                heartbeats == null ? debezium != null : TOPIC.matcher(heartbeats).matches(),
+                heartbeats == null
+                        ? debezium != null
+                        : TOPIC.matcher(heartbeats).matches(),
                 "heartbeats",
                 "Name the topic of the producer's heartbeats, or write http. With none, a producer that has stopped"
                         + " goes unnoticed, and only the maximum age limits staleness.");
@@ -82,8 +85,9 @@ public record Producer(
 
     /** Of those that match a topic, the first says what it covers. */
     public List<TopicPattern> patterns() {
-        Stream<String> connectors =
-                debezium == null ? Stream.of() : Stream.of("", ".{schema}.{table}", ".*").map(rest -> debezium + rest);
+        Stream<String> connectors = debezium == null
+                ? Stream.of()
+                : Stream.of("", ".{schema}.{table}", ".*").map(rest -> debezium + rest);
         return Stream.concat(topics.stream(), connectors).map(TopicPattern::new).toList();
     }
 }

@@ -1,13 +1,13 @@
 package dev.rekindle.catalog.kinds;
 
+import dev.rekindle.core.footprint.TableName;
 import java.util.Collections;
 import java.util.List;
-import java.util.regex.MatchResult;
 import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import dev.rekindle.core.footprint.TableName;
-import java.util.regex.Matcher;
 
 /** A topic's name, in which {@code *} stands for anything, and {@code {schema}} and {@code {table}} for what it covers. */
 public final class TopicPattern {
@@ -20,17 +20,19 @@ public final class TopicPattern {
 
     TopicPattern(String text) {
         this.text = text;
-        this.pattern = Pattern.compile(PART.matcher(text).replaceAll(part -> Matcher.quoteReplacement(
-                switch (part.group()) {
-                    case "*" -> ".*";
-                    case "{schema}" -> "(?<schema>[^.]+)";
-                    case "{table}" -> "(?<table>.+)";
-                    default -> Pattern.quote(part.group());
-                })));
+        this.pattern = Pattern.compile(PART.matcher(text)
+                .replaceAll(part -> Matcher.quoteReplacement(
+                        switch (part.group()) {
+                            case "*" -> ".*";
+                            case "{schema}" -> "(?<schema>[^.]+)";
+                            case "{table}" -> "(?<table>.+)";
+                            default -> Pattern.quote(part.group());
+                        })));
     }
 
     static boolean isValid(String text) {
-        List<String> parts = PART.matcher(text).results().map(MatchResult::group).toList();
+        List<String> parts =
+                PART.matcher(text).results().map(MatchResult::group).toList();
         return !text.isEmpty()
                 && text.length() <= 300
                 && String.join("", parts).equals(text)

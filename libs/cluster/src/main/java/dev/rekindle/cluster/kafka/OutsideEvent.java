@@ -1,22 +1,14 @@
 package dev.rekindle.cluster.kafka;
 
-import dev.rekindle.formats.CloudEvents;
-import java.util.Objects;
-import dev.rekindle.formats.OwnEvent;
-import dev.rekindle.formats.UnreadableException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.google.common.collect.Lists;
 import dev.rekindle.core.event.Event;
+import dev.rekindle.formats.CloudEvents;
+import dev.rekindle.formats.OwnEvent;
+import dev.rekindle.formats.UnreadableException;
 import io.cloudevents.CloudEvent;
-import io.cloudevents.CloudEventData;
-import io.cloudevents.kafka.KafkaMessageFactory;
-import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;

@@ -1,38 +1,39 @@
 package dev.rekindle.cluster.kafka;
 
-import org.apache.kafka.clients.admin.Admin;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import com.google.common.base.Ascii;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import java.time.Duration;
+import com.google.common.base.Throwables;
+import com.google.common.collect.Maps;
 import dev.rekindle.core.ErrorCode;
-import java.util.concurrent.ExecutionException;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.Threads;
+import dev.rekindle.formats.Message;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
-import org.apache.kafka.common.header.Header;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.KafkaFuture;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import dev.rekindle.formats.Message;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import org.jspecify.annotations.Nullable;
-import dev.rekindle.core.RekindleException;
 import java.util.Set;
-import dev.rekindle.core.Threads;
-import com.google.common.base.Throwables;
-import org.apache.kafka.common.TopicPartition;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.InvalidOffsetException;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.errors.WakeupException;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads other systems' topics from the moment of its first {@link #catchUp}, and those that appear later from their
@@ -77,15 +78,23 @@ public final class TopicReader implements AutoCloseable {
         this.handler = handler;
         Map<String, Object> settings = new HashMap<>(connection);
         settings.putAll(Map.of(
-                "auto.offset.reset", "none",
-                "enable.auto.commit", false,
-                "allow.auto.create.topics", false,
+                "auto.offset.reset",
+                "none",
+                "enable.auto.commit",
+                false,
+                "allow.auto.create.topics",
+                false,
                 // An aborted record can only drop too much, and an open transaction must not hide those behind it.
-                "isolation.level", "read_uncommitted",
-                "max.poll.records", 2_000,
-                "fetch.max.bytes", 4 << 20,
-                "fetch.max.wait.ms", 200,
-                "receive.buffer.bytes", -1));
+                "isolation.level",
+                "read_uncommitted",
+                "max.poll.records",
+                2_000,
+                "fetch.max.bytes",
+                4 << 20,
+                "fetch.max.wait.ms",
+                200,
+                "receive.buffer.bytes",
+                -1));
         settings.remove("group.id");
         this.consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
         this.admin = Admin.create(settings);
@@ -126,7 +135,8 @@ public final class TopicReader implements AutoCloseable {
             assign(Maps.toMap(found, partition -> first ? ends.getOrDefault(partition, 0L) : 0L));
             await(ends);
         } catch (ExecutionException e) {
-            throw fail("Its topics cannot be read: " + Throwables.getRootCause(e).getMessage(), e);
+            throw fail(
+                    "Its topics cannot be read: " + Throwables.getRootCause(e).getMessage(), e);
         }
     }
 

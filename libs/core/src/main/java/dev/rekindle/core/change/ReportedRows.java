@@ -1,16 +1,17 @@
 package dev.rekindle.core.change;
 
+import com.google.common.collect.Sets;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.footprint.WatchedColumns;
 import java.util.ArrayList;
-import java.util.function.Consumer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import com.google.common.collect.Sets;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import dev.rekindle.core.footprint.TableName;
-import dev.rekindle.core.footprint.WatchedColumns;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What an outside producer says of one table.
  *

@@ -2,6 +2,7 @@ package dev.rekindle.core.change;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * One event of a run that builds tables.
  *

@@ -1,9 +1,9 @@
 package dev.rekindle.core.coherence;
 
-import dev.rekindle.core.change.ReportedRows;
 import com.google.common.base.Ticker;
 import com.google.common.collect.Lists;
 import dev.rekindle.core.change.ChangeSummary;
+import dev.rekindle.core.change.ReportedRows;
 import dev.rekindle.core.change.RowChange;
 import dev.rekindle.core.change.Sizes;
 import dev.rekindle.core.change.TableChanges;

@@ -1,11 +1,11 @@
 package dev.rekindle.core.coherence;
 
-import dev.rekindle.core.change.ReportedRows;
 import com.google.common.base.Ticker;
-import dev.rekindle.core.footprint.WatchedColumns;
+import dev.rekindle.core.change.ReportedRows;
 import dev.rekindle.core.change.Sizes;
 import dev.rekindle.core.change.Transaction;
 import dev.rekindle.core.event.Event;
+import dev.rekindle.core.footprint.WatchedColumns;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;

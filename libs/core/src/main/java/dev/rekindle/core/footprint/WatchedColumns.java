@@ -1,17 +1,18 @@
 package dev.rekindle.core.footprint;
 
-import com.google.common.collect.Maps;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Predicate;
-import java.util.Set;
-import com.google.common.base.Ticker;
-import dev.rekindle.core.value.ValueType;
 import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Ticker;
+import com.google.common.collect.Maps;
+import dev.rekindle.core.value.ValueType;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -153,7 +154,9 @@ public final class WatchedColumns {
     }
 
     private Table begin(TableName name) {
-        byOutline.computeIfAbsent(name.outline(), unused -> ConcurrentHashMap.newKeySet()).add(name);
+        byOutline
+                .computeIfAbsent(name.outline(), unused -> ConcurrentHashMap.newKeySet())
+                .add(name);
         return new Table();
     }
 

@@ -1,5 +1,6 @@
 package dev.rekindle.core.value;
 
+import com.google.common.base.Strings;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -7,7 +8,6 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Dates and times as microseconds from 1970, on the proleptic Gregorian calendar that PostgreSQL uses too. */
@@ -54,11 +54,15 @@ public final class Times {
         LocalDateTime time = timeOf(value);
         boolean beforeChrist = time.getYear() < 1;
         int year = beforeChrist ? 1 - time.getYear() : time.getYear();
-        String date = String.format(Locale.ROOT, "%04d-%02d-%02d", year, time.getMonthValue(), time.getDayOfMonth());
+        String date = padded(year, 4) + "-" + padded(time.getMonthValue(), 2) + "-" + padded(time.getDayOfMonth(), 2);
         String clock = zoned || !time.toLocalTime().equals(LocalTime.MIDNIGHT)
                 ? " " + DateTimeFormatter.ISO_LOCAL_TIME.format(time)
                 : "";
         return date + clock + (zoned ? "+00" : "") + (beforeChrist ? " BC" : "");
+    }
+
+    private static String padded(int number, int width) {
+        return Strings.padStart(Integer.toString(number), width, '0');
     }
 
     private @Nullable Value read(boolean zoned) {

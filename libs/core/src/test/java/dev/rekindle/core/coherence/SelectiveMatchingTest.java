@@ -1,11 +1,11 @@
 package dev.rekindle.core.coherence;
 
-import dev.rekindle.core.change.ReportedRows;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Ticker;
 import dev.rekindle.core.change.ChangeSummary;
+import dev.rekindle.core.change.ReportedRows;
 import dev.rekindle.core.change.RowChange;
 import dev.rekindle.core.change.Snapshot;
 import dev.rekindle.core.change.TableChanges;
@@ -131,8 +131,10 @@ class SelectiveMatchingTest {
 
         assertThat(verdicts).containsExactly("1 OUTDATED INSERT", "2 ADMITTED", "3 ADMITTED", "2 OUTDATED INSERT");
         assertThat(matcher.columnsMeantBy(new TableName("", "SALES"))).containsOnlyKeys("store");
-        assertThat(new TableName("", "gr__e_1").mayMean(new TableName("a", "Größe 1"))).isTrue();
-        assertThat(new TableName("", "größe").mayMean(new TableName("a", "grüße"))).isFalse();
+        assertThat(new TableName("", "gr__e_1").mayMean(new TableName("a", "Größe 1")))
+                .isTrue();
+        assertThat(new TableName("", "größe").mayMean(new TableName("a", "grüße")))
+                .isFalse();
     }
 
     @Test

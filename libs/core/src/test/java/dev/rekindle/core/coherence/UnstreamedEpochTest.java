@@ -1,15 +1,13 @@
 package dev.rekindle.core.coherence;
 
-import dev.rekindle.core.change.ReportedRows;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rekindle.core.ElapsedTime;
 import dev.rekindle.core.ManualTicker;
+import dev.rekindle.core.change.ReportedRows;
 import dev.rekindle.core.change.Snapshot;
-import dev.rekindle.core.change.TableChanges;
-import dev.rekindle.core.change.Transaction;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.footprint.CatalogObject;
 import dev.rekindle.core.footprint.Footprint;
