@@ -46,6 +46,7 @@ public final class Connector implements AutoCloseable {
                     connector, CONNECTOR.formatted(prefix, scratch.path().resolve("history")) + settings);
         });
         List<String> arguments = List.of(
+                "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
                 "-cp",
                 Unchecked.get(() -> Files.readString(Repository.file("debezium/target/classpath"))),
                 "org.apache.kafka.connect.cli.ConnectStandalone",
