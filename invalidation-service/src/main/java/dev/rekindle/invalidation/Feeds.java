@@ -1,22 +1,22 @@
 package dev.rekindle.invalidation;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import dev.rekindle.core.event.Event;
-import dev.rekindle.runtime.Inbox;
+import com.google.common.base.Ticker;
 import dev.rekindle.cluster.kafka.KafkaEvents;
-import java.util.Map;
 import dev.rekindle.core.coherence.Matcher;
-import dev.rekindle.runtime.SourceDefinition;
-import java.util.function.Supplier;
+import dev.rekindle.core.event.Event;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.value.ValueType;
+import dev.rekindle.runtime.Inbox;
 import dev.rekindle.runtime.Settings;
-import java.time.InstantSource;
-import com.google.common.base.Ticker;
+import dev.rekindle.runtime.SourceDefinition;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.inject.Singleton;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Chooses the feed for each kind of tracking. */
 @Singleton
@@ -65,13 +65,18 @@ class Feeds {
 
             @Override
             public void count(int records) {
-                metrics.counter("rekindle.producer.records", "source", source.get().name()).increment(records);
+                metrics.counter(
+                                "rekindle.producer.records",
+                                "source",
+                                source.get().name())
+                        .increment(records);
             }
         };
         return new ProducerFeed(source, sink, kafka, ticker);
     }
 
     private Feed probes(Feed.Host host) {
-        return new ProbeFeed(host, new SourceProber(host::source, settings.drivers(), metrics), ticker, InstantSource.system());
+        return new ProbeFeed(
+                host, new SourceProber(host::source, settings.drivers(), metrics), ticker, InstantSource.system());
     }
 }

@@ -1,7 +1,5 @@
 package dev.rekindle.invalidation;
 
-import dev.rekindle.formats.RunOutputs;
-import dev.rekindle.runtime.SourceDefinition;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -17,8 +15,10 @@ import dev.rekindle.core.coherence.Matcher;
 import dev.rekindle.core.coherence.ResultStore;
 import dev.rekindle.core.coherence.Verdict;
 import dev.rekindle.core.event.Event;
+import dev.rekindle.formats.RunOutputs;
 import dev.rekindle.runtime.Redaction;
 import dev.rekindle.runtime.Settings;
+import dev.rekindle.runtime.SourceDefinition;
 import dev.rekindle.sources.capture.Capture;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -208,7 +208,11 @@ final class SourceWatcher implements AutoCloseable {
     private synchronized EpochRun nextCapture() {
         EpochRun next = source.tracking().isStream()
                 ? new StreamedRun(source, "rekindle_" + settings.deployment().id(source.name()), this::sendCaptured)
-                : new ElectedRun(source, this::sendCaptured, host -> feeds.open(host, requireNonNull(running).producers()), ticker);
+                : new ElectedRun(
+                        source,
+                        this::sendCaptured,
+                        host -> feeds.open(host, requireNonNull(running).producers()),
+                        ticker);
         capture = next;
         if (closed) {
             next.close();

@@ -1,29 +1,30 @@
 package dev.rekindle.systemtests.cluster;
 
-import dev.rekindle.testkit.Endpoint;
-import org.junit.jupiter.api.AfterEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.rekindle.testkit.Answer;
 import dev.rekindle.testkit.Connector;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
+import dev.rekindle.testkit.Endpoint;
 import dev.rekindle.testkit.MariaDb;
 import dev.rekindle.testkit.Outcome;
-import java.nio.file.Path;
 import dev.rekindle.testkit.Patience;
 import dev.rekindle.testkit.Question;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.UUID;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Real MariaDB, and the real connector with the settings that {@code docs/producers.md} asks for. */
 class DebeziumTest extends OnCluster {
     private static final String SOURCE = "maria";
     private static final Question JANUARY = Question.of("""
-                    SELECT count(*) FROM sales WHERE sold_on BETWEEN '2025-01-01' AND '2025-01-31' AND amount > 10""")
-            .to(SOURCE);
+                    SELECT count(*) FROM sales WHERE sold_on BETWEEN '2025-01-01' AND '2025-01-31' AND amount > 10""").to(SOURCE);
     private static final Question UNASSIGNED =
             Question.of("SELECT count(*) FROM sales WHERE store IS NULL").to(SOURCE);
     private static final Question STORES =
@@ -31,7 +32,8 @@ class DebeziumTest extends OnCluster {
 
     private final MariaDb mariaDb = MariaDb.start();
     private final String password = UUID.randomUUID().toString();
-    private final Connector connector = new Connector(CLUSTER.broker(), SOURCE, """
+    private final Connector connector =
+            new Connector(CLUSTER.broker(), SOURCE, """
             database.hostname=127.0.0.1
             database.port=%d
             database.user=debezium
@@ -118,7 +120,8 @@ class DebeziumTest extends OnCluster {
 
     private void define(String maxLag) throws IOException {
         URI url = URI.create(mariaDb.url());
-        Path secret = Files.writeString(directory.resolve("password"), url.getUserInfo().substring("app:".length()));
+        Path secret = Files.writeString(
+                directory.resolve("password"), url.getUserInfo().substring("app:".length()));
         FIRST.apply("""
                 kind: Source
                 name: %1$s
@@ -130,7 +133,8 @@ class DebeziumTest extends OnCluster {
     }
 
     private Outcome truth(Question question) {
-        return Counter.rows(Integer.parseInt(mariaDb.query(question.sql()).get(0).get(0)));
+        return Counter.rows(
+                Integer.parseInt(mariaDb.query(question.sql()).get(0).get(0)));
     }
 
     private void awaitHitOfTruth(Question question) {
