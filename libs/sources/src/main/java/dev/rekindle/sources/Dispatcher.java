@@ -1,4 +1,5 @@
 package dev.rekindle.sources;
+import java.util.concurrent.Executor;
 
 import dev.rekindle.core.Cancellation;
 import java.util.concurrent.CompletableFuture;
@@ -15,7 +16,7 @@ import java.util.concurrent.ScheduledFuture;
 import dev.rekindle.core.query.Source;
 import dev.rekindle.core.Threads;
 /** Gives one source's queries their turns and their threads, and cancels any that runs past its timeout. */
-public final class Dispatcher {
+public final class Dispatcher implements Executor {
     private final ScheduledExecutorService timer;
     private final ExecutorService workers;
     private final Admission admission;
@@ -44,12 +45,13 @@ public final class Dispatcher {
     }
 
     /** For a step that may block, and takes no turn. */
+    @Override
     public void execute(Runnable step) {
         workers.execute(step);
     }
 
-    public Future<?> everySecond(Runnable step) {
-        return timer.scheduleWithFixedDelay(step, 1, 1, SECONDS);
+    public Future<?> every(Duration interval, Runnable step) {
+        return timer.scheduleWithFixedDelay(step, interval.toMillis(), interval.toMillis(), MILLISECONDS);
     }
 
     public void adjust(SourceSettings next) {

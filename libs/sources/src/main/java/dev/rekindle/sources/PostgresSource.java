@@ -1,4 +1,5 @@
 package dev.rekindle.sources;
+import java.util.concurrent.Future;
 
 import dev.rekindle.core.source.Dialect;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -40,9 +41,7 @@ public final class PostgresSource implements ManagedSource {
     private static final int CANCEL_ATTEMPTS = 5;
     private static final Duration CANCEL_PATIENCE = Duration.ofMillis(200);
 
-    private final ScheduledExecutorService timer;
-    private final ExecutorService workers;
-    private final Admission admission;
+    private final Dispatcher dispatcher;
     private final SessionPool pool;
     private final Snapshots snapshots;
     private final Link link = new Link("rekindle-position");
@@ -51,8 +50,8 @@ public final class PostgresSource implements ManagedSource {
     private final LockWatch locks;
     private final LargeRows largeRows;
     private final LongAdder executions = new LongAdder();
-    private final ScheduledFuture<?> idleCheck;
-    private final ScheduledFuture<?> lockCheck;
+    private final Future<?> idleCheck;
+    private final Future<?> lockCheck;
     private volatile SourceSettings settings;
     private volatile Analyses analyses;
     private volatile boolean unwatched;
@@ -73,18 +72,14 @@ public final class PostgresSource implements ManagedSource {
 
     public PostgresSource(SourceSettings settings) {
         this.settings = settings;
-        this.timer = Threads.timer("pool-" + settings.name());
-        this.workers = Executors.newCachedThreadPool(Threads.named("query-" + settings.name()));
-        this.admission = new Admission(settings.name(), settings.pool(), timer);
+        this.dispatcher = new Dispatcher(settings);
         this.largeRows = new LargeRows(settings.maxRowSize(), settings.pool().waitLimit());
         this.pool = new SessionPool(settings);
         this.snapshots = new Snapshots(pool);
         this.analyses = new Analyses(settings.publication());
-        this.locks = new LockWatch(link, workers);
-        long tick = LockWatch.TICK.toMillis();
-        this.lockCheck =
-                timer.scheduleWithFixedDelay(() -> locks.tick(this.settings.address()), tick, tick, MILLISECONDS);
-        this.idleCheck = timer.scheduleWithFixedDelay(this::closeLongIdle, 1, 1, SECONDS);
+        this.locks = new LockWatch(link, dispatcher);
+        this.lockCheck = dispatcher.every(LockWatch.TICK, () -> locks.tick(this.settings.address()));
+        this.idleCheck = dispatcher.every(Duration.ofSeconds(1), this::closeLongIdle);
     }
 
     @Override
@@ -141,17 +136,12 @@ public final class PostgresSource implements ManagedSource {
             return CompletableFuture.failedFuture(refused);
         }
         Order order = new Order(query, lane, cancellation, System.nanoTime(), work);
-        return admission
-                .enter(lane, cancellation)
-                .thenRunAsync(
-                        () -> {
-                            try {
-                                runInTime(order);
-                            } finally {
-                                admission.leave(lane);
-                            }
-                        },
-                        workers);
+        return dispatcher.submit(lane, cancellation, () -> {
+            noticeNewDefaults();
+            while (!tryOnce(order)) {
+                pool.renew();
+            }
+        });
     }
 
     /** Sessions take their defaults when they connect, so after a change of those none is used again. */
@@ -223,7 +213,7 @@ public final class PostgresSource implements ManagedSource {
     public void adjust(SourceSettings next) {
         settings = next;
         pool.adjust(next);
-        admission.limit(next.pool());
+        dispatcher.adjust(next);
     }
 
     @Override
@@ -234,12 +224,12 @@ public final class PostgresSource implements ManagedSource {
 
     @Override
     public int running() {
-        return admission.running();
+        return dispatcher.running();
     }
 
     @Override
     public int waiting() {
-        return admission.waiting();
+        return dispatcher.waiting();
     }
 
     @Override
@@ -256,27 +246,6 @@ public final class PostgresSource implements ManagedSource {
         replica.close();
     }
 
-    private void runInTime(Order order) {
-        Cancellation cancellation = order.cancellation();
-        long millis = settings.queryTimeout().toMillis();
-        ScheduledFuture<?> timeout = timer.schedule(
-                () -> cancellation.cancel(new RekindleException(
-                        ErrorCode.QUERY_TIMEOUT, "The query ran past its timeout of %d ms.".formatted(millis))),
-                millis,
-                MILLISECONDS);
-        try {
-            noticeNewDefaults();
-            while (!tryOnce(order)) {
-                pool.renew();
-            }
-        } catch (RekindleException e) {
-            cancellation.throwIfCancelled();
-            throw e;
-        } finally {
-            timeout.cancel(false);
-        }
-    }
-
     /** Returns false if the pool's session turned out to have died while idle. Nothing has been run then. */
     private boolean tryOnce(Order order) {
         Cancellation cancellation = order.cancellation();
@@ -290,7 +259,7 @@ public final class PostgresSource implements ManagedSource {
         CountDownLatch returned = new CountDownLatch(1);
         cancellation.onCancel(reason -> {
             if (ended.compareAndSet(false, true)) {
-                workers.execute(() -> interrupt(session, returned));
+                dispatcher.execute(() -> interrupt(session, returned));
             }
         });
         Job job = order.work().apply(session, current);

@@ -1,4 +1,5 @@
 package dev.rekindle.sources.jdbc;
+import java.time.Duration;
 
 import dev.rekindle.core.Cancellation;
 import java.util.concurrent.CompletableFuture;
@@ -27,7 +28,7 @@ public final class JdbcSource implements ManagedSource {
         this.dialect = dialect;
         this.dispatcher = new Dispatcher(settings);
         this.pool = new JdbcPool(product, settings);
-        this.idleCheck = dispatcher.everySecond(pool::closeLongIdle);
+        this.idleCheck = dispatcher.every(Duration.ofSeconds(1), pool::closeLongIdle);
     }
 
     @Override
@@ -100,7 +101,7 @@ public final class JdbcSource implements ManagedSource {
     private CompletableFuture<Void> withLease(Query query, Lane lane, Cancellation cancellation, Consumer<Lease> work) {
         return dispatcher.submit(lane, cancellation, () -> {
             String zone = ClientSettings.zoneIn(query.settings());
-            try (Lease lease = new Lease(pool, dialect, zone, cancellation, dispatcher::execute)) {
+            try (Lease lease = new Lease(pool, dialect, zone, cancellation, dispatcher)) {
                 work.accept(lease);
             }
         });
