@@ -127,7 +127,7 @@ class DialectFootprintTest {
         if (depth > 0 && random.nextInt(10) < 4) {
             List<String> forms = new ArrayList<>(List.of("%s and %s", "%s and %s", "(%s or %s)", "not (%s or %s)", "not %s and %s"));
             if (dialect == Dialect.MYSQL) {
-                forms.addAll(List.of("%s && %s", "%s || %s", "%s xor %s", "! %s and %s"));
+                forms.addAll(List.of("%s && %s", "%s || %s", "%s xor %s", "! (%s) and %s"));
             }
             return pick(forms).formatted(condition(table, dialect, depth - 1), condition(table, dialect, depth - 1));
         }
