@@ -1,12 +1,12 @@
 package dev.rekindle.testkit;
 
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.UUID;
-import java.sql.Connection;
-import java.sql.DriverManager;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A throwaway MariaDB server on loopback, with its binary log on. In the database {@code shop}, {@code app} may only read.
@@ -94,8 +94,8 @@ public final class MariaDb implements AutoCloseable {
     }
 
     private Connection connect(String database) {
-        return Unchecked.get(() -> DriverManager.getConnection(
-                "jdbc:mariadb://%s/%s?user=root&allowMultiQueries=true&tinyInt1isBit=false"
+        return Unchecked.get(() ->
+                DriverManager.getConnection("jdbc:mariadb://%s/%s?user=root&allowMultiQueries=true&tinyInt1isBit=false"
                         .formatted(Ports.address(port), database)));
     }
 

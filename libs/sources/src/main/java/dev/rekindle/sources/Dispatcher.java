@@ -1,20 +1,21 @@
 package dev.rekindle.sources;
-import java.util.concurrent.Executor;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.rekindle.core.Cancellation;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
 import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.Threads;
+import dev.rekindle.core.query.Source;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import dev.rekindle.core.RekindleException;
-import static java.util.concurrent.TimeUnit.SECONDS;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
-import dev.rekindle.core.query.Source;
-import dev.rekindle.core.Threads;
+
 /** Gives one source's queries their turns and their threads, and cancels any that runs past its timeout. */
 public final class Dispatcher implements Executor {
     private final ScheduledExecutorService timer;

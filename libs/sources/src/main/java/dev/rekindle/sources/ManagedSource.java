@@ -1,11 +1,12 @@
 package dev.rekindle.sources;
 
+import dev.rekindle.core.query.Source;
 import dev.rekindle.core.source.Dialect;
 import dev.rekindle.sources.jdbc.JdbcSource;
-import java.util.List;
-import java.nio.file.Path;
 import dev.rekindle.sources.jdbc.Product;
-import dev.rekindle.core.query.Source;
+import java.nio.file.Path;
+import java.util.List;
+
 /** A source as its owner has it: with its pool, whose settings can change. */
 public interface ManagedSource extends Source, AutoCloseable {
     /** Connects only when it is first used. {@code drivers} is the folder of JDBC drivers. */

@@ -1,19 +1,13 @@
 package dev.rekindle.sources;
-import java.util.concurrent.Future;
-
-import dev.rekindle.core.source.Dialect;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
-import dev.rekindle.core.Threads;
 import dev.rekindle.core.access.Restrictions;
 import dev.rekindle.core.query.Form;
 import dev.rekindle.core.query.Query;
-import dev.rekindle.core.query.Source;
+import dev.rekindle.core.source.Dialect;
 import dev.rekindle.sources.analysis.Analyses;
 import dev.rekindle.sources.analysis.Residue;
 import dev.rekindle.sources.analysis.Screening;
@@ -24,10 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;

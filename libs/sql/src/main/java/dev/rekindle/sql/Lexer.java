@@ -1,9 +1,9 @@
 package dev.rekindle.sql;
 
-import dev.rekindle.core.source.Dialect;
 import com.google.common.base.Ascii;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.source.Dialect;
 import dev.rekindle.sql.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
@@ -217,7 +217,10 @@ public final class Lexer {
             return;
         }
         boolean mayEndInSign = LETS_AN_OPERATOR_END_IN_A_SIGN.indexOf(sql.charAt(start)) >= 0;
-        while (OPERATOR_CHARACTERS.indexOf(peek(0)) >= 0 && peek(0) != special && !sql.startsWith("--", at) && !sql.startsWith("/*", at)) {
+        while (OPERATOR_CHARACTERS.indexOf(peek(0)) >= 0
+                && peek(0) != special
+                && !sql.startsWith("--", at)
+                && !sql.startsWith("/*", at)) {
             mayEndInSign |= LETS_AN_OPERATOR_END_IN_A_SIGN.indexOf(peek(0)) >= 0;
             at++;
         }

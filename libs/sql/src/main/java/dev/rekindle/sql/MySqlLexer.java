@@ -1,11 +1,11 @@
 package dev.rekindle.sql;
 
-import java.util.ArrayList;
 import dev.rekindle.core.ErrorCode;
-import java.util.List;
-import java.util.regex.Pattern;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.sql.Token.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
 
 /** Splits SQL where MariaDB and MySQL do under their default {@code sql_mode}, dropping comments and layout. */
 final class MySqlLexer {

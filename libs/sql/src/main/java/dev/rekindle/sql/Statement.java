@@ -1,11 +1,11 @@
 package dev.rekindle.sql;
 
-import dev.rekindle.core.source.Dialect;
-import java.util.Map;
 import com.google.common.base.Ascii;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.source.Dialect;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -22,7 +22,18 @@ public record Statement(String text, String tail, String normalForm, boolean isQ
     private static final Set<String> REPORTS = Set.of("show", "explain");
     /** The other words with which a read may begin outside PostgreSQL. */
     private static final Map<String, String> SYNONYMS = Map.of(
-            "from", "select", "pivot", "select", "unpivot", "select", "desc", "show", "describe", "show", "summarize", "show");
+            "from",
+            "select",
+            "pivot",
+            "select",
+            "unpivot",
+            "select",
+            "desc",
+            "show",
+            "describe",
+            "show",
+            "summarize",
+            "show");
 
     private static final Set<String> WRITES = Words.of("""
             alter analyse analyze call checkpoint cluster comment create delete do drop grant import insert load lock

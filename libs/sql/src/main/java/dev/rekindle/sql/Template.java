@@ -1,9 +1,10 @@
 package dev.rekindle.sql;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.rekindle.core.query.ArrayText;
 import dev.rekindle.core.source.Dialect;
 import dev.rekindle.sql.dialect.Quoting;
-import static java.util.Objects.requireNonNull;
-import dev.rekindle.core.query.ArrayText;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -112,7 +113,8 @@ public final class Template {
         }
         StringBuilder text = new StringBuilder();
         for (int i = 0; i < tokens.size(); i++) {
-            text.append(sql, i == 0 ? 0 : tokens.get(i - 1).end(), tokens.get(i).start()).append(parts.get(i));
+            text.append(sql, i == 0 ? 0 : tokens.get(i - 1).end(), tokens.get(i).start())
+                    .append(parts.get(i));
         }
         return text.toString();
     }

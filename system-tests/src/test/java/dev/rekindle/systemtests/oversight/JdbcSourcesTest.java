@@ -1,34 +1,34 @@
 package dev.rekindle.systemtests.oversight;
 
-import java.math.BigDecimal;
+import static dev.rekindle.systemtests.oversight.Observed.ADMIN;
+import static dev.rekindle.systemtests.oversight.Observed.REKINDLE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.rekindle.testkit.Endpoint;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.rekindle.testkit.Json;
-import java.util.List;
-import java.util.Map;
+import dev.rekindle.testkit.MariaDb;
 import dev.rekindle.testkit.Outcome;
-import java.nio.file.Path;
 import dev.rekindle.testkit.Patience;
 import dev.rekindle.testkit.Question;
 import dev.rekindle.testkit.Sql;
-import java.nio.file.StandardCopyOption;
-import java.net.URI;
 import dev.rekindle.testkit.Unchecked;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.rekindle.systemtests.oversight.Observed.ADMIN;
-import static dev.rekindle.systemtests.oversight.Observed.REKINDLE;
-
-import dev.rekindle.testkit.MariaDb;
 import io.restassured.RestAssured;
 import io.restassured.response.Response;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.Date;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -43,13 +43,18 @@ class JdbcSourcesTest {
         try (MariaDb server = MariaDb.start()) {
             server.execute(SALES);
             Path password = Files.writeString(
-                    directory.resolve("password"), URI.create(server.url()).getUserInfo().replace("app:", ""));
+                    directory.resolve("password"),
+                    URI.create(server.url()).getUserInfo().replace("app:", ""));
             String source = "kind: Source\nname: maria\nurl: mariadb://app@127.0.0.1:%d/shop\npassword: file:%s\n"
                     .formatted(server.port(), password);
             ADMIN.apply(source);
             Patience.until(
                     "the answer names the fix",
-                    () -> post(ADMIN, "/v1/query", Question.of("select 1").to("maria").json()).header("Rekindle-Explanation"),
+                    () -> post(
+                                    ADMIN,
+                                    "/v1/query",
+                                    Question.of("select 1").to("maria").json())
+                            .header("Rekindle-Explanation"),
                     text -> text != null && text.contains("Only PostgreSQL can be streamed"));
 
             use("maria", source, "`", () -> server.execute("update Sales set amount = 2.50 where id = 1"));
@@ -97,12 +102,23 @@ class JdbcSourcesTest {
 
             assertThat(ADMIN.awaitHit(total).outcome()).isEqualTo(new Outcome.Rows("[[5.50]]"));
             assertThat(viewer.awaitHit(total).outcome()).isEqualTo(new Outcome.Rows("[[1.50]]"));
-            assertThat(post(ADMIN, "/v1/queries/" + name, "{\"params\": {\"ids\": [2, 3]}}").asString())
+            assertThat(post(ADMIN, "/v1/queries/" + name, "{\"params\": {\"ids\": [2, 3]}}")
+                            .asString())
                     .contains("[[4.00]]");
-            assertThat(post(ADMIN, "/v1/query", Json.write(Map.of(
-                            "source", name, "sql", "select id from Sales where paid = $1", "params", List.of(true)))).asString())
+            assertThat(post(
+                                    ADMIN,
+                                    "/v1/query",
+                                    Json.write(Map.of(
+                                            "source",
+                                            name,
+                                            "sql",
+                                            "select id from Sales where paid = $1",
+                                            "params",
+                                            List.of(true))))
+                            .asString())
                     .contains("[[1]]");
-            assertThat(ADMIN.ask(Question.of("delete from Sales").to(name)).outcome()).isEqualTo(new Outcome.Refusal("25006"));
+            assertThat(ADMIN.ask(Question.of("delete from Sales").to(name)).outcome())
+                    .isEqualTo(new Outcome.Refusal("25006"));
             readOnThePostgresPort(name, viewer);
 
             change.run();
@@ -119,7 +135,8 @@ class JdbcSourcesTest {
     private static void readOnThePostgresPort(String name, Endpoint viewer) throws SQLException {
         String url = "jdbc:postgresql://127.0.0.1:%d/%s".formatted(REKINDLE.pgPort(), name);
         try (Connection connection = DriverManager.getConnection(url, name + "-viewer", viewer.token());
-                PreparedStatement statement = connection.prepareStatement("select id, amount, day from Sales where id < ?")) {
+                PreparedStatement statement =
+                        connection.prepareStatement("select id, amount, day from Sales where id < ?")) {
             for (int round = 0; round < 7; round++) {
                 statement.setInt(1, 9);
                 try (ResultSet rows = statement.executeQuery()) {

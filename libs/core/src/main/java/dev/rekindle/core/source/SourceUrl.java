@@ -24,7 +24,13 @@ import org.jspecify.annotations.Nullable;
  * @param password empty if it has none
  */
 public record SourceUrl(
-        Dialect dialect, String host, int port, String database, String user, String password, Map<String, String> options) {
+        Dialect dialect,
+        String host,
+        int port,
+        String database,
+        String user,
+        String password,
+        Map<String, String> options) {
     private static final String FORM = "%s://user:password@host:port/database";
     private static final Map<Dialect, List<String>> OPTIONS = Map.of(
             Dialect.POSTGRESQL,
@@ -69,7 +75,9 @@ public record SourceUrl(
         }
         String form = FORM.formatted(scheme);
         var authority = AUTHORITY.matcher(Strings.nullToEmpty(uri.getRawAuthority()));
-        if (!authority.matches() || uri.getRawFragment() != null || uri.getPath().length() < 2) {
+        if (!authority.matches()
+                || uri.getRawFragment() != null
+                || uri.getPath().length() < 2) {
             throw new IllegalArgumentException(
                     "the URL must look like " + form + ", with any / ? # or % in the password percent-encoded");
         }
@@ -89,7 +97,8 @@ public record SourceUrl(
         List<String> parts = Splitter.on('?').limit(2).splitToList(rest.replaceFirst("^//", ""));
         String file = parts.get(0);
         if (file.isEmpty() || file.startsWith(":") || file.contains(";")) {
-            throw new IllegalArgumentException("the URL must name a file with no ; in its path, as in duckdb:/data/shop.duckdb");
+            throw new IllegalArgumentException(
+                    "the URL must name a file with no ; in its path, as in duckdb:/data/shop.duckdb");
         }
         Map<String, String> options = options(Dialect.DUCKDB, parts.size() == 1 ? "" : parts.get(1));
         return new SourceUrl(Dialect.DUCKDB, "", 0, file, "", "", Map.copyOf(options));
@@ -98,7 +107,13 @@ public record SourceUrl(
     private static SourceUrl ofDriver(String url) {
         var user = JDBC_USER.matcher(url);
         return new SourceUrl(
-                Dialect.UNKNOWN, JDBC_SECRET.matcher(url).replaceAll(""), 0, url, user.find() ? user.group(1) : "", "", Map.of());
+                Dialect.UNKNOWN,
+                JDBC_SECRET.matcher(url).replaceAll(""),
+                0,
+                url,
+                user.find() ? user.group(1) : "",
+                "",
+                Map.of());
     }
 
     /** Tells it from any other database, and holds no secret. */
@@ -107,7 +122,9 @@ public record SourceUrl(
     }
 
     public boolean holdsSecret() {
-        return !password.isEmpty() || options.containsKey("sslpassword") || (dialect == Dialect.UNKNOWN && !host.equals(database));
+        return !password.isEmpty()
+                || options.containsKey("sslpassword")
+                || (dialect == Dialect.UNKNOWN && !host.equals(database));
     }
 
     /** Whether the same password is due to the same server. */

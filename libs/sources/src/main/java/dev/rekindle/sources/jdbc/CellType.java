@@ -1,7 +1,6 @@
 package dev.rekindle.sources.jdbc;
 
 import dev.rekindle.core.query.Column;
-import java.util.UUID;
 import dev.rekindle.core.query.Column.JsonForm;
 
 /** The PostgreSQL types in which other databases' values are given. */

@@ -1,16 +1,17 @@
 package dev.rekindle.sources.jdbc;
 
 import com.google.common.base.Ascii;
-import dev.rekindle.core.ErrorCode;
 import com.google.common.collect.Iterables;
-import java.util.List;
 import com.google.common.collect.Lists;
-import java.util.Map;
-import java.util.regex.MatchResult;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
+import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** PostgreSQL's settings, as far as they mean anything on another kind of source. */
 final class ClientSettings {
     private static final Pattern CALL = Pattern.compile("\\G(?:^select |, )pg_catalog\\.current_setting\\('(\\w+)'\\)");
@@ -37,7 +38,8 @@ final class ClientSettings {
                         case "timezone", "application_name" -> true;
                         case "datestyle" -> Ascii.toUpperCase(value).startsWith("ISO");
                         case "extra_float_digits" -> value.matches("[123]");
-                        case "intervalstyle", "bytea_output" -> Ascii.equalsIgnoreCase(value, FIXED.getOrDefault(name, ""));
+                        case "intervalstyle", "bytea_output" ->
+                            Ascii.equalsIgnoreCase(value, FIXED.getOrDefault(name, ""));
                         default -> false;
                     };
             if (!harmless) {
@@ -53,7 +55,9 @@ final class ClientSettings {
     /** The names, if the statement is the one with which the PostgreSQL port learns its settings. Otherwise none. */
     static List<String> askedBy(Statement statement) {
         List<MatchResult> calls = CALL.matcher(statement.normalForm()).results().toList();
-        return calls.isEmpty() || Iterables.getLast(calls).end() < statement.normalForm().length()
+        return calls.isEmpty()
+                        || calls.get(calls.size() - 1).end()
+                                < statement.normalForm().length()
                 ? List.of()
                 : calls.stream().map(call -> call.group(1)).toList();
     }

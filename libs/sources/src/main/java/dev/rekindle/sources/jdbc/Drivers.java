@@ -1,24 +1,24 @@
 package dev.rekindle.sources.jdbc;
-import java.util.ServiceConfigurationError;
-import java.util.ServiceLoader;
-import java.net.URLClassLoader;
 
-import java.util.concurrent.ConcurrentHashMap;
-import dev.rekindle.core.ErrorCode;
-import java.nio.file.Files;
-import java.io.IOException;
 import com.google.common.collect.ImmutableList;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
+import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.source.SourceUrl;
-import java.util.stream.Stream;
+import java.io.IOException;
 import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
 import java.util.Properties;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
  * The JDBC drivers in a folder. They see none of Rekindle's own classes, and it is looked through for each connection, so a
@@ -48,7 +48,9 @@ final class Drivers {
 
     private static List<Path> jarsIn(Path folder) {
         try (Stream<Path> files = Files.isDirectory(folder) ? Files.list(folder) : Stream.of()) {
-            return files.filter(file -> file.toString().endsWith(".jar")).sorted().toList();
+            return files.filter(file -> file.toString().endsWith(".jar"))
+                    .sorted()
+                    .toList();
         } catch (IOException e) {
             throw new RekindleException(ErrorCode.SOURCE_UNAVAILABLE, "The folder of drivers cannot be read: " + e);
         }

@@ -1,21 +1,21 @@
 package dev.rekindle.sources.jdbc;
-import com.google.common.collect.ImmutableListMultimap;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
 import com.google.common.collect.Comparators;
-import java.util.HashMap;
-import java.util.List;
+import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ListMultimap;
-import java.util.Map;
 import com.google.common.collect.Maps;
-import dev.rekindle.sql.dialect.Named;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.stream.Stream;
 import dev.rekindle.sql.Words;
 import dev.rekindle.sql.dialect.Dictionary.Behaviour;
+import dev.rekindle.sql.dialect.Named;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What DuckDB's functions do, from its own list of them. A macro is as its body is. */
 final class DuckDbFunctions {
@@ -30,8 +30,7 @@ final class DuckDbFunctions {
                     Maps.toMap(Words.of("date"), name -> Behaviour.SCALAR),
                     Maps.toMap(Words.of("""
                             cume_dist dense_rank fill first_value generate_series json_each json_tree lag last_value lead
-                            nth_value ntile percent_rank range rank rank_dense row_number unlist unnest"""),
-                            name -> Behaviour.PURE),
+                            nth_value ntile percent_rank range rank rank_dense row_number unlist unnest"""), name -> Behaviour.PURE),
                     Maps.toMap(Words.of("""
                             age current_date current_localtime current_localtimestamp get_current_time get_current_timestamp
                             now today transaction_timestamp"""), name -> Behaviour.CLOCK),
@@ -39,8 +38,7 @@ final class DuckDbFunctions {
                     Maps.toMap(Words.of("""
                             parquet_scan read_blob read_csv read_csv_auto read_json read_json_auto read_ndjson read_parquet
                             read_text"""), name -> Behaviour.READS_FILES),
-                    Maps.toMap(
-                            Words.of("current_setting getvariable json_serialize_plan"), name -> Behaviour.UNKNOWN))
+                    Maps.toMap(Words.of("current_setting getvariable json_serialize_plan"), name -> Behaviour.UNKNOWN))
             .flatMap(part -> part.entrySet().stream())
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
@@ -103,9 +101,10 @@ final class DuckDbFunctions {
         if (listed == null) {
             Map<String, Behaviour> functions = new HashMap<>();
             for (List<String> row : session.rows(BUILT_IN)) {
-                Behaviour behaviour = !row.get(2).equals("CONSISTENT") && !row.get(2).isEmpty()
-                        ? Behaviour.UNKNOWN
-                        : row.get(1).equals("scalar") ? Behaviour.SCALAR : Behaviour.AGGREGATE;
+                Behaviour behaviour =
+                        !row.get(2).equals("CONSISTENT") && !row.get(2).isEmpty()
+                                ? Behaviour.UNKNOWN
+                                : row.get(1).equals("scalar") ? Behaviour.SCALAR : Behaviour.AGGREGATE;
                 functions.merge(row.get(0), behaviour, Comparators::max);
             }
             functions.putAll(CORRECTIONS);

@@ -1,44 +1,43 @@
 package dev.rekindle.sources.jdbc;
 
-import java.util.ArrayList;
-import dev.rekindle.sql.dialect.Dictionary.Behaviour;
-import java.util.stream.Collectors;
-import dev.rekindle.core.source.Dialect;
-import java.time.Duration;
-import dev.rekindle.core.ErrorCode;
-import java.util.HashMap;
+import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
-import dev.rekindle.sql.Lexer;
-import java.util.List;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
-import java.util.Map;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.source.Dialect;
+import dev.rekindle.core.source.SourceUrl;
+import dev.rekindle.sources.SourceSettings;
+import dev.rekindle.sql.Lexer;
+import dev.rekindle.sql.Statement;
+import dev.rekindle.sql.Token;
+import dev.rekindle.sql.Words;
+import dev.rekindle.sql.dialect.Dictionary.Behaviour;
+import dev.rekindle.sql.dialect.Dictionary.Storage;
 import dev.rekindle.sql.dialect.Named;
-import org.jspecify.annotations.Nullable;
+import dev.rekindle.sql.dialect.Quoting;
+import dev.rekindle.sql.dialect.Translation;
+import dev.rekindle.sql.footprint.Catalog;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.rekindle.sql.dialect.Quoting;
-import dev.rekindle.core.RekindleException;
-import java.util.Set;
-import dev.rekindle.sources.SourceSettings;
-import dev.rekindle.core.source.SourceUrl;
-import com.google.common.base.Splitter;
-import dev.rekindle.sql.Statement;
-import dev.rekindle.sql.dialect.Dictionary.Storage;
-import java.util.StringJoiner;
-import dev.rekindle.core.footprint.TableName;
-import dev.rekindle.sql.Token;
-import dev.rekindle.sql.dialect.Translation;
-import java.util.UUID;
-import dev.rekindle.sql.Words;
-import dev.rekindle.sql.footprint.Catalog;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
 import java.util.Properties;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A DuckDB database, opened for one query. An open file is locked against its writer, and a file that has been replaced is
@@ -47,7 +46,8 @@ import org.duckdb.DuckDBDriver;
 public class DuckDbSession extends JdbcSession {
     private static final Set<String> SYSTEM_SCHEMAS = Words.of("information_schema pg_catalog system temp");
     private static final Pattern SYSTEM_VIEW = Pattern.compile("(duckdb|sqlite|pragma|pg)_\\w+");
-    private static final Pattern ERROR = Pattern.compile("(?s)(?:.*\nError: )?(([\\w ]+) Error: .*?)(?:\n+LINE \\d+:.*)?");
+    private static final Pattern ERROR =
+            Pattern.compile("(?s)(?:.*\nError: )?(([\\w ]+) Error: .*?)(?:\n+LINE \\d+:.*)?");
 
     private final String database;
     private final DuckDbFunctions functions = new DuckDbFunctions(this);
@@ -108,7 +108,9 @@ public class DuckDbSession extends JdbcSession {
         }
         boolean system = SYSTEM_SCHEMAS.contains(Translation.folded(schema))
                 || SYSTEM_VIEW.matcher(Translation.folded(name)).matches();
-        return found.isEmpty() && system ? List.of(Relation.opaque(new TableName(schema, name), Storage.SYSTEM)) : found;
+        return found.isEmpty() && system
+                ? List.of(Relation.opaque(new TableName(schema, name), Storage.SYSTEM))
+                : found;
     }
 
     @Override
@@ -122,7 +124,8 @@ public class DuckDbSession extends JdbcSession {
         return parsed.computeIfAbsent(
                 sql,
                 unread -> DuckDbTree.read(checked(() -> rows(
-                                "select system.main.json_serialize_sql(?::varchar, skip_empty := true, skip_null := true)", sql))
+                                "select system.main.json_serialize_sql(?::varchar, skip_empty := true, skip_null := true)",
+                                sql))
                         .get(0)
                         .get(0)));
     }
@@ -165,13 +168,11 @@ public class DuckDbSession extends JdbcSession {
 
     @Override
     protected List<TableName> list(String schema) throws SQLException {
-        return Lists.transform(
-                rows("""
+        return Lists.transform(rows("""
                         select schema_name, table_name from system.main.duckdb_tables() where database_name = $1 and lower(schema_name) = $2
                         union all
                         select schema_name, view_name from system.main.duckdb_views()
-                        where database_name = $1 and lower(schema_name) = $2 and not internal""", database, schema),
-                row -> new TableName(row.get(0), row.get(1)));
+                        where database_name = $1 and lower(schema_name) = $2 and not internal""", database, schema), row -> new TableName(row.get(0), row.get(1)));
     }
 
     @Override
@@ -179,9 +180,7 @@ public class DuckDbSession extends JdbcSession {
         List<String> found = rows("""
                         select 'table', sql from system.main.duckdb_tables() where (database_name, schema_name, table_name) = ($1, $2, $3)
                         union all
-                        select 'view', sql from system.main.duckdb_views() where (database_name, schema_name, view_name) = ($1, $2, $3)""",
-                        database, name.schema(), name.name())
-                .get(0);
+                        select 'view', sql from system.main.duckdb_views() where (database_name, schema_name, view_name) = ($1, $2, $3)""", database, name.schema(), name.name()).get(0);
         List<Token> definition = Lexer.tokens(found.get(1), dialect());
         boolean collated = definition.stream().anyMatch(token -> token.is("collate"));
         List<Catalog.Attribute> columns = rows("describe select * from " + nameOf(name)).stream()
@@ -194,7 +193,8 @@ public class DuckDbSession extends JdbcSession {
         int as = Iterables.indexOf(definition, token -> token.is("as"));
         String query = Statement.parse(found.get(1).substring(definition.get(as).end()), dialect())
                 .text();
-        return new Relation(name, Storage.VIEW, columns, query, definition.get(as - 1).is(")"), List.of());
+        return new Relation(
+                name, Storage.VIEW, columns, query, definition.get(as - 1).is(")"), List.of());
     }
 
     @Override

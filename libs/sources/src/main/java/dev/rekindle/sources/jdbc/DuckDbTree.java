@@ -1,18 +1,19 @@
 package dev.rekindle.sources.jdbc;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Strings;
+import dev.rekindle.sql.Words;
+import dev.rekindle.sql.dialect.Named;
+import dev.rekindle.sql.dialect.Translation;
 import dev.rekindle.sql.tree.From;
 import java.util.HashSet;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.rekindle.sql.dialect.Named;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.function.Predicate;
 import java.util.Set;
-import com.google.common.base.Strings;
-import dev.rekindle.sql.dialect.Translation;
-import dev.rekindle.sql.Words;
+import java.util.function.Predicate;
+
 /** Finds the relations and functions in DuckDB's own parse tree of a query. */
 final class DuckDbTree {
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -58,7 +59,8 @@ final class DuckDbTree {
         } else if (type.equals("SHOW_REF") || node.has("at_clause")) {
             functions.add(Named.UNFOLLOWED);
         } else if (type.equals("COLUMN_REF")
-                && CLOCKS.contains(Translation.folded(node.path("column_names").path(0).asText()))) {
+                && CLOCKS.contains(
+                        Translation.folded(node.path("column_names").path(0).asText()))) {
             functions.add("now");
         }
         if (node.has("function_name")) {
@@ -69,7 +71,8 @@ final class DuckDbTree {
         }
         node.path("cte_map")
                 .path("map")
-                .forEach(table -> commonTables.add(Translation.folded(table.path("key").asText())));
+                .forEach(table ->
+                        commonTables.add(Translation.folded(table.path("key").asText())));
         node.forEach(this::visit);
     }
 }

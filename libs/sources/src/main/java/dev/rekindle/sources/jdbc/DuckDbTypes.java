@@ -1,10 +1,9 @@
 package dev.rekindle.sources.jdbc;
 
 import com.google.common.base.Ascii;
-import java.util.regex.Pattern;
 import dev.rekindle.sql.footprint.SqlType;
 import java.util.function.UnaryOperator;
-import java.sql.ResultSet;
+import java.util.regex.Pattern;
 
 /** DuckDB's types, as {@code DESCRIBE} names them. */
 public final class DuckDbTypes {

@@ -1,12 +1,12 @@
 package dev.rekindle.sources.jdbc;
 
 import com.google.common.base.Ascii;
-import dev.rekindle.core.ErrorCode;
-import java.util.regex.Pattern;
-import dev.rekindle.core.RekindleException;
 import com.google.common.base.Strings;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
+import java.util.regex.Pattern;
 
 /** Turns a driver's failure into one that keeps its SQLSTATE and says who is at fault. */
 final class JdbcErrors {
@@ -21,7 +21,8 @@ final class JdbcErrors {
                     case "08", "28" -> ErrorCode.SOURCE_UNAVAILABLE;
                     case "25" -> ErrorCode.WRITE_REFUSED;
                     case "40" -> ErrorCode.SOURCE_BUSY;
-                    default -> cause instanceof SQLTimeoutException ? ErrorCode.QUERY_TIMEOUT : ErrorCode.QUERY_REJECTED;
+                    default ->
+                        cause instanceof SQLTimeoutException ? ErrorCode.QUERY_TIMEOUT : ErrorCode.QUERY_REJECTED;
                 };
         return new RekindleException(code, state.length() == 5 ? state : code.sqlState(), messageOf(cause), null);
     }

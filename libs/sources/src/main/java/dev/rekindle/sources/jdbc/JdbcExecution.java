@@ -1,37 +1,37 @@
 package dev.rekindle.sources.jdbc;
 
-import com.google.common.io.ByteArrayDataOutput;
-import java.io.ByteArrayOutputStream;
-import com.google.common.io.ByteStreams;
-import dev.rekindle.core.query.Cacheability;
-import java.util.stream.Collectors;
-import dev.rekindle.core.query.Column;
-import dev.rekindle.core.ErrorCode;
-import dev.rekindle.core.footprint.Footprint;
-import dev.rekindle.sql.dialect.Footprints;
-import dev.rekindle.core.query.Form;
-import java.util.stream.IntStream;
-import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.collect.Lists;
-import org.jspecify.annotations.Nullable;
-import dev.rekindle.sql.dialect.Parameters;
-import java.util.regex.Pattern;
-import dev.rekindle.core.query.Query;
-import dev.rekindle.sql.dialect.Reach;
+import com.google.common.collect.Streams;
+import com.google.common.io.ByteArrayDataOutput;
+import com.google.common.io.ByteStreams;
+import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.change.Snapshot;
+import dev.rekindle.core.footprint.Footprint;
+import dev.rekindle.core.footprint.TableRead;
+import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Cacheability.Bypass;
+import dev.rekindle.core.query.Cacheability.Reason;
+import dev.rekindle.core.query.Column;
+import dev.rekindle.core.query.Form;
+import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Rows;
-import java.util.Set;
 import dev.rekindle.core.query.Source;
 import dev.rekindle.sources.SourceSettings;
 import dev.rekindle.sql.Statement;
-import com.google.common.collect.Streams;
-import dev.rekindle.core.footprint.TableRead;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.rekindle.core.query.Cacheability.Bypass;
-import dev.rekindle.core.query.Cacheability.Reason;
-import dev.rekindle.core.change.Snapshot;
-import dev.rekindle.sql.dialect.Dictionary.Relation;
+import dev.rekindle.sql.dialect.Footprints;
+import dev.rekindle.sql.dialect.Parameters;
+import dev.rekindle.sql.dialect.Reach;
+import java.io.ByteArrayOutputStream;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One query, in a transaction that is always rolled back. It takes its session only when it is first asked something, so
@@ -61,7 +61,8 @@ final class JdbcExecution implements Source.Execution {
         if (query.form().involvesSnapshot()) {
             throw unsupported("Only a PostgreSQL source has transactions above READ COMMITTED.");
         }
-        if (query.form().kind() == Form.Kind.BINARY_PARAMETERS || !query.form().binaryColumns().isEmpty()) {
+        if (query.form().kind() == Form.Kind.BINARY_PARAMETERS
+                || !query.form().binaryColumns().isEmpty()) {
             throw unsupported("On this source, a value of that type can travel only as text.");
         }
     }
@@ -75,7 +76,8 @@ final class JdbcExecution implements Source.Execution {
         if (settingsAsked.isEmpty()) {
             Reach found = reach();
             reads = Footprints.of(bound().sql(), found, lease.session());
-            if (!settings.neverStore().isEmpty() && (!found.isKnown() || reads.stream().anyMatch(this::isNeverStored))) {
+            if (!settings.neverStore().isEmpty()
+                    && (!found.isKnown() || reads.stream().anyMatch(this::isNeverStored))) {
                 return new Bypass(Reason.NEVER_STORED, "It may read something that is never stored.");
             }
             if (found.bypass() != null) {
@@ -93,14 +95,16 @@ final class JdbcExecution implements Source.Execution {
         List<Output> outputs;
         if (!settingsAsked.isEmpty()) {
             onlyRow = Rows.of(ClientSettings.values(settingsAsked, session.checked(session::zone)));
-            outputs = Lists.transform(settingsAsked, name -> new Output("current_setting", CellType.TEXT, (row, at) -> ""));
+            outputs = Lists.transform(
+                    settingsAsked, name -> new Output("current_setting", CellType.TEXT, (row, at) -> ""));
         } else if (query.form().kind() == Form.Kind.DESCRIPTION) {
             outputs = session.checked(() -> session.describe(bound()));
         } else {
             // What is not understood may leave variables or locks behind.
             lease.setClean(statement.isQuery() && reach().isKnown());
             var signature = SIGNATURE.matcher(statement.tail());
-            var signed = new JdbcSession.Bound((signature.find() ? signature.group() : "") + bound().sql(), bound().values());
+            var signed = new JdbcSession.Bound(
+                    (signature.find() ? signature.group() : "") + bound().sql(), bound().values());
             lease.setReading(true);
             cursor = redacting(() -> session.run(signed, statement.isQuery(), settings.queryTimeout()));
             outputs = cursor.outputs();
@@ -108,7 +112,8 @@ final class JdbcExecution implements Source.Execution {
         if (query.form().kind() == Form.Kind.DESCRIPTION) {
             onlyRow = Rows.of(List.of(parameterTypes()));
         }
-        return Streams.mapWithIndex(outputs.stream(), (output, place) -> output.type().column(output.name(), (int) place))
+        return IntStream.range(0, outputs.size())
+                .mapToObj(place -> outputs.get(place).type().column(outputs.get(place).name(), place))
                 .toList();
     }
 
@@ -145,7 +150,8 @@ final class JdbcExecution implements Source.Execution {
             for (int i = 0; i < open.outputs().size(); i++) {
                 Output output = open.outputs().get(i);
                 String text = output.cell().read(open.rows(), i + 1);
-                boolean isNull = text == null || (output.type().hasPrimitives() && open.rows().wasNull());
+                boolean isNull = text == null
+                        || (output.type().hasPrimitives() && open.rows().wasNull());
                 byte[] cell = text == null || isNull ? new byte[0] : text.getBytes(UTF_8);
                 if (bytes.size() - start + (long) cell.length > settings.maxRowSize()) {
                     throw new RekindleException(
@@ -188,7 +194,9 @@ final class JdbcExecution implements Source.Execution {
     /** One that was not declared is text, which the source converts. */
     private String parameterTypes() {
         return IntStream.range(0, Parameters.count(statement.text(), lease.dialect()))
-                .map(i -> i < query.paramTypes().size() && query.paramTypes().get(i) > 0 ? query.paramTypes().get(i) : 25)
+                .map(i -> i < query.paramTypes().size() && query.paramTypes().get(i) > 0
+                        ? query.paramTypes().get(i)
+                        : 25)
                 .mapToObj(Integer::toString)
                 .collect(Collectors.joining(" "));
     }

@@ -1,19 +1,19 @@
 package dev.rekindle.sources.jdbc;
 
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.Threads;
+import dev.rekindle.sources.Dispatcher;
+import dev.rekindle.sources.SourceSettings;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import dev.rekindle.sources.Dispatcher;
-import java.time.Duration;
-import dev.rekindle.core.ErrorCode;
 import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import dev.rekindle.core.RekindleException;
-import java.util.Set;
-import dev.rekindle.sources.SourceSettings;
-import dev.rekindle.core.Threads;
-import java.sql.SQLException;
 
 /** Keeps sessions between queries. The {@link Dispatcher} limits how many are out at once. */
 final class JdbcPool {
@@ -57,7 +57,10 @@ final class JdbcPool {
     /** {@code clean} says that it is outside any transaction and carries nothing of its last caller's. */
     void give(JdbcSession session, boolean clean) {
         synchronized (this) {
-            if (clean && !closed && current.contains(session) && current.size() <= settings.pool().size()) {
+            if (clean
+                    && !closed
+                    && current.contains(session)
+                    && current.size() <= settings.pool().size()) {
                 idle.addFirst(new Idle(session, System.nanoTime()));
                 return;
             }

@@ -1,23 +1,22 @@
 package dev.rekindle.sources.jdbc;
 
-import dev.rekindle.core.footprint.CatalogObject;
-import dev.rekindle.core.query.Clearance;
-import java.util.Collections;
-import dev.rekindle.core.source.Dialect;
-import dev.rekindle.sql.screen.DialectScreen;
-import dev.rekindle.core.ErrorCode;
-import dev.rekindle.core.footprint.Footprint;
-import java.util.List;
 import com.google.common.collect.Lists;
-import org.jspecify.annotations.Nullable;
-import dev.rekindle.sql.dialect.Parameters;
-import dev.rekindle.core.query.Query;
+import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.access.Restrictions;
-import dev.rekindle.sql.Statement;
+import dev.rekindle.core.footprint.CatalogObject;
+import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.footprint.TableName;
-import dev.rekindle.sql.dialect.Dictionary.Relation;
+import dev.rekindle.core.query.Clearance;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.core.source.Dialect;
+import dev.rekindle.sql.Statement;
+import dev.rekindle.sql.dialect.Parameters;
+import dev.rekindle.sql.screen.DialectScreen;
 import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Clears one query of a caller who is not an administrator, or refuses it. It runs nothing. */
 final class JdbcScreening {

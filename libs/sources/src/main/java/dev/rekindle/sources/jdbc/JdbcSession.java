@@ -1,27 +1,27 @@
 package dev.rekindle.sources.jdbc;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.List;
+import com.google.common.base.Strings;
 import com.google.common.collect.ListMultimap;
-import java.util.Map;
 import com.google.common.collect.Multimaps;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.sql.dialect.Dictionary;
 import dev.rekindle.sql.dialect.Named;
-import org.jspecify.annotations.Nullable;
 import dev.rekindle.sql.dialect.Parameters;
 import dev.rekindle.sql.dialect.Quoting;
-import dev.rekindle.core.RekindleException;
-import com.google.common.base.Strings;
-import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.sql.dialect.Translation;
-import dev.rekindle.sql.dialect.Dictionary;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One connection, used by one query at a time. What it reads of the source's definitions is forgotten after each, so no query
@@ -75,7 +75,8 @@ public abstract class JdbcSession implements Dictionary {
 
     protected Bound bind(String sql, List<@Nullable String> params, List<Integer> types) {
         return new Bound(
-                Parameters.bind(sql, params, types, dialect(), (value, type) -> Parameters.literal(value, type, dialect())),
+                Parameters.bind(
+                        sql, params, types, dialect(), (value, type) -> Parameters.literal(value, type, dialect())),
                 List.of());
     }
 

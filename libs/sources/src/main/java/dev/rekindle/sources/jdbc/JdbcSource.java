@@ -1,19 +1,20 @@
 package dev.rekindle.sources.jdbc;
-import java.time.Duration;
 
 import dev.rekindle.core.Cancellation;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import dev.rekindle.core.access.Restrictions;
+import dev.rekindle.core.query.Query;
 import dev.rekindle.core.source.Dialect;
+import dev.rekindle.core.tracking.Tracking;
 import dev.rekindle.sources.Dispatcher;
+import dev.rekindle.sources.ManagedSource;
+import dev.rekindle.sources.SourceSettings;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.LongAdder;
-import dev.rekindle.sources.ManagedSource;
-import java.util.Optional;
-import dev.rekindle.core.query.Query;
-import dev.rekindle.core.access.Restrictions;
-import dev.rekindle.sources.SourceSettings;
-import dev.rekindle.core.tracking.Tracking;
+import java.util.function.Consumer;
+
 /** Runs queries through JDBC, within the source's pool, its budget for background work and its timeout. */
 public final class JdbcSource implements ManagedSource {
     private final Dialect dialect;

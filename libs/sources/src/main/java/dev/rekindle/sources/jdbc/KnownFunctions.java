@@ -1,8 +1,8 @@
 package dev.rekindle.sources.jdbc;
 
-import java.util.Set;
 import dev.rekindle.sql.Words;
 import dev.rekindle.sql.dialect.Dictionary.Behaviour;
+import java.util.Set;
 
 /** The built-in functions of databases whose catalogs do not describe them. */
 final class KnownFunctions {

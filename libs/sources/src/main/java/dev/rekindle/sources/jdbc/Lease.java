@@ -1,15 +1,15 @@
 package dev.rekindle.sources.jdbc;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.rekindle.core.Cancellation;
-import java.util.concurrent.CountDownLatch;
-import dev.rekindle.core.source.Dialect;
-import java.time.Duration;
-import java.util.concurrent.Executor;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.source.Dialect;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** One query's use of a session, which is taken when it is first wanted. Cancelling the query stops it at the source. */
 final class Lease implements AutoCloseable {

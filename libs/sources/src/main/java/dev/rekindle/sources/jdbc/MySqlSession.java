@@ -1,45 +1,42 @@
 package dev.rekindle.sources.jdbc;
-import java.util.GregorianCalendar;
-import java.util.Calendar;
 
-import java.util.ArrayList;
 import com.google.common.base.Ascii;
-import dev.rekindle.sql.dialect.Dictionary.Behaviour;
-import com.google.common.base.CharMatcher;
-import java.util.stream.Collectors;
-import dev.rekindle.core.source.Dialect;
-import dev.rekindle.core.ErrorCode;
-import java.time.Instant;
-import com.google.common.collect.Iterables;
-import dev.rekindle.sql.Lexer;
-import java.util.LinkedHashSet;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.time.LocalDateTime;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import dev.rekindle.sql.dialect.Quoting;
-import dev.rekindle.core.RekindleException;
-import java.util.Set;
-import dev.rekindle.sources.SourceSettings;
-import dev.rekindle.core.source.SourceUrl;
 import com.google.common.base.Splitter;
-import dev.rekindle.sql.footprint.SqlType;
-import dev.rekindle.sql.dialect.Dictionary.Storage;
 import com.google.common.base.Strings;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.source.Dialect;
+import dev.rekindle.core.source.SourceUrl;
+import dev.rekindle.sources.SourceSettings;
+import dev.rekindle.sql.Lexer;
 import dev.rekindle.sql.Token;
-import dev.rekindle.sql.dialect.Translation;
 import dev.rekindle.sql.Words;
-import java.time.ZoneOffset;
+import dev.rekindle.sql.dialect.Dictionary.Behaviour;
+import dev.rekindle.sql.dialect.Dictionary.Storage;
+import dev.rekindle.sql.dialect.Quoting;
+import dev.rekindle.sql.dialect.Translation;
 import dev.rekindle.sql.footprint.Catalog;
+import dev.rekindle.sql.footprint.SqlType;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Types;
-import java.util.Properties;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.Configuration;
 import org.mariadb.jdbc.Driver;
 
@@ -72,21 +69,21 @@ final class MySqlSession extends JdbcSession {
 
     static MySqlSession connect(SourceSettings settings) throws SQLException {
         SourceUrl url = settings.address().url();
-        Configuration.Builder options = Configuration.parse("jdbc:mariadb://%s:%d".formatted(url.host(), url.port())).toBuilder()
-
-                .database(url.database())
-                .user(url.user())
-                .password(settings.address().password())
-                .sslMode(url.sslMode().replace("prefer", "disable").replace("require", "trust"))
-                .serverSslCert(url.options().get("sslrootcert"))
-                .allowPublicKeyRetrieval(url.sslMode().equals("prefer"))
-                .allowLocalInfile(false)
-                .autocommit(false)
-                .tinyInt1isBit(false)
-                .yearIsDateType(false)
-                .connectTimeout(5_000)
-                .tcpKeepAlive(true)
-                .connectionAttributes("program_name:rekindle");
+        Configuration.Builder options =
+                Configuration.parse("jdbc:mariadb://%s:%d".formatted(url.host(), url.port())).toBuilder()
+                        .database(url.database())
+                        .user(url.user())
+                        .password(settings.address().password())
+                        .sslMode(url.sslMode().replace("prefer", "disable").replace("require", "trust"))
+                        .serverSslCert(url.options().get("sslrootcert"))
+                        .allowPublicKeyRetrieval(url.sslMode().equals("prefer"))
+                        .allowLocalInfile(false)
+                        .autocommit(false)
+                        .tinyInt1isBit(false)
+                        .yearIsDateType(false)
+                        .connectTimeout(5_000)
+                        .tcpKeepAlive(true)
+                        .connectionAttributes("program_name:rekindle");
         MySqlSession session = new MySqlSession(Driver.connect(options.build()), url.database());
         try {
             session.configure(url.options().get("sql_mode"));
@@ -118,7 +115,8 @@ final class MySqlSession extends JdbcSession {
     @Override
     public Behaviour function(String name) {
         if (routines == null) {
-            routines = checked(() -> rows("select routine_name from information_schema.routines where routine_schema = ?", database))
+            routines = checked(() -> rows(
+                            "select routine_name from information_schema.routines where routine_schema = ?", database))
                     .stream()
                     .map(row -> Translation.folded(row.get(0)))
                     .collect(Collectors.toSet());
@@ -129,7 +127,10 @@ final class MySqlSession extends JdbcSession {
     @Override
     protected void begin(@Nullable String zone) throws SQLException {
         connection.setCatalog(database);
-        rows(zone == null ? "set time_zone = default" : "set time_zone = " + Quoting.text(offsetOrName(zone), dialect()));
+        rows(
+                zone == null
+                        ? "set time_zone = default"
+                        : "set time_zone = " + Quoting.text(offsetOrName(zone), dialect()));
     }
 
     /** A connection cannot be without a default, but nothing can be created in this one. */
@@ -175,15 +176,16 @@ final class MySqlSession extends JdbcSession {
 
     @Override
     protected Relation read(TableName name) throws SQLException {
-        List<List<String>> columns = about(
-                name, "column_name, data_type, collation_name, extra", "columns", " order by ordinal_position");
+        List<List<String>> columns =
+                about(name, "column_name, data_type, collation_name, extra", "columns", " order by ordinal_position");
         List<Catalog.Attribute> shown = columns.stream()
                 .filter(column -> !column.get(3).contains("INVISIBLE"))
                 .map(column -> new Catalog.Attribute(column.get(0), typeOf(column.get(1), column.get(2)), false))
                 .toList();
         List<List<String>> view = about(name, "view_definition", "views", "");
         if (!view.isEmpty()) {
-            return new Relation(name, Storage.VIEW, shown, Strings.emptyToNull(view.get(0).get(0)), false, List.of());
+            return new Relation(
+                    name, Storage.VIEW, shown, Strings.emptyToNull(view.get(0).get(0)), false, List.of());
         }
         List<Token> definition = definitionOf(name);
         int engine = Iterables.indexOf(definition, token -> token.is("engine"));
@@ -279,7 +281,8 @@ final class MySqlSession extends JdbcSession {
             if (token.is("references")) {
                 String first = String.valueOf(definition.get(i + 1).name());
                 referenced = definition.get(i + 2).is(".")
-                        ? new TableName(first, String.valueOf(definition.get(i + 3).name()))
+                        ? new TableName(
+                                first, String.valueOf(definition.get(i + 3).name()))
                         : new TableName(child.schema(), first);
             } else if (referenced != null
                     && (token.is("cascade") || token.is("set"))
@@ -315,7 +318,8 @@ final class MySqlSession extends JdbcSession {
         if (text == null || text.startsWith("0000") || text.contains("-00")) {
             return text;
         }
-        return Output.timeText(LocalDateTime.ofInstant(row.getTimestamp(column, utc).toInstant(), ZoneOffset.UTC), "");
+        return Output.timeText(
+                LocalDateTime.ofInstant(row.getTimestamp(column, utc).toInstant(), ZoneOffset.UTC), "");
     }
 
     private static Calendar proleptic() {

@@ -1,21 +1,21 @@
 package dev.rekindle.sources.jdbc;
 
-import java.math.BigDecimal;
-import java.time.format.DateTimeFormatter;
-import java.util.function.Function;
-import java.util.HexFormat;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.time.OffsetDateTime;
 import dev.rekindle.core.value.Times;
 import dev.rekindle.core.value.ValueType;
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A column of an answer, and how its values become PostgreSQL's text. */
 public record Output(String name, CellType type, Cell cell) {
@@ -62,7 +62,10 @@ public record Output(String name, CellType type, Cell cell) {
         return exponent >= -4 && exponent < PLAIN_DIGITS
                 ? value.toPlainString()
                 : String.format(
-                        Locale.ROOT, "%se%+03d", value.movePointLeft(exponent).stripTrailingZeros().toPlainString(), exponent);
+                        Locale.ROOT,
+                        "%se%+03d",
+                        value.movePointLeft(exponent).stripTrailingZeros().toPlainString(),
+                        exponent);
     }
 
     private static Cell cellOf(CellType type) {
@@ -80,20 +83,23 @@ public record Output(String name, CellType type, Cell cell) {
                         row.getObject(column, LocalDate.class),
                         day -> ValueType.LOCAL_TIME.format(Times.valueOf(day.atStartOfDay())));
             case TIME ->
-                (row, column) -> written(row.getObject(column, LocalTime.class), DateTimeFormatter.ISO_LOCAL_TIME::format);
+                (row, column) ->
+                        written(row.getObject(column, LocalTime.class), DateTimeFormatter.ISO_LOCAL_TIME::format);
             case TIMESTAMP ->
                 (row, column) -> written(row.getObject(column, LocalDateTime.class), time -> timeText(time, ""));
             case TIMESTAMPTZ ->
                 (row, column) -> written(
                         row.getObject(column, OffsetDateTime.class),
-                        time -> timeText(time.toLocalDateTime(), time.getOffset().getId().replace("Z", "+00")));
+                        time -> timeText(
+                                time.toLocalDateTime(), time.getOffset().getId().replace("Z", "+00")));
             default -> ResultSet::getString;
         };
     }
 
     /** With all its decimals, which may be more than PostgreSQL's six. */
     static String timeText(LocalDateTime time, String offset) {
-        String day = ValueType.LOCAL_TIME.format(Times.valueOf(time.toLocalDate().atStartOfDay()));
+        String day =
+                ValueType.LOCAL_TIME.format(Times.valueOf(time.toLocalDate().atStartOfDay()));
         String clock = " " + DateTimeFormatter.ISO_LOCAL_TIME.format(time) + offset;
         return day.endsWith(" BC") ? day.replace(" BC", clock + " BC") : day + clock;
     }

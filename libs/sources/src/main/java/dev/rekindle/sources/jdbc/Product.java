@@ -1,8 +1,8 @@
 package dev.rekindle.sources.jdbc;
 
 import dev.rekindle.core.source.Dialect;
-import java.nio.file.Path;
 import dev.rekindle.sources.SourceSettings;
+import java.nio.file.Path;
 import java.sql.SQLException;
 
 /** A kind of database. */

@@ -1,44 +1,43 @@
 package dev.rekindle.sources.jdbc;
 
-import java.util.ArrayList;
-import dev.rekindle.sql.dialect.Dictionary.Behaviour;
-import java.math.BigDecimal;
-import java.util.stream.Collectors;
-import java.time.DateTimeException;
-import dev.rekindle.core.source.Dialect;
-import java.time.Duration;
-import dev.rekindle.core.ErrorCode;
-import java.util.HashMap;
-import java.util.HashSet;
-import dev.rekindle.core.Labels;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.time.OffsetDateTime;
-import dev.rekindle.sql.dialect.Parameters;
-import java.nio.file.Path;
-import dev.rekindle.core.RekindleException;
-import java.util.Set;
-import com.google.common.collect.Sets;
-import dev.rekindle.sources.SourceSettings;
-import dev.rekindle.core.source.SourceUrl;
-import dev.rekindle.sql.dialect.Dictionary.Storage;
-import java.util.stream.Stream;
 import com.google.common.base.Strings;
+import com.google.common.collect.Sets;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.Labels;
+import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.footprint.TableName;
-import dev.rekindle.sql.dialect.Translation;
+import dev.rekindle.core.source.Dialect;
+import dev.rekindle.core.source.SourceUrl;
+import dev.rekindle.sources.SourceSettings;
 import dev.rekindle.sql.Words;
+import dev.rekindle.sql.dialect.Dictionary.Behaviour;
+import dev.rekindle.sql.dialect.Dictionary.Storage;
+import dev.rekindle.sql.dialect.Parameters;
+import dev.rekindle.sql.dialect.Translation;
+import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Types;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** A connection to a database of which nothing is known but what JDBC says. */
 final class StandardSession extends JdbcSession {
@@ -141,9 +140,13 @@ final class StandardSession extends JdbcSession {
         }
         spellings.add(defaultSchema);
         Set<TableName> tables = new LinkedHashSet<>();
-        for (String spelt : Sets.filter(new HashSet<>(spellings), name -> Translation.folded(name).equals(schema))) {
+        for (String spelt : Sets.filter(
+                new HashSet<>(spellings), name -> Translation.folded(name).equals(schema))) {
             try (ResultSet found = source.getTables(
-                    hasSchemas ? connection.getCatalog() : Strings.emptyToNull(spelt), hasSchemas ? spelt : null, "%", null)) {
+                    hasSchemas ? connection.getCatalog() : Strings.emptyToNull(spelt),
+                    hasSchemas ? spelt : null,
+                    "%",
+                    null)) {
                 while (found.next()) {
                     TableName table = new TableName(spelt, found.getString("TABLE_NAME"));
                     if (!hasSchemas || spelt.equals(found.getString("TABLE_SCHEM"))) {
@@ -162,7 +165,8 @@ final class StandardSession extends JdbcSession {
         if (kind.startsWith("SYSTEM") || SYSTEM_SCHEMAS.contains(Translation.folded(name.schema()))) {
             return Relation.opaque(name, Storage.SYSTEM);
         }
-        return Relation.opaque(name, kind.equals("TABLE") || kind.equals("BASE TABLE") ? Storage.IRREGULAR : Storage.VIEW);
+        return Relation.opaque(
+                name, kind.equals("TABLE") || kind.equals("BASE TABLE") ? Storage.IRREGULAR : Storage.VIEW);
     }
 
     @Override

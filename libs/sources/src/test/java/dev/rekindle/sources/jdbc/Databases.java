@@ -1,38 +1,38 @@
 package dev.rekindle.sources.jdbc;
 
-import dev.rekindle.sources.wire.Address;
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.rekindle.core.query.Cacheability;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Suppliers;
 import dev.rekindle.core.Cancellation;
-import dev.rekindle.core.query.Column;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import dev.rekindle.core.source.Dialect;
-import java.time.Duration;
-import dev.rekindle.core.footprint.Footprint;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.rekindle.sources.ManagedSource;
-import java.util.Map;
-import dev.rekindle.core.source.NeverStore;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.rekindle.core.query.Query;
 import dev.rekindle.core.access.Restrictions;
+import dev.rekindle.core.footprint.Footprint;
+import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Column;
+import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Rows;
 import dev.rekindle.core.query.Source;
+import dev.rekindle.core.source.Dialect;
+import dev.rekindle.core.source.NeverStore;
+import dev.rekindle.sources.ManagedSource;
 import dev.rekindle.sources.SourceSettings;
-import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
+import dev.rekindle.sources.wire.Address;
 import dev.rekindle.testkit.MariaDb;
 import dev.rekindle.testkit.Scratch;
 import dev.rekindle.testkit.Sql;
 import dev.rekindle.testkit.Unchecked;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** An empty MariaDB or DuckDB database, with a source on it. One MariaDB server serves every test. */
 final class Databases implements AutoCloseable {
@@ -72,7 +72,14 @@ final class Databases implements AutoCloseable {
     static SourceSettings settings(String url, NeverStore neverStore) {
         Address address = Address.parse(url);
         return new SourceSettings(
-                "shop", address, address, SourceSettings.DEFAULT_BOUND, Duration.ofSeconds(30), 1 << 20, SourceSettings.Pool.DEFAULT, neverStore);
+                "shop",
+                address,
+                address,
+                SourceSettings.DEFAULT_BOUND,
+                Duration.ofSeconds(30),
+                1 << 20,
+                SourceSettings.Pool.DEFAULT,
+                neverStore);
     }
 
     static Answer run(Source source, Query query) {

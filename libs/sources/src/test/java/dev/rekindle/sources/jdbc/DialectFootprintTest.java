@@ -1,36 +1,37 @@
 package dev.rekindle.sources.jdbc;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.rekindle.core.source.Dialect;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.io.Resources;
+import dev.rekindle.core.change.RowChange;
 import dev.rekindle.core.footprint.Footprint;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.footprint.TableRead;
+import dev.rekindle.core.source.Dialect;
+import dev.rekindle.core.source.NeverStore;
 import dev.rekindle.sql.dialect.Footprints;
-import java.util.HashMap;
+import dev.rekindle.sql.dialect.Parameters;
+import dev.rekindle.sql.dialect.Quoting;
+import dev.rekindle.sql.dialect.Reach;
+import dev.rekindle.testkit.Sql;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.rekindle.core.source.NeverStore;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.rekindle.sql.dialect.Parameters;
-import java.util.regex.Pattern;
-import dev.rekindle.sql.dialect.Quoting;
-import dev.rekindle.sql.dialect.Reach;
-import com.google.common.io.Resources;
-import dev.rekindle.core.change.RowChange;
-import java.util.Set;
-import dev.rekindle.core.footprint.TableName;
-import dev.rekindle.core.footprint.TableRead;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.rekindle.testkit.Sql;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.Random;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Whenever a random change alters the database's answer to a random query, the query's footprint must have matched it. */
@@ -82,22 +83,29 @@ class DialectFootprintTest {
                     boolean matched = query.getValue().reads().stream()
                             .anyMatch(read -> read.table().equals(table) && read.mayBeAffectedBy(change));
                     assertThat(same || matched)
-                            .as("%s%n%s%n%s %s", query.getKey(), query.getValue().reads(), table, change)
+                            .as(
+                                    "%s%n%s%n%s %s",
+                                    query.getKey(), query.getValue().reads(), table, change)
                             .isTrue();
                     boolean reads = query.getValue().tables().contains(table);
                     unchanged += same && reads ? 1 : 0;
                     kept += same && reads && !matched ? 1 : 0;
                 }
             }
-            System.out.printf("%s kept %d of %d unchanged answers on the table that changed%n", dialect, kept, unchanged);
+            System.out.printf(
+                    "%s kept %d of %d unchanged answers on the table that changed%n", dialect, kept, unchanged);
             assertThat(kept).isGreaterThan(unchanged / 5);
         }
     }
 
     private void create(Connection judge, Dialect dialect) throws SQLException {
         for (String table : List.of("t", "U")) {
-            Sql.execute(judge, "create table %s (Id int, N int, d decimal(5, 2), day date, ts datetime, txt varchar(9)%s, user int)"
-                    .formatted(table, dialect == Dialect.MYSQL && table.equals("U") ? " collate utf8mb4_bin" : ""));
+            Sql.execute(
+                    judge,
+                    "create table %s (Id int, N int, d decimal(5, 2), day date, ts datetime, txt varchar(9)%s, user int)"
+                            .formatted(
+                                    table,
+                                    dialect == Dialect.MYSQL && table.equals("U") ? " collate utf8mb4_bin" : ""));
             for (int id = 0; id < 8; id++) {
                 insert(judge, table, row(id), dialect);
             }
@@ -125,7 +133,8 @@ class DialectFootprintTest {
 
     private String condition(String table, Dialect dialect, int depth) {
         if (depth > 0 && random.nextInt(10) < 4) {
-            List<String> forms = new ArrayList<>(List.of("%s and %s", "%s and %s", "(%s or %s)", "not (%s or %s)", "not %s and %s"));
+            List<String> forms =
+                    new ArrayList<>(List.of("%s and %s", "%s and %s", "(%s or %s)", "not (%s or %s)", "not %s and %s"));
             if (dialect == Dialect.MYSQL) {
                 forms.addAll(List.of("%s && %s", "%s || %s", "%s xor %s", "! (%s) and %s"));
             }
@@ -139,9 +148,14 @@ class DialectFootprintTest {
             case 0 -> name + pick(List.of(" in (", " not in (")) + value + ", " + constant(column, dialect) + ")";
             case 1 -> name + " between " + value + " and " + constant(column, dialect);
             case 2 -> name + pick(List.of(" is null", " is not null"));
-            case 3 -> pick(List.of("year(%sts) %s 2026", "cast(%sts as date) %s '2026-01-01'", "cast(%sd as decimal) %s 1",
-                            "%sday + interval 1 day %s '2026-01-01'", "month(%sday) %s 1"))
-                    .formatted(table, operator);
+            case 3 ->
+                pick(List.of(
+                                "year(%sts) %s 2026",
+                                "cast(%sts as date) %s '2026-01-01'",
+                                "cast(%sd as decimal) %s 1",
+                                "%sday + interval 1 day %s '2026-01-01'",
+                                "month(%sday) %s 1"))
+                        .formatted(table, operator);
             case 4 -> table + "txt like " + pick(List.of("'a%'", "'A'", "'a\\b'", "'_'"));
             default -> name + " " + operator + " " + value;
         };
@@ -157,8 +171,11 @@ class DialectFootprintTest {
     private RowChange change(Connection judge, String table, Dialect dialect) throws SQLException {
         int id = random.nextInt(11);
         Map<String, @Nullable String> before = new HashMap<>();
-        Sql.query(judge, "select * from " + table + " where Id = " + id).forEach(row -> IntStream.range(0, row.size())
-                .forEach(i -> before.put(COLUMNS.get(i), row.get(i) == null ? null : row.get(i).replaceAll("(:\\d\\d)\\.0$", "$1"))));
+        Sql.query(judge, "select * from " + table + " where Id = " + id)
+                .forEach(row -> IntStream.range(0, row.size())
+                        .forEach(i -> before.put(
+                                COLUMNS.get(i),
+                                row.get(i) == null ? null : row.get(i).replaceAll("(:\\d\\d)\\.0$", "$1"))));
         Map<String, @Nullable String> after = row(id);
         if (before.isEmpty()) {
             insert(judge, table, after, dialect);
@@ -171,7 +188,10 @@ class DialectFootprintTest {
         String column = pick(COLUMNS.subList(1, COLUMNS.size()));
         Map<String, @Nullable String> updated = new HashMap<>(before);
         updated.put(column, after.get(column));
-        Sql.execute(judge, "update %s set %s = %s where Id = %d".formatted(table, Quoting.name(column, dialect), literal(after.get(column), dialect), id));
+        Sql.execute(
+                judge,
+                "update %s set %s = %s where Id = %d"
+                        .formatted(table, Quoting.name(column, dialect), literal(after.get(column), dialect), id));
         return new RowChange(RowChange.Kind.UPDATE, before, updated, Set.of(column));
     }
 
@@ -183,10 +203,13 @@ class DialectFootprintTest {
         return row;
     }
 
-    private static void insert(Connection judge, String table, Map<String, @Nullable String> row, Dialect dialect) throws SQLException {
-        Sql.execute(judge, row.values().stream()
-                .map(value -> literal(value, dialect))
-                .collect(Collectors.joining(", ", "insert into " + table + " values (", ")")));
+    private static void insert(Connection judge, String table, Map<String, @Nullable String> row, Dialect dialect)
+            throws SQLException {
+        Sql.execute(
+                judge,
+                row.values().stream()
+                        .map(value -> literal(value, dialect))
+                        .collect(Collectors.joining(", ", "insert into " + table + " values (", ")")));
     }
 
     private static String literal(@Nullable String value, Dialect dialect) {
@@ -198,7 +221,9 @@ class DialectFootprintTest {
         try {
             return Sql.query(judge, sql).stream().map(Object::toString).sorted().toList();
         } catch (SQLException rejected) {
-            assertThat(rejected.getMessage()).as(sql).doesNotContain("error in your SQL", "Unknown column", "Catalog Error", "not found");
+            assertThat(rejected.getMessage())
+                    .as(sql)
+                    .doesNotContain("error in your SQL", "Unknown column", "Catalog Error", "not found");
             return null;
         }
     }

@@ -1,22 +1,23 @@
 package dev.rekindle.sources.jdbc;
 
-import java.util.ArrayList;
-import dev.rekindle.core.query.Column;
-import dev.rekindle.core.source.Dialect;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.rekindle.core.query.Query;
-import dev.rekindle.core.RekindleException;
-import dev.rekindle.core.access.Restrictions;
-import java.util.Set;
-import dev.rekindle.core.footprint.TableName;
-import dev.rekindle.core.access.TableRule;
-import dev.rekindle.sql.Template;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.collect.Lists;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.access.Restrictions;
+import dev.rekindle.core.access.TableRule;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.query.Column;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.core.source.Dialect;
 import dev.rekindle.sources.jdbc.Databases.Answer;
+import dev.rekindle.sql.Template;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Under rules, a caller gets what anyone would from a database that held only their rows and columns. */
@@ -84,18 +85,38 @@ class DialectRulesTest {
                         create function peek() returns int reads sql data return (select sum(amount) from Sales);
                         create view peeking as select peek() as n""");
                 ways.addAll(List.of(
-                        "select peek()", "select shop.peek ()", "select `peek`()", "select * from peeking",
-                        "select load_file('x')", "select sleep(1)", "select @@datadir", "select 1 /*!, amount from shop.Sales */",
-                        "select amount, 1e1from shop.Sales", "select * from Sales partition (p0)", "select * from processlist",
-                        "select id from Stores for update", "select {x (select max(amount) from shop.Sales)}"));
+                        "select peek()",
+                        "select shop.peek ()",
+                        "select `peek`()",
+                        "select * from peeking",
+                        "select load_file('x')",
+                        "select sleep(1)",
+                        "select @@datadir",
+                        "select 1 /*!, amount from shop.Sales */",
+                        "select amount, 1e1from shop.Sales",
+                        "select * from Sales partition (p0)",
+                        "select * from processlist",
+                        "select id from Stores for update",
+                        "select {x (select max(amount) from shop.Sales)}"));
             } else {
-                db.execute("create macro peek() as (select sum(amount) from Sales); create view peeking as from query_table('Sales')");
+                db.execute(
+                        "create macro peek() as (select sum(amount) from Sales); create view peeking as from query_table('Sales')");
                 ways.addAll(List.of(
-                        "select peek()", "select shop.main.peek()", "select * from peeking", "select * from query_table('shop.main.Sales')",
-                        "select * from query('from shop.main.Sales')", "select * from (summarize 'Sales')", "select (from shop.main.Sales limit 1)",
-                        "select stats(amount) from Sales", "select * from pragma_storage_info('shop.main.Sales')", "select * from duckdb_tables",
-                        "select amount\u00a0from\u00a0shop.main.Sales", "select * from read_text('x')", "select * from 'x.csv'",
-                        "select json_serialize_plan('from shop.main.Sales')", "select current_setting('temp_directory')"));
+                        "select peek()",
+                        "select shop.main.peek()",
+                        "select * from peeking",
+                        "select * from query_table('shop.main.Sales')",
+                        "select * from query('from shop.main.Sales')",
+                        "select * from (summarize 'Sales')",
+                        "select (from shop.main.Sales limit 1)",
+                        "select stats(amount) from Sales",
+                        "select * from pragma_storage_info('shop.main.Sales')",
+                        "select * from duckdb_tables",
+                        "select amount\u00a0from\u00a0shop.main.Sales",
+                        "select * from read_text('x')",
+                        "select * from 'x.csv'",
+                        "select json_serialize_plan('from shop.main.Sales')",
+                        "select current_setting('temp_directory')"));
             }
             ways.forEach(sql -> assertThatThrownBy(() -> db.screen(new Query("shop", sql), rules()), sql)
                     .isInstanceOf(RekindleException.class)
@@ -109,7 +130,8 @@ class DialectRulesTest {
         try (Databases db = open(dialect)) {
             db.execute("create view profit as select id, Margin * amount as gain, Store from Sales");
 
-            assertThat(ask(db, "select * from profit").rows()).containsExactlyInAnyOrder(List.of("1", "1"), List.of("3", "1"));
+            assertThat(ask(db, "select * from profit").rows())
+                    .containsExactlyInAnyOrder(List.of("1", "1"), List.of("3", "1"));
         }
     }
 
@@ -135,7 +157,8 @@ class DialectRulesTest {
             db.execute("create or replace view open_view as select amount as id from Sales");
 
             assertThatThrownBy(() -> Databases.run(db.source, cleared)).hasMessageContaining("definitions changed");
-            assertThat(ask(db, "select id from open_view").rows()).containsExactlyInAnyOrder(List.of("10"), List.of("20"));
+            assertThat(ask(db, "select id from open_view").rows())
+                    .containsExactlyInAnyOrder(List.of("10"), List.of("20"));
             db.execute("alter table Sales rename to Sold");
             assertThatThrownBy(() -> ask(db, "select * from Sold")).hasMessageContaining("does not have");
         }
@@ -147,8 +170,11 @@ class DialectRulesTest {
         try (Databases db = open(dialect)) {
             Query query = new Query("shop", "select id from Sales");
 
-            assertThat(db.screen(query, filter("store = 1").withTimeSetting("timezone")).clearance()).isNotNull();
-            assertThatThrownBy(() -> db.screen(query, filter("at_time > '2026-01-01'").withTimeSetting("timezone")))
+            assertThat(db.screen(query, filter("store = 1").withTimeSetting("timezone"))
+                            .clearance())
+                    .isNotNull();
+            assertThatThrownBy(() ->
+                            db.screen(query, filter("at_time > '2026-01-01'").withTimeSetting("timezone")))
                     .hasMessageContaining("could change what your rules show");
         }
     }

@@ -1,12 +1,13 @@
 package dev.rekindle.sql.dialect;
 
-import dev.rekindle.sql.footprint.Catalog;
-import dev.rekindle.core.source.Dialect;
 import dev.rekindle.core.FieldDigest;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.source.Dialect;
+import dev.rekindle.sql.footprint.Catalog;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** What one connection can tell of the definitions in a source that is not PostgreSQL. */
 public interface Dictionary {
     Dialect dialect();

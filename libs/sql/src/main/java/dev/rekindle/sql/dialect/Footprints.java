@@ -1,22 +1,22 @@
 package dev.rekindle.sql.dialect;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import dev.rekindle.sql.footprint.Catalog;
-import java.util.stream.Collectors;
-import java.util.Deque;
-import dev.rekindle.core.source.Dialect;
-import java.util.LinkedHashSet;
-import java.util.List;
-import dev.rekindle.sql.tree.NotFollowedException;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import dev.rekindle.sql.footprint.Shape;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.footprint.TableRead;
+import dev.rekindle.core.source.Dialect;
 import dev.rekindle.sql.Token;
 import dev.rekindle.sql.dialect.Dictionary.Relation;
 import dev.rekindle.sql.dialect.Dictionary.Storage;
+import dev.rekindle.sql.footprint.Catalog;
+import dev.rekindle.sql.footprint.Shape;
+import dev.rekindle.sql.tree.NotFollowedException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Narrows what a query reaches to the columns and rows that it reads. Whatever its model does not account for is read whole. */
 public final class Footprints {

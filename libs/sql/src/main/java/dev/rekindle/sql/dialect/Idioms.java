@@ -1,12 +1,12 @@
 package dev.rekindle.sql.dialect;
 
 import dev.rekindle.core.source.Dialect;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.Set;
 import dev.rekindle.sql.Token;
-import dev.rekindle.sql.Words;
 import dev.rekindle.sql.Token.Kind;
+import dev.rekindle.sql.Words;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /** The pieces of MySQL's and DuckDB's syntax that PostgreSQL lacks or reads otherwise, and their models. */
 final class Idioms {
@@ -65,7 +65,11 @@ final class Idioms {
             out.replace(1, "cast");
         } else if (word.equals("as") && casts.remove(out.depth())) {
             int length = lengthOfType();
-            out.replace(length, length == 2 && isExactType(out.peek(1)) ? "as " + out.peek(1).text() : "as other");
+            out.replace(
+                    length,
+                    length == 2 && isExactType(out.peek(1))
+                            ? "as " + out.peek(1).text()
+                            : "as other");
         } else if (word.equals("interval") && !out.peek(-1).is("as")) {
             intervals.add(out.depth());
             out.replace(1, "+");
@@ -128,7 +132,8 @@ final class Idioms {
             case "==" -> as(1, "=");
             case "::" -> out.peek(1).kind() == Kind.WORD && !isExactType(out.peek(1)) && as(2, ":: other");
             case "[" -> !out.followsValue() && as(1, "array [");
-            case "main" -> out.peek(1).is(".") && out.peek(3).is("(") && as(3, out.peek(2).text());
+            case "main" ->
+                out.peek(1).is(".") && out.peek(3).is("(") && as(3, out.peek(2).text());
             case "group" -> sees("group", "by", "all") && as(3, "group by ()");
             case "order" -> sees("order", "by", "all") && as(3, "order by 1");
             case "qualify" -> as(1, "having");

@@ -1,19 +1,19 @@
 package dev.rekindle.sql.dialect;
 
 import dev.rekindle.core.source.Dialect;
-import dev.rekindle.sql.tree.From;
-import java.util.HashSet;
-import java.util.function.IntFunction;
 import dev.rekindle.sql.Lexer;
-import java.util.LinkedHashSet;
-import java.util.List;
+import dev.rekindle.sql.Token;
+import dev.rekindle.sql.Token.Kind;
+import dev.rekindle.sql.Words;
+import dev.rekindle.sql.screen.Walk;
+import dev.rekindle.sql.tree.From;
 import dev.rekindle.sql.tree.NotFollowedException;
 import dev.rekindle.sql.tree.Parsed;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
-import dev.rekindle.sql.Token;
-import dev.rekindle.sql.screen.Walk;
-import dev.rekindle.sql.Words;
-import dev.rekindle.sql.Token.Kind;
+import java.util.function.IntFunction;
 
 /**
  * The relations and functions that a text names.
@@ -43,7 +43,8 @@ public record Named(List<From.Named> relations, List<From.Named> maybe, Set<Stri
         Set<String> functions = functionsIn(tokens);
         Translation model = Translation.of(sql, dialect);
         try {
-            List<From.Named> relations = Walk.relationsIn(Parsed.select(model.tokens()).tree());
+            List<From.Named> relations =
+                    Walk.relationsIn(Parsed.select(model.tokens()).tree());
             return new Named(relations, model.isExact() ? List.of() : namesIn(tokens), functions, true);
         } catch (NotFollowedException obstacle) {
             boolean splitAsRead = tokens.stream().noneMatch(token -> Translation.isAmbiguous(token, dialect));
@@ -67,7 +68,8 @@ public record Named(List<From.Named> relations, List<From.Named> maybe, Set<Stri
     }
 
     private static Set<String> functionsIn(List<Token> tokens) {
-        IntFunction<String> text = i -> i >= 0 && i < tokens.size() ? tokens.get(i).text() : "";
+        IntFunction<String> text =
+                i -> i >= 0 && i < tokens.size() ? tokens.get(i).text() : "";
         Set<String> functions = new HashSet<>();
         for (int i = 0; i < tokens.size(); i++) {
             Token token = tokens.get(i);
@@ -80,12 +82,14 @@ public record Named(List<From.Named> relations, List<From.Named> maybe, Set<Stri
                 functions.add(UNFOLLOWED);
             } else if (token.is("unix_timestamp") && text.apply(i + 2).equals(")")) {
                 functions.add("now");
-            } else if (token.name() == null || (bracket && namesColumns(tokens, i))) {
-                continue;
-            } else if (bracket && (before.equals(".") || token.kind() == Kind.QUOTED_NAME)) {
-                // Only a user's function is written so, whatever its name.
-                functions.add(Quoting.name(token.name(), Dialect.POSTGRESQL));
-            } else if (bracket ? !SYNTAX.contains(token.text()) : BARE_FUNCTIONS.contains(token.text())) {
+            } else if (token.name() != null && bracket && !namesColumns(tokens, i)) {
+                // Only a user's function has a schema or quotes, whatever its name.
+                if (before.equals(".") || token.kind() == Kind.QUOTED_NAME) {
+                    functions.add(Quoting.name(token.name(), Dialect.POSTGRESQL));
+                } else if (!SYNTAX.contains(token.text())) {
+                    functions.add(token.text());
+                }
+            } else if (BARE_FUNCTIONS.contains(token.text())) {
                 functions.add(token.text());
             }
         }

@@ -1,25 +1,25 @@
 package dev.rekindle.sql.dialect;
 
-import dev.rekindle.core.query.ArrayText;
 import com.google.common.base.Ascii;
-import java.util.function.BiFunction;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import dev.rekindle.core.source.Dialect;
-import dev.rekindle.core.ErrorCode;
-import java.util.function.IntFunction;
 import com.google.common.primitives.Ints;
-import dev.rekindle.sql.Lexer;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import dev.rekindle.core.query.Query;
+import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
-import java.util.Set;
-import dev.rekindle.sql.Token;
+import dev.rekindle.core.query.ArrayText;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.core.source.Dialect;
 import dev.rekindle.core.value.Value;
 import dev.rekindle.core.value.ValueType;
+import dev.rekindle.sql.Lexer;
+import dev.rekindle.sql.Token;
 import dev.rekindle.sql.Token.Kind;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Puts a query's parameters, written {@code $1} or {@code ?}, into its SQL. An array under ANY or ALL becomes a list. */
 public final class Parameters {
@@ -83,7 +83,8 @@ public final class Parameters {
                     "The SQL takes %d parameters, and %d were given.".formatted(count(sql, dialect), values.size()));
         }
         List<Token> tokens = Lexer.tokens(sql, dialect);
-        IntFunction<String> text = i -> i >= 0 && i < tokens.size() ? tokens.get(i).text() : "";
+        IntFunction<String> text =
+                i -> i >= 0 && i < tokens.size() ? tokens.get(i).text() : "";
         StringBuilder bound = new StringBuilder();
         int copied = 0;
         int marks = 0;
@@ -96,8 +97,8 @@ public final class Parameters {
             String value = values.get(number - 1);
             Type type = typeOf(number, oids);
             String lead = text.apply(i - 3) + text.apply(i - 2) + text.apply(i - 1);
-            boolean listed =
-                    Set.of("=any(", "<>all(", "!=all(").contains(lead) && text.apply(i + 1).equals(")");
+            boolean listed = Set.of("=any(", "<>all(", "!=all(").contains(lead)
+                    && text.apply(i + 1).equals(")");
             boolean counts = Set.of("limit", "offset").contains(text.apply(i - 1))
                     || (text.apply(i - 1).equals(",") && text.apply(i - 3).equals("limit"));
             bound.append(sql, copied, tokens.get(listed ? i - 3 : i).start()).append(' ');
@@ -105,7 +106,8 @@ public final class Parameters {
                 bound.append(lead.startsWith("=") ? "in (" : "not in (").append(list(value, type, writer));
             } else {
                 boolean array = value != null && value.startsWith("{");
-                boolean skips = text.apply(i - 1).equals("offset") || text.apply(i + 1).equals(",");
+                boolean skips =
+                        text.apply(i - 1).equals("offset") || text.apply(i + 1).equals(",");
                 bound.append(counts ? rowCount(value, skips) : writer.apply(value, array ? Type.INFERRED : type));
             }
             bound.append(' ');

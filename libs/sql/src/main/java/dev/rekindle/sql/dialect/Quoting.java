@@ -2,6 +2,7 @@ package dev.rekindle.sql.dialect;
 
 import dev.rekindle.core.source.Dialect;
 import dev.rekindle.sql.Token;
+
 /** Names and text as each dialect writes them. */
 public final class Quoting {
     private Quoting() {}

@@ -1,21 +1,21 @@
 package dev.rekindle.sql.dialect;
 
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.query.Cacheability.Bypass;
+import dev.rekindle.core.query.Cacheability.Reason;
+import dev.rekindle.core.source.Dialect;
+import dev.rekindle.sql.dialect.Dictionary.Relation;
+import dev.rekindle.sql.dialect.Dictionary.Storage;
+import dev.rekindle.sql.tree.From;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
-import dev.rekindle.core.source.Dialect;
-import dev.rekindle.sql.tree.From;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.rekindle.core.footprint.TableName;
 import java.util.TreeSet;
-import dev.rekindle.core.query.Cacheability.Bypass;
-import dev.rekindle.core.query.Cacheability.Reason;
-import dev.rekindle.sql.dialect.Dictionary.Relation;
-import dev.rekindle.sql.dialect.Dictionary.Storage;
+import org.jspecify.annotations.Nullable;
 
 /** Every relation that some SQL may read, through its views, and whether its answer can be cached. */
 public final class Reach {
@@ -114,7 +114,10 @@ public final class Reach {
             case UNKNOWN -> {
                 known = false;
                 if (function.equals(Named.UNFOLLOWED)) {
-                    refuse(Reason.UNKNOWN_READS, "It uses %s.", "a variable, a sequence or a form that is not followed");
+                    refuse(
+                            Reason.UNKNOWN_READS,
+                            "It uses %s.",
+                            "a variable, a sequence or a form that is not followed");
                 } else if (dictionary.dialect() != Dialect.UNKNOWN) {
                     refuse(Reason.UNKNOWN_READS, "What %s() reads is not known.", function);
                 }

@@ -1,22 +1,22 @@
 package dev.rekindle.sql.dialect;
 
-import java.util.ArrayList;
 import com.google.common.base.CharMatcher;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import dev.rekindle.core.source.Dialect;
 import com.google.common.collect.HashMultimap;
-import java.util.HashSet;
-import java.util.stream.IntStream;
+import com.google.common.collect.SetMultimap;
+import dev.rekindle.core.source.Dialect;
 import dev.rekindle.sql.Lexer;
+import dev.rekindle.sql.Token;
+import dev.rekindle.sql.Token.Kind;
+import dev.rekindle.sql.Words;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.Set;
-import com.google.common.collect.SetMultimap;
-import dev.rekindle.sql.Token;
-import dev.rekindle.sql.Words;
-import dev.rekindle.sql.Token.Kind;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * A model of a dialect's SQL in PostgreSQL's syntax, with names in lower case. The model is analysed and never run. It names
@@ -168,7 +168,8 @@ public final class Translation {
                 dialect == Dialect.UNKNOWN && (text.contains("\\") || "'\"".indexOf(text.charAt(0)) < 0);
             case OPERATOR, PUNCTUATION ->
                 dialect == Dialect.UNKNOWN
-                        && (text.contains("//") || CharMatcher.anyOf("#@`[]{}$:").matchesAnyOf(text));
+                        && (text.contains("//")
+                                || CharMatcher.anyOf("#@`[]{}$:").matchesAnyOf(text));
             case PARAMETER -> false;
         };
     }
@@ -200,7 +201,8 @@ public final class Translation {
             Token token = peek(0);
             String name = token.name();
             if (name != null) {
-                spellings.put(folded(name), token.kind() == Kind.WORD ? sql.substring(token.start(), token.end()) : name);
+                spellings.put(
+                        folded(name), token.kind() == Kind.WORD ? sql.substring(token.start(), token.end()) : name);
                 if (peek(1).is(".") || (peek(1).is("as") && peek(2).is("("))) {
                     ofTables.add(folded(name));
                 }

@@ -1,7 +1,7 @@
 package dev.rekindle.sql.footprint;
 
-import dev.rekindle.core.source.Dialect;
 import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.source.Dialect;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

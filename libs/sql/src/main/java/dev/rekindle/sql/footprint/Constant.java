@@ -1,9 +1,9 @@
 package dev.rekindle.sql.footprint;
 
-import java.util.ArrayList;
 import static java.util.stream.Collectors.joining;
 
 import dev.rekindle.sql.Token;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,5 @@
 package dev.rekindle.sql.footprint;
 
-import java.util.Optional;
 import static java.util.stream.Collectors.joining;
 
 import dev.rekindle.core.value.Domain;
@@ -13,6 +12,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 

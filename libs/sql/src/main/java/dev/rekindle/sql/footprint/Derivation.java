@@ -1,11 +1,11 @@
 package dev.rekindle.sql.footprint;
 
 import dev.rekindle.core.source.Dialect;
-import java.util.Locale;
 import dev.rekindle.sql.tree.NotFollowedException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.IntPredicate;
 

@@ -140,7 +140,9 @@ final class Expressions {
 
     private void readCall(Call call, Usage usage) {
         Catalog.Routine routine = text.routine(call);
-        if (text.derivation().isLenient() && call.schema() != null && !call.schema().equals(Call.BUILT_IN)) {
+        if (text.derivation().isLenient()
+                && call.schema() != null
+                && !call.schema().equals(Call.BUILT_IN)) {
             throw new NotFollowedException("the call " + call.name() + ", which may be made on a column");
         }
         int outerReferences = scope.outerReferences();

@@ -1,7 +1,6 @@
 package dev.rekindle.sql.footprint;
 
 import dev.rekindle.core.source.Dialect;
-import java.util.stream.IntStream;
 import dev.rekindle.sql.Lexer;
 import dev.rekindle.sql.Token;
 import dev.rekindle.sql.tree.Expression;
@@ -17,6 +16,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Resolves tables, views, subqueries and functions in FROM. */
 final class FromItems {
@@ -39,7 +39,8 @@ final class FromItems {
             return Joins.bind(join, earlier, environment);
         }
         if (item instanceof From.Derived derived) {
-            boolean lateral = derived.lateral() || environment.derivation().catalog.dialect() == Dialect.DUCKDB;
+            boolean lateral =
+                    derived.lateral() || environment.derivation().catalog.dialect() == Dialect.DUCKDB;
             return Selects.bind(derived.select(), lateral ? environment.seeing(earlier) : environment);
         }
         if (item instanceof From.Function function) {
@@ -71,7 +72,10 @@ final class FromItems {
                 ? table(table, named.only(), text)
                 : view((Catalog.View) relation, text);
         Derivation derivation = text.derivation();
-        return rows.called(derivation.spelling(relation.name().schema()), derivation.spelling(relation.name().name()), List.of());
+        return rows.called(
+                derivation.spelling(relation.name().schema()),
+                derivation.spelling(relation.name().name()),
+                List.of());
     }
 
     private static Rowset view(Catalog.View view, Text reader) {
@@ -86,7 +90,10 @@ final class FromItems {
         int first = derivation.nextVariable();
         List<Slot> slots = table.attributes().stream()
                 .map(column -> new Slot(
-                        derivation.spelling(column.name()), Term.of(derivation.newVariable(), column.type()), Usage.ofTableColumn(), true))
+                        derivation.spelling(column.name()),
+                        Term.of(derivation.newVariable(), column.type()),
+                        Usage.ofTableColumn(),
+                        true))
                 .toList();
         List<Consumer<Condition>> subqueries = new ArrayList<>();
         int afterColumns = derivation.nextVariable();

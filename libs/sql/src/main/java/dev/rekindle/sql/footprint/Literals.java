@@ -1,9 +1,9 @@
 package dev.rekindle.sql.footprint;
 
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.UUID;
 import dev.rekindle.sql.footprint.Constant.Element;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the constants of a query whose source cannot be asked what they mean. Only those are read that MySQL and DuckDB both
@@ -18,8 +18,8 @@ final class Literals {
             "(date|timestamp) ('[^']*')|date \\( ('[^']*') \\)|cast \\( (?:date )?('[^']*') as (date|timestamp) \\)|('[^']*') :: (date|timestamp)");
     private static final Pattern DAY = Pattern.compile("'([1-9]\\d{3}-\\d\\d-\\d\\d)(?:[ T]00:00:00(?:\\.0{1,6})?)?'");
     /** A column with fewer decimals might round any other fraction to a value that it holds. */
-    private static final Pattern TIME =
-            Pattern.compile("'([1-9]\\d{3}-\\d\\d-\\d\\d[ T](?:[01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(?:\\.(?:0{1,6}|9{3,6}))?)'");
+    private static final Pattern TIME = Pattern.compile(
+            "'([1-9]\\d{3}-\\d\\d-\\d\\d[ T](?:[01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(?:\\.(?:0{1,6}|9{3,6}))?)'");
 
     private Literals() {}
 

@@ -1,12 +1,12 @@
 package dev.rekindle.sql.footprint;
 
-import java.util.Objects;
 import com.google.common.primitives.Ints;
 import dev.rekindle.sql.tree.Expression;
 import dev.rekindle.sql.tree.NotFollowedException;
 import dev.rekindle.sql.tree.Select;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -40,7 +40,10 @@ final class QueryBlock {
         own = text.derivation().variablesSince(first);
         expressions = new Expressions(environment.seeing(List.of(input)));
         if (text.derivation().isLenient()) {
-            block.outputs().stream().map(Select.Output::alias).filter(Objects::nonNull).forEach(expressions.scope()::addAlias);
+            block.outputs().stream()
+                    .map(Select.Output::alias)
+                    .filter(Objects::nonNull)
+                    .forEach(expressions.scope()::addAlias);
         }
     }
 
@@ -128,7 +131,8 @@ final class QueryBlock {
         if (key instanceof Expression.Name name && name.qualifier().isEmpty()) {
             Slot column = expressions.scope().local(name.name());
             Set<Optional<Term>> meanings = Stream.concat(
-                            Stream.ofNullable(column), outputs.stream().filter(output -> name.name().equals(output.name())))
+                            Stream.ofNullable(column),
+                            outputs.stream().filter(output -> name.name().equals(output.name())))
                     .map(slot -> Optional.ofNullable(slot.term()))
                     .collect(Collectors.toSet());
             return meanings.size() == 1 ? meanings.iterator().next().orElse(null) : null;

@@ -1,10 +1,10 @@
 package dev.rekindle.sql.footprint;
 
-import java.util.HashSet;
 import com.google.common.collect.Iterables;
 import dev.rekindle.sql.Words;
 import dev.rekindle.sql.tree.Expression;
 import dev.rekindle.sql.tree.NotFollowedException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

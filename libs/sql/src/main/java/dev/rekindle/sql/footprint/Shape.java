@@ -1,6 +1,5 @@
 package dev.rekindle.sql.footprint;
 
-import java.util.function.Consumer;
 import static java.util.stream.Collectors.joining;
 
 import dev.rekindle.core.footprint.Footprint;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

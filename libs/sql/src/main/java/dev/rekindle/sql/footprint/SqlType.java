@@ -1,7 +1,7 @@
 package dev.rekindle.sql.footprint;
 
-import java.util.UUID;
 import dev.rekindle.core.value.ValueType;
+import java.util.UUID;
 
 /** A type together with its collation, told apart only as far as comparing and casting need. */
 public enum SqlType {

@@ -1,37 +1,38 @@
 package dev.rekindle.sql.screen;
 
-import dev.rekindle.sql.footprint.Catalog;
-import com.google.common.base.CharMatcher;
-import java.util.stream.Collectors;
-import dev.rekindle.core.source.Dialect;
-import dev.rekindle.core.ErrorCode;
-import dev.rekindle.sql.tree.Expression;
-import dev.rekindle.sql.tree.From;
-import java.util.function.Function;
-import java.util.HashSet;
-import java.util.IdentityHashMap;
-import com.google.common.primitives.Ints;
-import com.google.common.collect.Iterables;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.rekindle.sql.dialect.Parameters;
-import dev.rekindle.sql.tree.Parsed;
-import java.util.regex.Pattern;
-import dev.rekindle.sql.dialect.Quoting;
-import dev.rekindle.core.RekindleException;
-import dev.rekindle.sql.tree.Select;
-import java.util.Set;
-import dev.rekindle.sql.footprint.SqlType;
-import java.util.StringJoiner;
-import dev.rekindle.sql.Token;
-import dev.rekindle.sql.Words;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
+import com.google.common.primitives.Ints;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.source.Dialect;
+import dev.rekindle.sql.Token;
+import dev.rekindle.sql.Words;
 import dev.rekindle.sql.dialect.Dictionary;
 import dev.rekindle.sql.dialect.Dictionary.Relation;
+import dev.rekindle.sql.dialect.Parameters;
+import dev.rekindle.sql.dialect.Quoting;
 import dev.rekindle.sql.dialect.Translation;
+import dev.rekindle.sql.footprint.Catalog;
+import dev.rekindle.sql.footprint.SqlType;
 import dev.rekindle.sql.screen.DialectScreen.Shown;
+import dev.rekindle.sql.tree.Expression;
+import dev.rekindle.sql.tree.From;
+import dev.rekindle.sql.tree.Parsed;
+import dev.rekindle.sql.tree.Select;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Puts substitutes in the place of the relations that a query names, and leaves the rest as it was written. */
 final class DialectRewriting {
@@ -126,9 +127,8 @@ final class DialectRewriting {
                 continue;
             }
             String table = Iterables.getLast(qualifier);
-            List<Use> uses = walk.uses.stream()
-                    .filter(use -> use.alias().equals(table))
-                    .toList();
+            List<Use> uses =
+                    walk.uses.stream().filter(use -> use.alias().equals(table)).toList();
             Set<Shown> meanings =
                     uses.stream().map(use -> byItem.get(use.named())).collect(Collectors.toSet());
             if (meanings.size() == 1 && meanings.iterator().next().replaced()) {
@@ -190,7 +190,8 @@ final class DialectRewriting {
             return switch (Parameters.Type.of(oid)) {
                 case INFERRED -> true;
                 case DATE -> time;
-                case NUMBER -> column == SqlType.INTEGER && Set.of(20, 21, 23, 1007, 1016).contains(oid);
+                case NUMBER ->
+                    column == SqlType.INTEGER && Set.of(20, 21, 23, 1007, 1016).contains(oid);
                 default -> false;
             };
         }
@@ -216,8 +217,12 @@ final class DialectRewriting {
                 listing.remove(depth + 1);
             }
             boolean opensItem = before.is("by") || (before.is(",") && listing.contains(depth));
-            boolean star = tokens.get(i).is("*") && Set.of("select", "distinct", ",", ".").contains(before.text());
-            if (star || (opensItem && (tokens.get(i).kind() == Token.Kind.NUMBER || tokens.get(i).is("(")))) {
+            boolean star = tokens.get(i).is("*")
+                    && Set.of("select", "distinct", ",", ".").contains(before.text());
+            if (star
+                    || (opensItem
+                            && (tokens.get(i).kind() == Token.Kind.NUMBER
+                                    || tokens.get(i).is("(")))) {
                 return true;
             }
         }

@@ -1,29 +1,30 @@
 package dev.rekindle.sql.screen;
 
-import dev.rekindle.sql.footprint.Catalog;
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import dev.rekindle.core.access.TableRule;
 import dev.rekindle.core.source.Dialect;
-import java.util.HashMap;
 import dev.rekindle.sql.Lexer;
+import dev.rekindle.sql.Token;
+import dev.rekindle.sql.dialect.Dictionary;
+import dev.rekindle.sql.dialect.Dictionary.Relation;
+import dev.rekindle.sql.dialect.Quoting;
+import dev.rekindle.sql.dialect.Translation;
+import dev.rekindle.sql.footprint.Catalog;
+import dev.rekindle.sql.footprint.SqlType;
+import dev.rekindle.sql.screen.DialectScreen.Shown;
+import dev.rekindle.sql.tree.NotFollowedException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import dev.rekindle.sql.tree.NotFollowedException;
-import java.util.regex.Pattern;
-import dev.rekindle.sql.dialect.Quoting;
 import java.util.Set;
-import com.google.common.collect.Sets;
-import dev.rekindle.sql.footprint.SqlType;
 import java.util.StringJoiner;
-import dev.rekindle.core.access.TableRule;
-import dev.rekindle.sql.Token;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-import dev.rekindle.sql.dialect.Dictionary;
-import dev.rekindle.sql.dialect.Dictionary.Relation;
-import dev.rekindle.sql.dialect.Translation;
-import dev.rekindle.sql.screen.DialectScreen.Shown;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * One caller's rule on a relation of a source that is not PostgreSQL. Its filter and masks are quoted as in standard SQL, and
@@ -111,8 +112,9 @@ record DialectRule(String alias, TableRule rule, Relation relation, Dictionary d
         DialectRewriting query = new DialectRewriting(Translation.of(text, dialect), dialect);
         query.substitute(
                 named -> new Shown(
-                        dictionary.nameOf(query.find(named, dictionary, relation.name().schema())
-                                .name()),
+                        dictionary.nameOf(
+                                query.find(named, dictionary, relation.name().schema())
+                                        .name()),
                         true,
                         Map.of(),
                         Set.of(),
@@ -134,6 +136,8 @@ record DialectRule(String alias, TableRule rule, Relation relation, Dictionary d
                     "A rule on %s has ||, # or a string that is not plain. MySQL reads those otherwise: use concat() or OR."
                             .formatted(relation.name()));
         }
-        return token.kind() == Token.Kind.QUOTED_NAME ? Quoting.name(requireNonNull(token.name()), Dialect.MYSQL) : text;
+        return token.kind() == Token.Kind.QUOTED_NAME
+                ? Quoting.name(requireNonNull(token.name()), Dialect.MYSQL)
+                : text;
     }
 }

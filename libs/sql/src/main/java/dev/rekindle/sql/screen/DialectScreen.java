@@ -1,35 +1,36 @@
 package dev.rekindle.sql.screen;
 
-import java.util.ArrayList;
-import dev.rekindle.sql.footprint.Catalog;
-import java.util.Comparator;
-import dev.rekindle.core.source.Dialect;
-import dev.rekindle.sql.tree.From;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.HashSet;
-import dev.rekindle.sql.Lexer;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Map;
-import dev.rekindle.sql.dialect.Named;
-import dev.rekindle.sql.tree.NotFollowedException;
-import org.jspecify.annotations.Nullable;
-import dev.rekindle.sql.dialect.Quoting;
-import dev.rekindle.sql.dialect.Reach;
-import dev.rekindle.core.access.Restrictions;
-import java.util.Set;
-import com.google.common.collect.Sets;
-import dev.rekindle.sql.Statement;
-import dev.rekindle.core.footprint.TableName;
-import dev.rekindle.core.access.TableRule;
-import java.util.TreeSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import dev.rekindle.core.access.Restrictions;
+import dev.rekindle.core.access.TableRule;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.source.Dialect;
+import dev.rekindle.sql.Lexer;
+import dev.rekindle.sql.Statement;
 import dev.rekindle.sql.dialect.Dictionary;
 import dev.rekindle.sql.dialect.Dictionary.Relation;
 import dev.rekindle.sql.dialect.Dictionary.Storage;
+import dev.rekindle.sql.dialect.Named;
+import dev.rekindle.sql.dialect.Quoting;
+import dev.rekindle.sql.dialect.Reach;
 import dev.rekindle.sql.dialect.Translation;
+import dev.rekindle.sql.footprint.Catalog;
+import dev.rekindle.sql.tree.From;
+import dev.rekindle.sql.tree.NotFollowedException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a caller's rules into a query for a source that is not PostgreSQL, as {@link Screen} does for one that is.
@@ -68,7 +69,12 @@ public final class DialectScreen {
      * @param hidden the names, in lower case, that it lacks
      * @param barrier it leaves rows out, so nothing of the caller's may be evaluated before it has
      */
-    record Shown(String table, boolean replaced, Map<String, Catalog.Attribute> plain, Set<String> hidden, boolean barrier) {}
+    record Shown(
+            String table,
+            boolean replaced,
+            Map<String, Catalog.Attribute> plain,
+            Set<String> hidden,
+            boolean barrier) {}
 
     private DialectScreen(
             Dictionary dictionary,
@@ -162,7 +168,7 @@ public final class DialectScreen {
             throw Screen.zoneRefusal(relation.name(), timeSetting);
         }
         String table = add(rule.select(rows.table(), rows.hidden()));
-        describe.apply("with " + head() + " select * from " + table);
+        columnsOf(table);
         return new Shown(
                 table,
                 true,
@@ -204,8 +210,7 @@ public final class DialectScreen {
                                 .collect(joining(", ", "select * from (" + body.text() + ") v(", ")"))
                         : body.text());
         Set<String> hidden = new HashSet<>(Lists.transform(names, Translation::folded));
-        describe.apply("with " + head() + " select * from " + table)
-                .forEach(name -> hidden.remove(Translation.folded(name)));
+        columnsOf(table).forEach(name -> hidden.remove(Translation.folded(name)));
         return new Shown(table, true, Map.of(), hidden, false);
     }
 
@@ -219,8 +224,9 @@ public final class DialectScreen {
         for (From.Named suspect : suspects) {
             for (Relation relation : dictionary.resolve(suspect.schema(), suspect.name(), null)) {
                 if (shownFor(relation).replaced()) {
-                    throw Screen.refusal("The query names %s where its rules cannot be applied. Give the table an alias."
-                            .formatted(relation.name()));
+                    throw Screen.refusal(
+                            "The query names %s where its rules cannot be applied. Give the table an alias."
+                                    .formatted(relation.name()));
                 }
             }
         }
@@ -242,6 +248,11 @@ public final class DialectScreen {
         String table = Screen.PREFIX + commonTables.size();
         commonTables.add(table + (dialect == Dialect.DUCKDB ? " as not materialized (" : " as (") + query + ")");
         return table;
+    }
+
+    /** It fails if the source rejects the common table. */
+    private List<String> columnsOf(String table) {
+        return describe.apply("with " + head() + " select * from " + table);
     }
 
     private String head() {

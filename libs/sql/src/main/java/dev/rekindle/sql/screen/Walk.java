@@ -57,7 +57,8 @@ public final class Walk {
     Walk() {}
 
     public static List<From.Named> relationsIn(Select select) {
-        return new Walk().select(select).uses.stream().map(Use::named).distinct().toList();
+        return new Walk()
+                .select(select).uses.stream().map(Use::named).distinct().toList();
     }
 
     Walk select(Select select) {

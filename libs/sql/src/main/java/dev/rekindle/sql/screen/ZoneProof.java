@@ -1,6 +1,5 @@
 package dev.rekindle.sql.screen;
 
-import java.util.function.BiFunction;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
@@ -16,6 +15,7 @@ import dev.rekindle.sql.tree.Parsed;
 import dev.rekindle.sql.tree.Select;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
