@@ -1,5 +1,11 @@
 package dev.rekindle.cli;
 
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import dev.rekindle.core.Threads;
+import com.google.common.base.Throwables;
+import java.util.concurrent.Future;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
@@ -30,6 +36,9 @@ import picocli.CommandLine.Parameters;
 final class ImportHistory implements Callable<Integer> {
     /** Well inside the server's limits, even if every character needs an escape. */
     private static final int BYTES_PER_REQUEST = 400_000;
+
+    /** One is being written or parsed while the server stores another. */
+    private static final int REQUESTS_AT_ONCE = 2;
 
     @Mixin
     Connection connection = new Connection();
@@ -88,18 +97,28 @@ final class ImportHistory implements Callable<Integer> {
 
     private int send(HistoryClient history, List<LoggedQuery> queries) throws IOException, InterruptedException {
         Report report = new Report();
-        Long run = null;
-        for (var parts = LoggedQuery.inParts(queries, BYTES_PER_REQUEST).iterator(); parts.hasNext(); ) {
-            List<LoggedQuery> part = parts.next();
-            HistoryClient.Imported imported = history.add(source, Lists.transform(part, this::logged), parts.hasNext());
-            Streams.forEachPair(part.stream(), imported.results().stream(), report::add);
-            run = imported.run();
+        ExecutorService senders = Executors.newFixedThreadPool(REQUESTS_AT_ONCE, Threads.named("import"));
+        try {
+            List<List<LoggedQuery>> parts = LoggedQuery.inParts(queries, BYTES_PER_REQUEST);
+            List<Future<HistoryClient.Imported>> replies = parts.stream()
+                    .map(part -> senders.submit(() -> history.add(source, Lists.transform(part, this::logged), true)))
+                    .toList();
+            for (int i = 0; i < parts.size(); i++) {
+                Streams.forEachPair(parts.get(i).stream(), replies.get(i).get().results().stream(), report::add);
+            }
+        } catch (ExecutionException e) {
+            Throwables.throwIfInstanceOf(e.getCause(), IOException.class);
+            Throwables.throwIfUnchecked(e.getCause());
+            throw new IOException(e.getCause());
+        } finally {
+            senders.shutdownNow();
         }
         report.print();
         if (report.taken.isEmpty()) {
             System.err.println("error: Nothing was imported.");
             return 1;
         }
+        Long run = history.add(source, List.of(), false).run();
         Line.print("Warming is run %d: rekindle job list --subject %s".formatted(run, source));
         return 0;
     }
