@@ -43,8 +43,10 @@ final class ImportBenchmark implements Benchmark {
             postgres.execute(LogWriter.SCHEMA);
             rekindle.endpoint().awaitHit(Question.of("SELECT count(*) FROM sales"));
             Path file = scratch.path().resolve("log");
+            boolean other = true;
             for (LogWriter.Format format : LogWriter.Format.values()) {
-                for (boolean repeats : quick ? List.of(format.ordinal() % 2 == 1) : List.of(false, true)) {
+                other = !other;
+                for (boolean repeats : quick ? List.of(other) : List.of(false, true)) {
                     measure(rekindle.endpoint(), file, format, repeats, false);
                 }
             }

@@ -26,9 +26,16 @@ final class LogWriter {
     private static final List<String> READS = List.of(
             "SELECT sum(amount) FROM sales WHERE customer = ?",
             "SELECT day, count(*), sum(amount) FROM sales WHERE customer = ? AND day >= '2029-12-01' GROUP BY day ORDER BY day",
-            "-- Metabase:: queryType: MBQL\nSELECT t.region, p.category, sum(s.amount) AS revenue\nFROM sales s\n"
-                    + "JOIN stores t ON t.id = s.store\nJOIN products p ON p.id = s.product\n"
-                    + "WHERE s.customer = ? AND p.category <> 'returns'\nGROUP BY 1, 2\nORDER BY 3 DESC\nLIMIT 100");
+            """
+            -- Metabase:: queryType: MBQL
+            SELECT t.region, p.category, sum(s.amount) AS revenue
+            FROM sales s
+            JOIN stores t ON t.id = s.store
+            JOIN products p ON p.id = s.product
+            WHERE s.customer = ? AND p.category <> 'returns'
+            GROUP BY 1, 2
+            ORDER BY 3 DESC
+            LIMIT 100""");
 
     private final Format format;
     private final boolean repeats;
@@ -52,7 +59,7 @@ final class LogWriter {
         }
     }
 
-    /** With {@code repeats}, four reads in five are of some thousands of queries. Without, no read is like another. */
+    /** With {@code repeats}, three reads in four are of some thousands of queries. Without, no read is like another. */
     LogWriter(Format format, boolean repeats) {
         this.format = format;
         this.repeats = repeats;

@@ -1,15 +1,13 @@
 package dev.rekindle.cli;
 
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import dev.rekindle.core.Threads;
-import com.google.common.base.Throwables;
-import java.util.concurrent.Future;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ascii;
+import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.rekindle.client.HistoryClient;
+import dev.rekindle.core.Threads;
 import dev.rekindle.core.source.Dialect;
 import dev.rekindle.logs.workload.LoggedQuery;
 import dev.rekindle.logs.workload.Workload;
@@ -21,6 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -107,9 +109,10 @@ final class ImportHistory implements Callable<Integer> {
                 Streams.forEachPair(parts.get(i).stream(), replies.get(i).get().results().stream(), report::add);
             }
         } catch (ExecutionException e) {
-            Throwables.throwIfInstanceOf(e.getCause(), IOException.class);
-            Throwables.throwIfUnchecked(e.getCause());
-            throw new IOException(e.getCause());
+            Throwable cause = requireNonNull(e.getCause());
+            Throwables.throwIfInstanceOf(cause, IOException.class);
+            Throwables.throwIfUnchecked(cause);
+            throw new IOException(cause);
         } finally {
             senders.shutdownNow();
         }

@@ -1,39 +1,40 @@
 package dev.rekindle.loader;
 
-import dev.rekindle.catalog.history.Arrivals;
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Comparators;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.rekindle.catalog.history.Arrivals;
+import dev.rekindle.catalog.history.History;
+import dev.rekindle.catalog.jobs.Worker;
+import dev.rekindle.catalog.repository.Database;
+import dev.rekindle.cluster.kafka.KafkaEvents;
+import dev.rekindle.cluster.kafka.Topic;
+import dev.rekindle.core.Threads;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.runtime.DefinedSources;
+import dev.rekindle.runtime.Inbox;
+import dev.rekindle.runtime.SourceDefinition;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.Startup;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import dev.rekindle.catalog.repository.Database;
-import dev.rekindle.runtime.DefinedSources;
-import java.time.Duration;
-import dev.rekindle.runtime.Inbox;
-import java.time.Instant;
-import dev.rekindle.cluster.kafka.KafkaEvents;
-import java.util.List;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import jakarta.enterprise.event.Observes;
-import java.util.Set;
-import io.quarkus.runtime.ShutdownEvent;
-import jakarta.inject.Singleton;
-import dev.rekindle.runtime.SourceDefinition;
-import io.quarkus.runtime.Startup;
-import com.google.common.base.Stopwatch;
-import dev.rekindle.core.Threads;
-import dev.rekindle.cluster.kafka.Topic;
-import org.apache.kafka.common.TopicPartition;
-import com.google.common.util.concurrent.Uninterruptibles;
-import dev.rekindle.catalog.jobs.Worker;
-import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.common.KafkaException;
-import jakarta.annotation.Priority;
-import dev.rekindle.catalog.history.History;
-import dev.rekindle.core.event.Event;
+
 /**
  * Writes the query log and the matcher's drops to the history.
  *
@@ -113,7 +114,8 @@ class HistoryRecorder {
                     take(consumer.poll(POLL));
                 }
                 Duration pause = took.multipliedBy(full ? PAUSE_FACTOR_WHEN_FULL : PAUSE_FACTOR);
-                if (sinceWrite.elapsed().compareTo(Comparators.min(MAX_PAUSE, Comparators.max(MIN_PAUSE, pause))) >= 0) {
+                if (sinceWrite.elapsed().compareTo(Comparators.min(MAX_PAUSE, Comparators.max(MIN_PAUSE, pause)))
+                        >= 0) {
                     sinceWrite.reset().start();
                     boolean written = attempt(() -> {
                         write();
@@ -140,7 +142,8 @@ class HistoryRecorder {
         try {
             ends = consumer.endOffsets(consumer.assignment(), RETRY);
             while (waited.elapsed().compareTo(LAST_READS) < 0
-                    && ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey(), RETRY) < end.getValue())) {
+                    && ends.entrySet().stream()
+                            .anyMatch(end -> consumer.position(end.getKey(), RETRY) < end.getValue())) {
                 take(consumer.poll(POLL));
             }
         } catch (KafkaException unreachable) {

@@ -1,24 +1,25 @@
 package dev.rekindle.loader;
 
-import dev.rekindle.catalog.jobs.Attempt;
-import java.util.Comparator;
-import java.time.Duration;
-import dev.rekindle.core.ErrorCode;
+import com.google.common.collect.MinMaxPriorityQueue;
+import dev.rekindle.access.Replay;
+import dev.rekindle.catalog.history.History;
 import dev.rekindle.catalog.history.HistoryEntry;
+import dev.rekindle.catalog.jobs.Attempt;
 import dev.rekindle.catalog.jobs.Job;
-import java.util.List;
+import dev.rekindle.catalog.jobs.Run;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.query.Request;
+import dev.rekindle.core.tracking.Schedule;
 import dev.rekindle.engine.QueryEngine;
 import dev.rekindle.runtime.QueryNode;
 import dev.rekindle.runtime.RekindleConfig;
-import dev.rekindle.core.RekindleException;
-import dev.rekindle.access.Replay;
-import dev.rekindle.core.tracking.Schedule;
 import jakarta.inject.Singleton;
-import com.google.common.collect.MinMaxPriorityQueue;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
 import java.util.concurrent.CompletionException;
-import dev.rekindle.catalog.history.History;
-import dev.rekindle.catalog.jobs.Run;
-import dev.rekindle.core.query.Request;
+
 /** Warms a source's imported queries that nobody has read through Rekindle yet, one at a time, the most useful first. */
 @Singleton
 class ImportedWarming implements Job {
@@ -59,7 +60,8 @@ class ImportedWarming implements Job {
             return "Warming is switched off.";
         }
         if (!engine.mayWorkOn(source)) {
-            throw new RekindleException(ErrorCode.SOURCE_UNAVAILABLE, "The source is not being cached, or is in its quiet hours.");
+            throw new RekindleException(
+                    ErrorCode.SOURCE_UNAVAILABLE, "The source is not being cached, or is in its quiet hours.");
         }
         List<HistoryEntry> due = due(source);
         int filled = 0;
@@ -67,17 +69,22 @@ class ImportedWarming implements Job {
             if (done % 20 == 0) {
                 attempt.record(new Run.Progress(done, due.size()), "");
             }
-            filled += replay.request(due.get(done)).filter(request -> warm(attempt, request)).isPresent() ? 1 : 0;
+            filled += replay.request(due.get(done))
+                            .filter(request -> warm(attempt, request))
+                            .isPresent()
+                    ? 1
+                    : 0;
         }
         attempt.record(new Run.Progress(due.size(), due.size()), "");
         return "Filled %d of %d results.".formatted(filled, due.size());
     }
 
     private List<HistoryEntry> due(String source) {
-        Comparator<HistoryEntry> bestFirst =
-                Comparator.comparingDouble(entry -> -(double) entry.reads() * Math.max(1, entry.cost().micros()));
-        MinMaxPriorityQueue<HistoryEntry> best =
-                MinMaxPriorityQueue.orderedBy(bestFirst).maximumSize(MAX_QUERIES).create();
+        Comparator<HistoryEntry> bestFirst = Comparator.comparingDouble(
+                entry -> -(double) entry.reads() * Math.max(1, entry.cost().micros()));
+        MinMaxPriorityQueue<HistoryEntry> best = MinMaxPriorityQueue.orderedBy(bestFirst)
+                .maximumSize(MAX_QUERIES)
+                .create();
         history.forEach(History.Filter.of(source), entry -> {
             if (entry.usage().reads() == 0 && entry.cost().bypass() == null) {
                 best.add(entry);

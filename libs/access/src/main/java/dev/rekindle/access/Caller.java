@@ -1,7 +1,5 @@
 package dev.rekindle.access;
 
-import dev.rekindle.core.query.Asker;
-import dev.rekindle.catalog.kinds.Dataset;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
 import dev.rekindle.access.identity.Users;
@@ -10,12 +8,14 @@ import dev.rekindle.catalog.Definitions;
 import dev.rekindle.catalog.Entity;
 import dev.rekindle.catalog.EntityId;
 import dev.rekindle.catalog.Properties;
+import dev.rekindle.catalog.kinds.Dataset;
 import dev.rekindle.catalog.kinds.Grant;
 import dev.rekindle.catalog.kinds.Kinds;
 import dev.rekindle.catalog.kinds.Subjects;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.access.Restrictions;
+import dev.rekindle.core.query.Asker;
 import dev.rekindle.core.query.Freshness;
 import dev.rekindle.core.query.Mode;
 import dev.rekindle.core.query.Query;
@@ -38,7 +38,8 @@ public final class Caller {
     private final Supplier<Catalog> confirmed;
     private @Nullable Rights rights;
 
-    private Caller(Principal principal, Principal authenticated, Login login, Catalog catalog, Supplier<Catalog> confirmed) {
+    private Caller(
+            Principal principal, Principal authenticated, Login login, Catalog catalog, Supplier<Catalog> confirmed) {
         this.login = login;
         this.principal = principal;
         this.authenticated = authenticated;
@@ -121,7 +122,8 @@ public final class Caller {
         Entity<Dataset> entity = catalog.find(Kinds.DATASET, dataset)
                 .filter(found -> principal.administrator() || Grants.allowsReading(accessTo(found)))
                 .orElseThrow(() -> new RekindleException(
-                        ErrorCode.NOT_FOUND, "There is no dataset named \"%s\" that you may see.".formatted(shortened(dataset))));
+                        ErrorCode.NOT_FOUND,
+                        "There is no dataset named \"%s\" that you may see.".formatted(shortened(dataset))));
         if (!principal.administrator()) {
             if (accessTo(entity) != Grant.Access.READ_WRITE) {
                 throw denied("Pushing needs a read-write grant on Dataset/%s.".formatted(dataset));
@@ -195,7 +197,12 @@ public final class Caller {
     }
 
     /** Applies this caller's mapping and rules to a query that it has been found to have the right to run. */
-    Permit restrict(Query query, Freshness asked, Properties properties, @Nullable EntityId entity, Asker.@Nullable Saved saved) {
+    Permit restrict(
+            Query query,
+            Freshness asked,
+            Properties properties,
+            @Nullable EntityId entity,
+            Asker.@Nullable Saved saved) {
         Map<String, String> settings = withoutActAs(query.settings());
         // A saved query may be the work of someone who is no administrator, so it is screened whoever runs it.
         Restrictions restrictions = entity == null ? Restrictions.UNSCREENED : SourceRules.NO_RULES;

@@ -1,8 +1,8 @@
 package dev.rekindle.access;
 
+import dev.rekindle.catalog.Catalog;
 import dev.rekindle.core.query.Asker;
 import org.jspecify.annotations.Nullable;
-import dev.rekindle.catalog.Catalog;
 
 /** Credentials that were once accepted. A connection may keep one: it is asked again for every request. */
 public interface Login {

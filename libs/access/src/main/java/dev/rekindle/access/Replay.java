@@ -1,18 +1,19 @@
 package dev.rekindle.access;
 
-import java.util.function.Supplier;
-import dev.rekindle.core.query.Asker;
-import dev.rekindle.catalog.Catalog;
-import dev.rekindle.core.query.Freshness;
-import java.util.function.Function;
-import dev.rekindle.catalog.history.HistoryEntry;
-import dev.rekindle.core.query.Mode;
-import java.util.Optional;
-import dev.rekindle.core.query.Query;
-import dev.rekindle.core.RekindleException;
-import dev.rekindle.core.query.Request;
 import dev.rekindle.access.identity.Users;
+import dev.rekindle.catalog.Catalog;
+import dev.rekindle.catalog.history.HistoryEntry;
 import dev.rekindle.catalog.history.Reader;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.query.Asker;
+import dev.rekindle.core.query.Freshness;
+import dev.rekindle.core.query.Mode;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Request;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
 /** Decides again, under the rights that they have now, what the callers in the history once asked. It blocks. */
 public final class Replay {
     private final Supplier<Catalog> confirmed;

@@ -1,6 +1,5 @@
 package dev.rekindle.access;
 
-import dev.rekindle.core.query.Asker;
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -16,6 +15,7 @@ import dev.rekindle.catalog.kinds.Parameter;
 import dev.rekindle.catalog.kinds.SavedQuery;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.query.Asker;
 import dev.rekindle.core.query.Query;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -135,7 +135,11 @@ public final class SavedReads {
         Query query =
                 new Query(saved.spec().source(), numbered.sql(), params, asked.settings(), numbered.types(), null);
         return caller.restrict(
-                query, asked.freshness(), Lineage.of(saved, caller.catalog()).over(inherited), saved.id(), new Asker.Saved(asked.name(), tile, asked.params()));
+                query,
+                asked.freshness(),
+                Lineage.of(saved, caller.catalog()).over(inherited),
+                saved.id(),
+                new Asker.Saved(asked.name(), tile, asked.params()));
     }
 
     private static <S extends Spec> Entity<S> readable(Caller caller, Kind<S> kind, String name) {

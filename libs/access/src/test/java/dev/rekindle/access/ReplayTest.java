@@ -1,19 +1,21 @@
 package dev.rekindle.access;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rekindle.access.identity.Users;
+import dev.rekindle.catalog.history.HistoryEntry;
 import dev.rekindle.core.query.Asker;
 import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Freshness;
-import java.util.HashMap;
-import dev.rekindle.catalog.history.HistoryEntry;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Request;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.rekindle.core.query.Query;
-import dev.rekindle.core.query.Request;
 import org.junit.jupiter.api.Test;
-import dev.rekindle.access.identity.Users;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class ReplayTest {
     private static final Query QUERY = new Query("shop", "select 1");
 
@@ -35,7 +37,8 @@ class ReplayTest {
         Request asked = rig.as("ana").permit(QUERY.withSettings(Map.of("timezone", "UTC")), Freshness.STRICT);
         rig.apply("{kind: User, name: ana, groups: [sales], attributes: {store: 2}}");
 
-        assertThat(again(asked).orElseThrow().query().settings()).isEqualTo(Map.of("timezone", "UTC", "app.store", "2"));
+        assertThat(again(asked).orElseThrow().query().settings())
+                .isEqualTo(Map.of("timezone", "UTC", "app.store", "2"));
         rig.delete("Grant", "sales");
         assertThat(again(asked)).isEmpty();
     }
@@ -53,7 +56,8 @@ class ReplayTest {
     void aTileIsRunAsItIsNowDefinedAndOnlyThroughItsDashboard() {
         rig.delete("Grant", "sales");
         Invocation board = new Invocation("board", Map.of(), Map.of(), Freshness.BOUNDED);
-        Request asked = SavedReads.dashboard(rig.as("ana"), board).permit("total").request();
+        Request asked =
+                SavedReads.dashboard(rig.as("ana"), board).permit("total").request();
         rig.apply("{kind: Query, name: total, source: shop, sql: \"select 3\"}");
 
         assertThat(again(asked).orElseThrow().query().sql()).isEqualTo("select 3");
@@ -80,7 +84,7 @@ class ReplayTest {
 
     private Optional<Request> again(Request asked) {
         HistoryEntry.Cost cost = new HistoryEntry.Cost(0, 0, null);
-        return replay.request(
-                HistoryEntry.imported("", "", new CacheKey(""), asked, cost, HistoryEntry.Imported.NONE, Instant.now()));
+        return replay.request(HistoryEntry.imported(
+                "", "", new CacheKey(""), asked, cost, HistoryEntry.Imported.NONE, Instant.now()));
     }
 }

@@ -1,6 +1,5 @@
 package dev.rekindle.engine;
 
-import dev.rekindle.core.source.Dialect;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.github.benmanes.caffeine.cache.Cache;
@@ -13,6 +12,7 @@ import dev.rekindle.core.access.Restrictions;
 import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Clearance;
 import dev.rekindle.core.query.Query;
+import dev.rekindle.core.source.Dialect;
 import dev.rekindle.sql.Lexer;
 import dev.rekindle.sql.Statement;
 import dev.rekindle.sql.footprint.Shape;

@@ -1,10 +1,5 @@
 package dev.rekindle.engine;
 
-import dev.rekindle.core.source.Dialect;
-import dev.rekindle.core.ElapsedTime;
-import dev.rekindle.core.coherence.FillToken;
-import java.time.Instant;
-import dev.rekindle.core.query.Freshness;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.base.Ascii;
@@ -24,6 +19,7 @@ import dev.rekindle.core.query.Freshness;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Request;
 import dev.rekindle.core.query.Source;
+import dev.rekindle.core.source.Dialect;
 import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Context;
 import java.time.Duration;

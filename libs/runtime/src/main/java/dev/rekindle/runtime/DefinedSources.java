@@ -1,7 +1,5 @@
 package dev.rekindle.runtime;
 
-import dev.rekindle.core.tracking.Timing;
-import java.util.Optional;
 import com.google.common.collect.Sets;
 import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.Definitions;
@@ -17,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -76,7 +75,8 @@ public class DefinedSources {
      * @throws RekindleException if this node cannot confirm that
      */
     public Optional<SourceDefinition> confirmed(String name) {
-        return Optional.ofNullable(definitions.confirmed().get(resolution).usable().get(name));
+        return Optional.ofNullable(
+                definitions.confirmed().get(resolution).usable().get(name));
     }
 
     long revision() {
@@ -128,7 +128,9 @@ public class DefinedSources {
                 || old.tracking().kind() != next.tracking().kind()) {
             follower.start(next);
         } else {
-            if (!old.settings().equals(next.settings()) || !old.tracking().equals(next.tracking()) || !old.producers().equals(next.producers())) {
+            if (!old.settings().equals(next.settings())
+                    || !old.tracking().equals(next.tracking())
+                    || !old.producers().equals(next.producers())) {
                 follower.adjust(next);
             }
             Purge purge = next.purge();

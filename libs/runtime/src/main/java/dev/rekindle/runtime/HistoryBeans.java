@@ -1,13 +1,14 @@
 package dev.rekindle.runtime;
 
-import io.quarkus.runtime.configuration.ConfigurationException;
-import dev.rekindle.catalog.repository.Database;
-import dev.rekindle.catalog.Definitions;
-import jakarta.enterprise.inject.Produces;
 import dev.rekindle.access.Replay;
-import jakarta.inject.Singleton;
-import io.quarkus.runtime.Startup;
+import dev.rekindle.catalog.Definitions;
 import dev.rekindle.catalog.history.History;
+import dev.rekindle.catalog.repository.Database;
+import io.quarkus.runtime.Startup;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+
 /** Gives this process the query history. */
 @Singleton
 class HistoryBeans {
@@ -17,8 +18,8 @@ class HistoryBeans {
     @Produces
     @Singleton
     History history(RekindleConfig config, Database database, DefinedSources sources) {
-        History.Limits limits =
-                new History.Limits(config.history().retention(), config.history().size().asLongValue());
+        History.Limits limits = new History.Limits(
+                config.history().retention(), config.history().size().asLongValue());
         if (limits.retention().toSeconds() < 1) {
             throw new ConfigurationException("rekindle.history.retention must be at least 1s.");
         }

@@ -1,9 +1,8 @@
 package dev.rekindle.runtime;
 
-import com.google.common.collect.ImmutableList;
-import dev.rekindle.core.tracking.Tracking;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.rekindle.catalog.SecretRef;
 import dev.rekindle.catalog.kinds.Producer;
@@ -100,7 +99,8 @@ public record SourceDefinition(
                 requireNonNullElse(
                         spec.replicaWait(),
                         configured == null ? SourceSettings.DEFAULT_REPLICA_WAIT : configured.replicaWait()));
-        return Optional.of(new SourceDefinition(settings, identity(settings), spec.mode() == Mode.OFF, purge, tracking, spec.producers()));
+        return Optional.of(new SourceDefinition(
+                settings, identity(settings), spec.mode() == Mode.OFF, purge, tracking, spec.producers()));
     }
 
     public String name() {
@@ -129,7 +129,10 @@ public record SourceDefinition(
     private static String identity(SourceSettings settings) {
         Address address = settings.address();
         return new FieldDigest()
-                .texts(ImmutableList.<String>builder().add(settings.name()).addAll(address.url().place()).build())
+                .texts(ImmutableList.<String>builder()
+                        .add(settings.name())
+                        .addAll(address.url().place())
+                        .build())
                 .number(address.port())
                 .text(settings.storageTerms())
                 .hash()

@@ -1,10 +1,10 @@
 package dev.rekindle.access.identity;
 
-import dev.rekindle.core.query.Asker;
 import dev.rekindle.access.Login;
 import dev.rekindle.access.Principal;
 import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.kinds.Kinds;
+import dev.rekindle.core.query.Asker;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 

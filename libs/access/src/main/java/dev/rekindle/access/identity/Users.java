@@ -1,15 +1,15 @@
 package dev.rekindle.access.identity;
 
-import dev.rekindle.core.query.Asker;
-import java.time.Clock;
-import dev.rekindle.access.Login;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
+import dev.rekindle.access.Login;
 import dev.rekindle.access.Principal;
 import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.Index;
 import dev.rekindle.catalog.kinds.Kinds;
 import dev.rekindle.catalog.kinds.User;
+import dev.rekindle.core.query.Asker;
+import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

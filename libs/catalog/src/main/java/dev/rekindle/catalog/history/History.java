@@ -2,7 +2,6 @@ package dev.rekindle.catalog.history;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Iterables;
 import dev.rekindle.catalog.repository.Database;
 import dev.rekindle.core.query.Asker;
 import java.time.Duration;
@@ -88,7 +87,7 @@ public final class History {
             if (page.size() < PAGE) {
                 return;
             }
-            after = Iterables.getLast(page).id();
+            after = page.get(PAGE - 1).id();
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.rekindle.catalog.history;
 
-import java.time.Duration;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,6 +11,7 @@ import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Request;
 import dev.rekindle.core.query.Usage;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -34,7 +34,7 @@ public record LogReader(
 
     private static final int HEAD = 64 * 1024;
 
-    /** @throws IOException also if the content cannot be understood, with a message for the user */
+    /** It also fails if the content cannot be understood, with a message for the user. */
     public LogFormat read(InputStream file, Execution.Sink sink) throws IOException {
         return Pipe.run(piped -> parse(file, piped), sink);
     }

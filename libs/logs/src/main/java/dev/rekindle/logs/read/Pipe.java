@@ -1,5 +1,7 @@
 package dev.rekindle.logs.read;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.rekindle.core.Threads;
@@ -47,9 +49,9 @@ final class Pipe implements Execution.Sink {
             for (var steps = pipe.take(); !steps.isEmpty(); steps = pipe.take()) {
                 steps.forEach(step -> step.accept(sink));
             }
-            return Uninterruptibles.getUninterruptibly(parsing);
+            return requireNonNull(Uninterruptibles.getUninterruptibly(parsing));
         } catch (ExecutionException e) {
-            Throwables.throwIfInstanceOf(e.getCause(), IOException.class);
+            Throwables.throwIfInstanceOf(requireNonNull(e.getCause()), IOException.class);
             throw new IllegalStateException(e.getCause());
         } finally {
             pipe.abandoned = true;

@@ -14,8 +14,9 @@ import com.google.common.base.CharMatcher;
 import dev.rekindle.core.query.ArrayText;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -31,7 +32,7 @@ final class PlainRow {
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .configure(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES, false);
 
-    private final String[] cells = new String[Column.values().length];
+    private final Map<Column, String> cells = new EnumMap<>(Column.class);
     private final Times times;
 
     enum Column {
@@ -61,16 +62,14 @@ final class PlainRow {
 
     PlainRow(Times times) {
         this.times = times;
-        clear();
     }
 
     void clear() {
-        Arrays.fill(cells, "");
+        cells.clear();
     }
 
     void set(Column column, String text) {
-        cells[column.ordinal()] =
-                text.isEmpty() ? text : CharMatcher.whitespace().trimFrom(text);
+        cells.put(column, text.isEmpty() ? text : CharMatcher.whitespace().trimFrom(text));
     }
 
     /** Sets it from the parser's present value. */
@@ -145,6 +144,6 @@ final class PlainRow {
     }
 
     private String cell(Column column) {
-        return cells[column.ordinal()];
+        return cells.getOrDefault(column, "");
     }
 }

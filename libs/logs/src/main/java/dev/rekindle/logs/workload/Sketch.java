@@ -117,7 +117,11 @@ final class Sketch {
     private long word() {
         long hash = 1;
         int i = at;
-        for (char c; i < sql.length() && (isWordPart(c = sql.charAt(i)) || c == '$'); i++) {
+        for (; i < sql.length(); i++) {
+            char c = sql.charAt(i);
+            if (!isWordPart(c) && c != '$') {
+                break;
+            }
             hash = (hash ^ (c <= 'Z' && c >= 'A' ? c + 32 : c)) * PRIME;
         }
         at = i;
