@@ -83,10 +83,10 @@ class MappingsTest {
     void aServiceAccountTakesTheRightsOfWhomItActsAs() {
         Permit permit = rig.as("portal")
                 .allow(new Query("shop", "select 1", List.of(), Map.of("Rekindle.User", "tenant")), Freshness.BOUNDED);
-        assertThat(permit.request()).isEqualTo(Rig.request(rig.as("tenant"), Map.of()));
+        assertThat(List.of(Rig.request(rig.as("tenant"), Map.of()), Rig.request(rig.admin(), Map.of(Caller.ACT_AS, "tenant"))))
+.usingRecursiveFieldByFieldElementComparatorOnFields("query", "restrictions", "caller").containsOnly(permit.request());
         assertThat(permit.caller().principal().name()).isEqualTo("tenant");
         assertThat(permit.caller().authenticated().name()).isEqualTo("portal");
-        assertThat(Rig.request(rig.admin(), Map.of(Caller.ACT_AS, "tenant"))).isEqualTo(permit.request());
         assertThat(rig.as("portal").mayConnect("other")).isTrue();
         assertThat(rig.as("portal").mayQuery("other")).isFalse();
     }

@@ -34,6 +34,8 @@ final class PlainRow {
 
     private final Map<Column, String> cells = new EnumMap<>(Column.class);
     private final Times times;
+    private String lastTime = "";
+    private long second = Execution.UNKNOWN;
 
     enum Column {
         SQL(SQL_NAMES),
@@ -83,7 +85,10 @@ final class PlainRow {
 
     /** @throws IOException if a cell is not what its column holds */
     Execution execution(long line, boolean cut) throws IOException {
-        long second = cell(Column.TIME).isEmpty() ? Execution.UNKNOWN : times.parseCell(cell(Column.TIME));
+        if (!cell(Column.TIME).equals(lastTime)) {
+            lastTime = cell(Column.TIME);
+            second = lastTime.isEmpty() ? Execution.UNKNOWN : times.parseCell(lastTime);
+        }
         long micros = Numbers.ofCell(cell(Column.MILLIS), 3);
         long count = Numbers.ofCell(cell(Column.COUNT), 0);
         require(second != Execution.UNKNOWN, line, Column.TIME, "a time such as 2030-01-31 14:00:00");
