@@ -58,6 +58,23 @@ kafka:
     username: ""
     password: {}
 
+# Where datasets rest. Give a bucket or a claim, or neither to do without datasets.
+datasets:
+  s3:
+    # As s3://bucket/prefix.
+    location: ""
+    region: ""
+    # For a server other than Amazon's.
+    endpoint: ""
+    # Without these, the pods use the AWS SDK's own sources, such as EKS Pod Identity.
+    accessKey: ""
+    secretKey: {}
+  # The name of a PersistentVolumeClaim with ReadWriteMany.
+  claim: ""
+  # Each pod's own room for chunks that are arriving, for what queries spill, and for localCopies of files in S3.
+  workSize: 30Gi
+  localCopies: 10G
+
 # Clients send credentials, so one of these two is required.
 tls:
   # A Secret with tls.crt and tls.key, for cache-service's ports. A renewed certificate needs no restart.
@@ -126,6 +143,7 @@ cacheService:
     requests: {cpu: "1", memory: 2Gi}
     limits: {memory: 2Gi}
   # Direct memory holds network buffers and large encoded results: give it a quarter of the limit. The rest is the JVM's own.
+  # Datasets take memory outside all of these: see docs/kubernetes.md.
   javaOptions: -XX:MaxRAMPercentage=55 -XX:MaxDirectMemorySize=512m
   autoscaling:
     enabled: false

@@ -13,6 +13,11 @@
   <artifactId>rekindle-datasets</artifactId>
   <description>Datasets: Parquet files in a blob store, their versions, and what writes and reads them.</description>
 
+  <properties>
+    <!-- For the tests' own Arrow writer. -->
+    <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.rekindle</groupId>

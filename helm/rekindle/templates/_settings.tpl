@@ -77,6 +77,26 @@ Takes the root and a service. Gives YAML with its "settings", and its "secrets" 
 {{- end }}
 {{- $_ := set $settings "kafka.security.protocol" $protocol }}
 
+{{- $datasets := $values.datasets }}
+{{- if and $datasets.s3.location $datasets.claim }}
+  {{- fail "Give datasets.s3.location or datasets.claim, and not both." }}
+{{- else if $datasets.s3.location }}
+  {{- $_ = set $settings "rekindle.datasets.store" $datasets.s3.location }}
+  {{- $_ = set $settings "rekindle.datasets.local-copies" $datasets.localCopies }}
+  {{- $_ = set $settings "rekindle.datasets.s3.region" (required "Set datasets.s3.region." $datasets.s3.region) }}
+  {{- with $datasets.s3.endpoint }}{{ $_ = set $settings "rekindle.datasets.s3.endpoint" . }}{{ end }}
+  {{- if ne (empty $datasets.s3.accessKey) (empty $datasets.s3.secretKey) }}
+    {{- fail "Give both datasets.s3.accessKey and secretKey, or neither." }}
+  {{- end }}
+  {{- with $datasets.s3.accessKey }}{{ $_ = set $settings "rekindle.datasets.s3.access-key" . }}{{ end }}
+  {{- $_ = set $references "rekindle.datasets.s3.secret-key" $datasets.s3.secretKey }}
+{{- else if $datasets.claim }}
+  {{- $_ = set $settings "rekindle.datasets.store" "/var/lib/rekindle/datasets" }}
+{{- end }}
+{{- if or $datasets.s3.location $datasets.claim }}
+  {{- $_ = set $settings "rekindle.datasets.work-directory" "/var/lib/rekindle/work" }}
+{{- end }}
+
 {{- if eq (last .) "cache" }}
   {{- $_ = set $references "rekindle.admin-token" $to.adminToken }}
   {{- if $values.tls.secret }}

@@ -111,6 +111,12 @@ spec:
             - {name: settings, mountPath: /app/config, readOnly: true}
             - {name: secrets, mountPath: /etc/rekindle/secrets, readOnly: true}
             - {name: tmp, mountPath: /tmp}
+            {{- if or $.Values.datasets.s3.location $.Values.datasets.claim }}
+            - {name: work, mountPath: /var/lib/rekindle/work}
+            {{- end }}
+            {{- if $.Values.datasets.claim }}
+            - {name: datasets, mountPath: /var/lib/rekindle/datasets}
+            {{- end }}
       volumes:
         - name: settings
           configMap: {name: {{ $name }}}
@@ -126,6 +132,14 @@ spec:
               {{- end }}
         - name: tmp
           emptyDir: {sizeLimit: 1Gi}
+        {{- if or $.Values.datasets.s3.location $.Values.datasets.claim }}
+        - name: work
+          emptyDir: {sizeLimit: {{ $.Values.datasets.workSize }}}
+        {{- end }}
+        {{- with $.Values.datasets.claim }}
+        - name: datasets
+          persistentVolumeClaim: {claimName: {{ quote . }}}
+        {{- end }}
 {{- if $.Values.disruptionBudget.enabled }}
 ---
 apiVersion: policy/v1

@@ -688,6 +688,146 @@ paths:
             application/json:
               schema: { $ref: "#/components/schemas/Run" }
         default: { $ref: "#/components/responses/Problem" }
+  /v1/datasets/{name}:
+    parameters:
+      - { name: name, in: path, required: true, schema: { type: string } }
+    get:
+      operationId: describeDataset
+      summary: A dataset's version, and each table's columns, rows, bytes and files
+      responses:
+        "200":
+          description: The dataset.
+          content:
+            application/json:
+              schema: { type: object }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/datasets/{name}/tables/{table}:
+    parameters:
+      - { name: name, in: path, required: true, schema: { type: string } }
+      - { name: table, in: path, required: true, schema: { type: string } }
+    delete:
+      operationId: dropTable
+      summary: Drop a table's rows
+      responses:
+        "204": { description: It is gone. }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/datasets/{name}/uploads:
+    parameters:
+      - { name: name, in: path, required: true, schema: { type: string } }
+    post:
+      operationId: openUpload
+      summary: Open an upload
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [mode]
+              properties:
+                mode: { enum: [replace, append, upsert] }
+                tables: { type: array, items: { type: string } }
+                skipBadRows: { type: boolean }
+                size: { type: integer, description: The bytes that will be sent. }
+                name: { type: string, description: Opening again with it gives the same upload. }
+      responses:
+        "201":
+          description: The upload.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Upload" }
+        default: { $ref: "#/components/responses/Problem" }
+    get:
+      operationId: listUploads
+      summary: The caller's open uploads
+      responses:
+        "200":
+          description: The uploads.
+          content:
+            application/json:
+              schema: { type: object, properties: { uploads: { type: array, items: { $ref: "#/components/schemas/Upload" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/uploads/{id}:
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: string } }
+    get:
+      operationId: getUpload
+      summary: An upload, with its chunks
+      responses:
+        "200":
+          description: The upload.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Upload" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: deleteUpload
+      summary: Abandon an upload
+      responses:
+        "204": { description: It is gone. }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/uploads/{id}/tables/{table}/chunks/{chunk}:
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: string } }
+      - { name: table, in: path, required: true, schema: { type: string } }
+      - { name: chunk, in: path, required: true, schema: { type: string } }
+    put:
+      operationId: putChunk
+      summary: Check and store a file. A repeat counts once
+      parameters:
+        - { name: "file", in: query, schema: { type: string }, description: "Its name in messages." }
+        - { name: "separator", in: query, schema: { type: string }, description: "One character, or tab." }
+        - { name: "decimal", in: query, schema: { enum: [point, comma] }, description: "The decimal mark." }
+        - { name: "dates", in: query, schema: { enum: [dmy, mdy] }, description: "The order in dates such as 01/02/2030." }
+        - { name: "zone", in: query, schema: { type: string }, description: "Of times that have no offset." }
+        - { name: "encoding", in: query, schema: { type: string }, description: "Of CSV and JSON." }
+        - { name: "null", in: query, schema: { type: string }, description: "Text that stands for NULL in CSV." }
+        - { name: "allow-missing", in: query, schema: { type: boolean }, description: "A column that the file lacks is NULL." }
+        - { name: "ignore-extra", in: query, schema: { type: boolean }, description: "A column that the table lacks is left out." }
+        - { name: "origins", in: query, schema: { type: boolean }, description: "Each CSV row starts with the file and the line that it came from." }
+      requestBody:
+        required: true
+        content:
+          text/csv: {}
+          application/json: {}
+          application/x-ndjson: {}
+          application/vnd.apache.arrow.stream: {}
+          application/vnd.apache.arrow.file: {}
+          application/vnd.apache.parquet: {}
+      responses:
+        "200":
+          description: It was taken. A bad-data problem has badRows too.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Chunk" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: deleteChunk
+      summary: Take a chunk out of its upload
+      responses:
+        "204": { description: It is gone. }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/uploads/{id}/publish:
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: string } }
+    post:
+      operationId: publishUpload
+      summary: Publish the chunks. A repeat gets the same outcome
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                chunks: { type: integer, description: How many the upload must have. }
+      responses:
+        "200":
+          description: The outcome.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Published" }
+        default: { $ref: "#/components/responses/Problem" }
 components:
   parameters:
     EventsSource:
@@ -738,6 +878,52 @@ components:
                     field: { type: string }
                     message: { type: string }
   schemas:
+    Upload:
+      type: object
+      properties:
+        id: { type: string }
+        name: { type: [string, "null"] }
+        dataset: { type: string }
+        owner: { type: string }
+        mode: { enum: [replace, append, upsert] }
+        skipBadRows: { type: boolean }
+        expires: { type: string, format: date-time }
+        maxChunkSize: { type: integer, description: In bytes. It is given on opening. }
+        tables: { type: object, description: "The columns and the key of each table that may get chunks." }
+        chunks: { type: array, items: { $ref: "#/components/schemas/Chunk" } }
+        published: { oneOf: [{ $ref: "#/components/schemas/Published" }, { type: "null" }] }
+    Chunk:
+      type: object
+      properties:
+        table: { type: string }
+        chunk: { type: string }
+        file: { type: string }
+        bytes: { type: integer }
+        rows: { type: integer }
+        skipped: { type: integer }
+        refusal: { type: [string, "null"] }
+        badRows:
+          type: array
+          items:
+            type: object
+            properties:
+              file: { type: string }
+              line: { type: integer }
+              column: { type: [string, "null"] }
+              message: { type: string }
+    Published:
+      type: object
+      properties:
+        version: { type: integer }
+        skipped: { type: integer }
+        tables:
+          type: object
+          additionalProperties:
+            type: object
+            properties:
+              added: { type: integer }
+              removed: { type: integer }
+              rows: { type: integer }
     Definition:
       description: The kind's own fields stand beside these.
       type: object

@@ -12,6 +12,13 @@ kafka:
     ca: {secret: kafka, key: ca.crt}
     clientCertificate: {secret: kafka, key: tls-combined.pem}
   sasl: {mechanism: SCRAM-SHA-512, username: rekindle, password: {secret: kafka, key: password}}
+datasets:
+  s3:
+    location: s3://rekindle/datasets
+    region: eu-north-1
+    endpoint: https://s3.example.org
+    accessKey: rekindle
+    secretKey: {secret: s3, key: secret}
 secretFiles:
   db-ca.pem: {secret: shop, key: ca.crt}
 settings:

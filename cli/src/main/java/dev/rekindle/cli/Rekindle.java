@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
             Invalidate.class,
             Notify.class,
             PurgeTables.class,
+            Push.class,
             Apply.class,
             Get.class,
             Delete.class,

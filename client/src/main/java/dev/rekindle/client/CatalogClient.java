@@ -167,7 +167,7 @@ public final class CatalogClient {
         return "/v1/catalog/" + encoded(kind) + (name == null ? "" : "/" + encoded(name)) + "?draft=" + draft;
     }
 
-    private static String encoded(String text) {
+    static String encoded(String text) {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 }

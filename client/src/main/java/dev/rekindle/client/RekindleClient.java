@@ -185,6 +185,10 @@ public final class RekindleClient {
                 response.body());
     }
 
+    public PushClient push() {
+        return new PushClient(this);
+    }
+
     public CatalogClient catalog() {
         return new CatalogClient(this);
     }

@@ -8,6 +8,7 @@ import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.Threads;
 import dev.rekindle.core.Wakeup;
+import dev.rekindle.core.change.Transaction;
 import dev.rekindle.core.coherence.Election;
 import dev.rekindle.core.coherence.Epoch;
 import dev.rekindle.core.coherence.Ledger;
@@ -184,6 +185,16 @@ final class ElectedRun implements EpochRun {
         @Override
         public Set<TableName> tablesRead() {
             return matcher.tablesRead();
+        }
+
+        @Override
+        public void changed(List<Transaction> transactions) {
+            match(() -> matcher.changed(transactions));
+        }
+
+        @Override
+        public void changedAnything() {
+            match(() -> matcher.accept(Event.Announcement.everythingIn(source.name())));
         }
 
         @Override

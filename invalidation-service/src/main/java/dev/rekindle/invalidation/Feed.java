@@ -1,5 +1,6 @@
 package dev.rekindle.invalidation;
 
+import dev.rekindle.core.change.Transaction;
 import dev.rekindle.core.coherence.Witness;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.footprint.TableName;
@@ -41,6 +42,12 @@ interface Feed extends AutoCloseable {
 
         /** Those that tickets read now. */
         Set<TableName> tablesRead();
+
+        /** Commits that queries can already see. */
+        void changed(List<Transaction> transactions);
+
+        /** Drops every result, even for callers who accept an age, as a change of definitions must. */
+        void changedAnything();
 
         /** Some rows have changed in the tables with these spellings, or in any if there are none. */
         void changedRowsOf(List<String> tables);

@@ -6,6 +6,7 @@ import dev.rekindle.core.coherence.Matcher;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.value.ValueType;
+import dev.rekindle.runtime.DatasetHome;
 import dev.rekindle.runtime.Inbox;
 import dev.rekindle.runtime.Settings;
 import dev.rekindle.runtime.SourceDefinition;
@@ -24,10 +25,18 @@ class Feeds {
     private final Settings settings;
     private final KafkaEvents kafka;
     private final Inbox inbox;
+    private final DatasetHome datasets;
     private final Ticker ticker;
     private final MeterRegistry metrics;
 
-    Feeds(Settings settings, KafkaEvents kafka, Inbox inbox, Ticker ticker, MeterRegistry metrics) {
+    Feeds(
+            Settings settings,
+            KafkaEvents kafka,
+            Inbox inbox,
+            Ticker ticker,
+            MeterRegistry metrics,
+            DatasetHome datasets) {
+        this.datasets = datasets;
         this.settings = settings;
         this.kafka = kafka;
         this.inbox = inbox;
@@ -40,6 +49,7 @@ class Feeds {
         return switch (host.source().tracking().kind()) {
             case PROBE -> probes(host);
             case EVENTS -> producers;
+            case PUBLISHES -> new DatasetFeed(host, datasets.datasets());
             case TIMER -> Feed.NONE;
             case STREAM -> throw new IllegalArgumentException("A streamed source has no feed.");
         };

@@ -8,6 +8,7 @@ import com.google.common.hash.HashCode;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.change.Transaction;
 import dev.rekindle.core.coherence.Witness;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.tracking.Probe;
@@ -145,6 +146,16 @@ class ProbeFeedTest {
         @Override
         public Set<TableName> tablesRead() {
             return read;
+        }
+
+        @Override
+        public void changed(List<Transaction> transactions) {
+            throw new AssertionError("A probe knows of no commits.");
+        }
+
+        @Override
+        public void changedAnything() {
+            throw new AssertionError("A probe revokes nothing.");
         }
 
         @Override

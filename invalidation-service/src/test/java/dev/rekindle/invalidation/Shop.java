@@ -16,6 +16,6 @@ final class Shop {
         Duration bound = SourceSettings.DEFAULT_BOUND;
         SourceSettings settings =
                 new SourceSettings("shop", address, address, bound, bound, 1, SourceSettings.Pool.DEFAULT);
-        return new SourceDefinition(settings, "identity", false, null, tracking, List.of());
+        return new SourceDefinition(settings, "identity", false, null, tracking, List.of(), null);
     }
 }

@@ -26,6 +26,7 @@ CREATE TABLE rekindle_dataset_drafts (
 CREATE TABLE rekindle_uploads (
     id varchar PRIMARY KEY REFERENCES rekindle_dataset_drafts ON DELETE CASCADE,
     owner varchar NOT NULL,
+    name varchar,
     terms varchar NOT NULL,
     outcome varchar
 );

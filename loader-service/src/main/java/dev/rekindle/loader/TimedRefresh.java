@@ -176,7 +176,7 @@ class TimedRefresh {
         public void start(SourceDefinition source) {
             String name = source.name();
             stop(name);
-            if (source.tracking().isStream() || source.off()) {
+            if (source.tracking().seesEveryCommit() || source.off()) {
                 return;
             }
             refreshings.put(name, new Refreshing(source));

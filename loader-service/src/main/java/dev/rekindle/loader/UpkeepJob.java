@@ -1,17 +1,18 @@
 package dev.rekindle.loader;
 
-import dev.rekindle.catalog.jobs.Attempt;
-import dev.rekindle.catalog.repository.Database;
-import dev.rekindle.runtime.DatasetHome;
-import dev.rekindle.catalog.repository.DatasetRows;
-import dev.rekindle.datasets.Datasets;
-import java.time.Duration;
-import dev.rekindle.catalog.jobs.Job;
-import java.util.List;
-import dev.rekindle.core.tracking.Schedule;
-import jakarta.inject.Singleton;
-import dev.rekindle.datasets.Upkeep;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.rekindle.catalog.jobs.Attempt;
+import dev.rekindle.catalog.jobs.Job;
+import dev.rekindle.catalog.repository.Database;
+import dev.rekindle.catalog.repository.DatasetRows;
+import dev.rekindle.core.tracking.Schedule;
+import dev.rekindle.datasets.Datasets;
+import dev.rekindle.datasets.Upkeep;
+import dev.rekindle.runtime.DatasetHome;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.List;
 
 /** Merges each dataset's small files, and removes the files that nothing needs. A deleted dataset goes by its id. */
 @Singleton

@@ -19,6 +19,8 @@ public final class Cluster implements AutoCloseable {
     public static final String LENIENT_SOURCE = "lenient";
 
     private final Installation installation = new Installation(4);
+    private final Scratch datasets = Scratch.create("datasets");
+    private final Cleanup cleanup = Cleanup.register(datasets::close);
     private final Postgres postgres = Postgres.start();
     private final Proxy captureProxy = Proxy.to(postgres.port());
     private final Postgres repository = Postgres.start("shared_buffers = 16MB");
@@ -98,6 +100,7 @@ public final class Cluster implements AutoCloseable {
         captureProxy.close();
         postgres.close();
         repository.close();
+        cleanup.run();
     }
 
     private void startServices() {
@@ -112,6 +115,8 @@ public final class Cluster implements AutoCloseable {
         List<String> options = new ArrayList<>(List.of(
                 "-Drekindle.repository.url=" + repository.url(),
                 "-Dkafka.bootstrap.servers=" + broker.address(),
+                "-Drekindle.datasets.store=" + datasets.path().resolve("store"),
+                "-Drekindle.datasets.work-directory=" + datasets.path().resolve("work"),
                 "-Drekindle.sources.shop.url=" + postgres.url(),
                 "-Drekindle.sources.shop.capture-url=" + postgres.urlThrough(captureProxy.port()),
                 "-Drekindle.sources.%s.url=%s".formatted(LENIENT_SOURCE, postgres.url()),

@@ -112,6 +112,10 @@ public final class Program implements AutoCloseable {
                 .sum();
     }
 
+    public long pid() {
+        return running().pid();
+    }
+
     public Duration cpuTime() {
         return family().cpuTime();
     }

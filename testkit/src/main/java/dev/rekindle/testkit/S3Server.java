@@ -1,11 +1,12 @@
 package dev.rekindle.testkit;
 
+import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import java.net.URI;
 import java.util.UUID;
+
 /** S3Proxy in a process of its own, on loopback, with one bucket. It checks each request's signature. */
 public final class S3Server implements AutoCloseable {
     public static final String LOCATION = "s3://datasets/some/prefix";
@@ -34,7 +35,10 @@ public final class S3Server implements AutoCloseable {
                 """.formatted(endpoint(), KEY, secret, buckets)));
         String jar = Repository.file("testkit/target/s3proxy.jar").toString();
         program = new Program(
-                "s3", Program.java(List.of("-jar", jar, "--properties", settings.toString())), Map.of(), () -> Ports.isListening(port));
+                "s3",
+                Program.java(List.of("-jar", jar, "--properties", settings.toString())),
+                Map.of(),
+                () -> Ports.isListening(port));
     }
 
     public static S3Server start() {

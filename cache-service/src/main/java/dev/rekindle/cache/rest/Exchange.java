@@ -142,6 +142,11 @@ final class Exchange {
 
     /** Sends an RFC 9457 problem. */
     void problem(int status, RekindleException failure) {
+        problem(status, failure, new JsonObject());
+    }
+
+    /** With more members. */
+    void problem(int status, RekindleException failure, JsonObject more) {
         response.setStatusCode(status).headers().clear();
         response.putHeader("Content-Type", "application/problem+json");
         if (status == 401) {
@@ -160,7 +165,7 @@ final class Exchange {
             problem.put(
                     "faults", invalid.faults().stream().map(JsonObject::mapFrom).toList());
         }
-        response.end(problem.toBuffer());
+        response.end(problem.mergeIn(more).toBuffer());
         if (!request.isEnded()) {
             // Closing on unread input could reset the connection before the caller has read the reply.
             request.handler(null).resume();

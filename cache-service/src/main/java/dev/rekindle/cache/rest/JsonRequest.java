@@ -86,6 +86,12 @@ final class JsonRequest {
         return field(field, JsonNode::isTextual, "a string").map(JsonNode::asText);
     }
 
+    boolean flag(String field) {
+        return field(field, JsonNode::isBoolean, "true or false")
+                .map(JsonNode::asBoolean)
+                .orElse(false);
+    }
+
     String requiredText(String field) {
         return text(field).orElseThrow(() -> missing(field));
     }

@@ -65,8 +65,12 @@ class SourcesRoute implements Routes {
                 .put("kind", Labels.of(tracking.kind()))
                 .put(
                         "refreshEveryMs",
-                        tracking.isStream() ? null : schedule.refreshEvery().toMillis())
-                .put("maxAgeMs", tracking.isStream() ? null : schedule.maxAge().toMillis())
+                        tracking.seesEveryCommit()
+                                ? null
+                                : schedule.refreshEvery().toMillis())
+                .put(
+                        "maxAgeMs",
+                        tracking.seesEveryCommit() ? null : schedule.maxAge().toMillis())
                 .put("quiet", tracking.isQuietAt(Instant.now()))
                 .put("problems", ledger.tableProblems());
     }

@@ -15,6 +15,7 @@ import dev.rekindle.catalog.kinds.Subjects;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.access.Restrictions;
+import dev.rekindle.core.access.TableRule;
 import dev.rekindle.core.query.Asker;
 import dev.rekindle.core.query.Freshness;
 import dev.rekindle.core.query.Mode;
@@ -128,8 +129,11 @@ public final class Caller {
             if (accessTo(entity) != Grant.Access.READ_WRITE) {
                 throw denied("Pushing needs a read-write grant on Dataset/%s.".formatted(dataset));
             }
-            if (!standingOn(dataset).entitlement().restrictions().tables().isEmpty()) {
-                throw denied("A rule restricts what you see in %s, so you may not push to it.".formatted(dataset));
+            if (!standingOn(dataset).entitlement().restrictions().tables().values().stream()
+                    .allMatch(TableRule.OPEN::equals)) {
+                throw denied(
+                        "A rule restricts what you see in %s, so you may not push to it. Its tables that have filters need one of \"true\" for you."
+                                .formatted(dataset));
             }
         }
         return entity.spec();

@@ -1,8 +1,9 @@
 package dev.rekindle.catalog;
 
 import com.google.common.base.Ascii;
-import java.util.regex.Pattern;
 import com.google.common.base.Preconditions;
+import java.util.regex.Pattern;
+
 /** A number of bytes, which documents spell as {@code 500M} or {@code 20G}. The units are powers of 1,024. */
 public record ByteSize(long bytes) {
     private static final Pattern FORM = Pattern.compile("(\\d{1,18}) ?(?:([KMGT])I?)?B?");

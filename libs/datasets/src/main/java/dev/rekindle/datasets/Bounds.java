@@ -1,17 +1,20 @@
 package dev.rekindle.datasets;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import dev.rekindle.core.change.ChangeSummary;
+import dev.rekindle.core.dataset.TableShape;
 import dev.rekindle.core.value.Domain;
+import dev.rekindle.core.value.Range;
+import dev.rekindle.core.value.Value;
+import dev.rekindle.core.value.ValueType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.rekindle.core.value.Range;
-import dev.rekindle.core.dataset.TableShape;
-import dev.rekindle.core.value.Value;
-import dev.rekindle.core.value.ValueType;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** The least and the greatest of a column's values in some rows, as text. It has neither if all are NULL. */
 public record Bounds(@Nullable String min, @Nullable String max, boolean nulls) {
     private static final int LONGEST = 256;
@@ -41,6 +44,11 @@ public record Bounds(@Nullable String min, @Nullable String max, boolean nulls) 
         return domains;
     }
 
+    /** Stands for any rows within the bounds. */
+    public static ChangeSummary summary(TableShape shape, Map<String, Bounds> bounds) {
+        return new ChangeSummary(domains(shape, bounds), null);
+    }
+
     /** Whether one row could lie in both. A column that either leaves out may hold anything. */
     static boolean mayMeet(Map<String, Domain> some, Map<String, Domain> others) {
         return some.entrySet().stream().allMatch(column -> {
@@ -55,7 +63,8 @@ public record Bounds(@Nullable String min, @Nullable String max, boolean nulls) 
         for (Map<String, Bounds> part : parts) {
             Map<String, Domain> next = domains(shape, part);
             all.keySet().retainAll(next.keySet());
-            all.replaceAll((name, domain) -> domain.union(requireNonNull(next.get(name))).span());
+            all.replaceAll((name, domain) ->
+                    domain.union(requireNonNull(next.get(name))).span());
         }
         return Map.copyOf(Maps.transformValues(all, Bounds::ofSpan));
     }
@@ -82,6 +91,7 @@ public record Bounds(@Nullable String min, @Nullable String max, boolean nulls) 
             return null;
         }
         // Parquet's statistics spell a boolean as a digit.
-        return type.parse(type != ValueType.BOOLEAN ? text : text.replace('0', 'f').replace('1', 't'));
+        return type.parse(
+                type != ValueType.BOOLEAN ? text : text.replace('0', 'f').replace('1', 't'));
     }
 }

@@ -2,6 +2,7 @@ package dev.rekindle.datasets;
 
 import java.util.Collection;
 import java.util.Map;
+
 /**
  * A Parquet file, which never changes.
  *

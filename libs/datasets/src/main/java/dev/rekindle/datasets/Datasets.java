@@ -1,29 +1,30 @@
 package dev.rekindle.datasets;
 
-import dev.rekindle.datasets.store.BlobStore;
-import dev.rekindle.core.Cancellation;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.rekindle.catalog.repository.Database;
-import dev.rekindle.catalog.repository.DatasetRows;
-import dev.rekindle.datasets.store.Disk;
-import java.time.Duration;
-import dev.rekindle.core.ErrorCode;
-import java.util.List;
-import dev.rekindle.datasets.store.LocalFiles;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.rekindle.core.RekindleException;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.Set;
-import dev.rekindle.core.Threads;
-import java.util.UUID;
+
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.util.concurrent.Striped;
+import dev.rekindle.catalog.repository.Database;
+import dev.rekindle.catalog.repository.DatasetRows;
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.Threads;
+import dev.rekindle.datasets.store.BlobStore;
+import dev.rekindle.datasets.store.Disk;
+import dev.rekindle.datasets.store.LocalFiles;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.locks.Lock;
+import java.util.function.Consumer;
 
 /**
  * Opens datasets to read and to publish. Files and manifests never change, and the repository points at the current
@@ -76,7 +77,7 @@ public final class Datasets implements AutoCloseable {
     /** For data that has no entity of its own, under a name that no entity can have. Does nothing if it is there. */
     public void create(String name) {
         if (pointers.head(name).isEmpty()) {
-            var unused = Database.unlessDuplicate(() -> database.write(handle -> {
+            Database.unlessDuplicate(() -> database.write(handle -> {
                 DatasetRows.create(handle, name);
                 return true;
             }));
@@ -139,8 +140,8 @@ public final class Datasets implements AutoCloseable {
     }
 
     /** Removes staged files that will never be published. */
-    public void discard(Table staged) {
-        staged.files().forEach(file -> local.delete(file.name()));
+    public void discard(List<DataFile> staged) {
+        staged.forEach(file -> local.delete(file.name()));
     }
 
     /** Hears the name of each dataset that this process publishes. It must not block. */

@@ -1,22 +1,25 @@
 package dev.rekindle.datasets;
 
-import org.jdbi.v3.core.argument.Argument;
 import dev.rekindle.catalog.repository.Database;
 import java.time.Duration;
-import org.jdbi.v3.core.Handle;
 import java.util.Optional;
 import java.util.UUID;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.argument.Argument;
+
 /** A draft's row keeps its files, whose names start with its id, from being swept away before they are published. */
 public final class Drafts {
     private Drafts() {}
 
     public static boolean begin(Handle handle, String dataset, String draft, Duration life) {
-        return handle.execute("INSERT INTO rekindle_dataset_drafts VALUES (?, ?, ?)", draft, dataset, in(handle, life)) > 0;
+        return handle.execute("INSERT INTO rekindle_dataset_drafts VALUES (?, ?, ?)", draft, dataset, in(handle, life))
+                > 0;
     }
 
     /** False if it is gone. Otherwise its row is locked until the transaction ends. */
     public static boolean extend(Handle handle, String draft, Duration life) {
-        return handle.execute("UPDATE rekindle_dataset_drafts SET expires = ? WHERE id = ?", in(handle, life), draft) > 0;
+        return handle.execute("UPDATE rekindle_dataset_drafts SET expires = ? WHERE id = ?", in(handle, life), draft)
+                > 0;
     }
 
     /** False if it was gone already. */

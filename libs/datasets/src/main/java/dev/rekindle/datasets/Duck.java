@@ -1,22 +1,26 @@
 package dev.rekindle.datasets;
 
-import java.util.ArrayList;
-import dev.rekindle.core.Cancellation;
-import java.util.stream.Collectors;
-import dev.rekindle.core.dataset.ColumnType;
-import java.util.concurrent.CompletableFuture;
-import dev.rekindle.core.ErrorCode;
-import java.util.LinkedHashMap;
-import java.util.List;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.dataset.ColumnType;
+import dev.rekindle.core.dataset.TableShape;
+import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.rekindle.core.dataset.TableShape;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
 
 /** A connection to this process's DuckDB for datasets, in UTC. It reaches their files, so run only trusted SQL on it. */
 public final class Duck implements AutoCloseable {
@@ -33,6 +37,37 @@ public final class Duck implements AutoCloseable {
         this.connection = connection;
         this.cancellation = cancellation;
         cancellation.onCancel(why -> interrupt());
+    }
+
+    /** Starts a DuckDB in memory that loads no extension, and reaches no file outside these folders and its own for spilling. */
+    public static DuckDBConnection start(long memory, Path spill, List<Path> folders) throws SQLException {
+        Properties options = new Properties();
+        options.putAll(Map.of(
+                DuckDBDriver.JDBC_STREAM_RESULTS,
+                "true",
+                "autoinstall_known_extensions",
+                "false",
+                "autoload_known_extensions",
+                "false",
+                "memory_limit",
+                memory + "B",
+                "temp_directory",
+                spill.toString()));
+        DuckDBConnection connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", options);
+        try (Statement statement = connection.createStatement()) {
+            for (String setting : List.of(
+                    "TimeZone = 'UTC'",
+                    "enable_external_file_cache = false",
+                    "allowed_directories = ["
+                            + folders.stream().map(Duck::literal).collect(Collectors.joining(", ")) + "]",
+                    "enable_external_access = false")) {
+                statement.execute("SET GLOBAL " + setting);
+            }
+            return connection;
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
+        }
     }
 
     public static String quoted(String name) {
@@ -77,7 +112,7 @@ public final class Duck implements AutoCloseable {
             if (statement.execute(sql)) {
                 try (ResultSet result = statement.getResultSet()) {
                     while (result.next()) {
-                        var unused = action.map(result);
+                        action.map(result);
                     }
                 }
             }

@@ -1,14 +1,16 @@
 package dev.rekindle.datasets;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.rekindle.core.dataset.TableShape;
+import dev.rekindle.core.value.Domain;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
-import dev.rekindle.core.value.Domain;
 import java.util.List;
 import java.util.stream.Stream;
-import dev.rekindle.core.dataset.TableShape;
-import static java.util.Objects.requireNonNull;
+
 /** Finds keys that several rows have. Files are read together only where their ranges overlap, which bounds the memory. */
 public final class Duplicates {
     private final Datasets datasets;
@@ -35,7 +37,7 @@ public final class Duplicates {
         if (!rows.shape().key().isEmpty() && !rows.files().isEmpty()) {
             for (List<DataFile> group : groups(rows)) {
                 if (found.size() < most && (group.size() > 1 || !uniqueInEachFile)) {
-                    found.addAll(within(rows.with(group), most - found.size()));
+                    found.addAll(within(rows.with(group), uniqueInEachFile, most - found.size()));
                 }
             }
         }
@@ -56,8 +58,11 @@ public final class Duplicates {
 
     private static List<List<DataFile>> groupsBy(Table rows, String column) {
         List<Group> singles = rows.files().stream()
-                .map(file -> new Group(new ArrayList<>(List.of(file)), requireNonNull(rows.keysIn(file).get(column))))
-                .sorted(Comparator.comparing(group -> requireNonNull(group.span().ranges().get(0).low())))
+                .map(file -> new Group(
+                        new ArrayList<>(List.of(file)),
+                        requireNonNull(rows.keysIn(file).get(column))))
+                .sorted(Comparator.comparing(
+                        group -> requireNonNull(group.span().ranges().get(0).low())))
                 .toList();
         Deque<Group> groups = new ArrayDeque<>();
         for (Group next : singles) {
@@ -72,16 +77,24 @@ public final class Duplicates {
         return groups.stream().map(Group::files).toList();
     }
 
-    private List<Found> within(Table group, int most) {
+    private List<Found> within(Table group, boolean uniqueInEachFile, int most) {
         String key = Duck.quoted(group.shape().key());
         try (Scan scan = datasets.scan(group)) {
-            String repeated = "SELECT %1$s FROM %2$s GROUP BY %1$s HAVING count(*) > 1 LIMIT %3$d"
-                    .formatted(key, scan.relation(), most);
+            String suspects = scan.relation();
+            if (uniqueInEachFile && group.shape().key().size() > 1) {
+                // Where files hold whole customers or days, this leaves few rows.
+                suspects += """
+                         SEMI JOIN (SELECT %1$s FROM (SELECT DISTINCT %1$s, %2$s FROM %3$s) GROUP BY %1$s HAVING count(*) > 1)
+                        USING (%1$s)""".formatted(
+                        Duck.quoted(group.shape().key().get(0)), Duck.quoted(Scan.FILE), scan.relationWithFiles());
+            }
+            String repeated =
+                    "SELECT %1$s FROM %2$s GROUP BY %1$s HAVING count(*) > 1 LIMIT %3$d".formatted(key, suspects, most);
             return duck.query(
                     """
                     SELECT %1$s, count(*), list(DISTINCT %2$s) FROM %3$s SEMI JOIN (%4$s) USING (%5$s)
-                    GROUP BY %5$s ORDER BY %5$s"""
-                            .formatted(keyText(group.shape()), Duck.quoted(Scan.FILE), scan.relationWithFiles(), repeated, key),
+                    GROUP BY %5$s ORDER BY %5$s""".formatted(
+                            keyText(group.shape()), Duck.quoted(Scan.FILE), scan.relationWithFiles(), repeated, key),
                     row -> new Found(
                             row.getString(1),
                             row.getLong(2),

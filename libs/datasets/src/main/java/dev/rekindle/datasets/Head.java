@@ -1,6 +1,7 @@
 package dev.rekindle.datasets;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * Where a dataset stands.
  *

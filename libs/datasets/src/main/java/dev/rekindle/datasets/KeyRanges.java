@@ -3,10 +3,11 @@ package dev.rekindle.datasets;
 import dev.rekindle.core.value.Domain;
 import java.util.IdentityHashMap;
 import java.util.Map;
+
 /** The ranges of the keys in some new rows, file by file. */
 final class KeyRanges {
     private final Table rows;
-    private final Map<DataFile, Map<String, Domain>> ranges = new IdentityHashMap<>();
+    private final IdentityHashMap<DataFile, Map<String, Domain>> ranges = new IdentityHashMap<>();
 
     KeyRanges(Table rows) {
         this.rows = rows;

@@ -1,12 +1,16 @@
 package dev.rekindle.datasets;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
 import dev.rekindle.core.change.ChangeSummary;
+import dev.rekindle.core.dataset.TableShape;
+import dev.rekindle.core.footprint.TableName;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Maps;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
+
 /**
  * One version of a dataset.
  *
@@ -24,9 +28,25 @@ public record Manifest(
     static final int FORMAT = 1;
     static final Manifest EMPTY = new Manifest(FORMAT, 0, Map.of(), Map.of(), Map.of(), false);
 
+    /** How queries and their footprints know a table. */
+    public static TableName tableName(String table) {
+        return new TableName("main", table);
+    }
+
     /** In any letter case. */
     public Optional<Table> table(String name) {
         return spellingOf(name).map(tables::get);
+    }
+
+    /** Its own, and an empty one for each that is declared and has yet to be published. */
+    public Map<String, Table> tablesWith(Map<String, TableShape> declared) {
+        Map<String, Table> all = new TreeMap<>(tables);
+        declared.forEach((name, shape) -> {
+            if (table(name).isEmpty()) {
+                all.put(name, Table.empty(shape));
+            }
+        });
+        return all;
     }
 
     public Optional<String> mark(String name) {
@@ -39,9 +59,12 @@ public record Manifest(
 
     /** What it changed in the version before, for one that is not {@link #reshaped}. */
     public Map<String, List<ChangeSummary>> changes() {
-        return Map.copyOf(Maps.transformEntries(touched, (name, parts) -> parts.stream()
-                .map(part -> new ChangeSummary(Bounds.domains(table(name).orElseThrow().shape(), part), null))
-                .toList()));
+        Map<String, List<ChangeSummary>> changes = new TreeMap<>();
+        touched.forEach((name, parts) -> {
+            TableShape shape = table(name).orElseThrow().shape();
+            changes.put(name, Lists.transform(parts, part -> Bounds.summary(shape, part)));
+        });
+        return changes;
     }
 
     Optional<String> spellingOf(String name) {

@@ -1,16 +1,18 @@
 package dev.rekindle.datasets;
 
-import dev.rekindle.datasets.store.BlobStore;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.rekindle.datasets.store.Disk;
 import dev.rekindle.core.ErrorCode;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.rekindle.core.RekindleException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.rekindle.datasets.store.BlobStore;
+import dev.rekindle.datasets.store.Disk;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
 /** Reads and writes manifests, and remembers the recent ones. */
 final class Manifests {
     private static final long REMEMBERED_BOUNDS = 100_000;
@@ -67,7 +69,8 @@ final class Manifests {
 
     /** Capped, so that even the largest is remembered. */
     private static int weight(String name, Manifest manifest) {
-        long bounds = manifest.files().mapToLong(file -> 1L + file.bounds().size()).sum();
+        long bounds =
+                manifest.files().mapToLong(file -> 1L + file.bounds().size()).sum();
         return (int) Math.min(REMEMBERED_BOUNDS / 4, 50 + bounds);
     }
 }

@@ -1,16 +1,15 @@
 package dev.rekindle.datasets;
 
-import java.util.stream.Collectors;
 import dev.rekindle.catalog.repository.Database;
-import java.time.Duration;
 import dev.rekindle.core.ErrorCode;
-import org.jdbi.v3.core.Handle;
+import dev.rekindle.core.RekindleException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import dev.rekindle.core.RekindleException;
 import java.util.Set;
+import org.jdbi.v3.core.Handle;
+
 /** Datasets' versions and drafts in the repository, whose clock is the only one that they use. Every method blocks. */
 final class Pointers {
     private final Database database;
@@ -30,14 +29,17 @@ final class Pointers {
     }
 
     Optional<Head> head(String name) {
-        return database.run(handle -> handle.select("SELECT id, version, manifest FROM rekindle_datasets WHERE name = ?", name)
-                .map((row, context) -> new Head(row.getString(1), row.getLong(2), row.getString(3)))
-                .findOne());
+        return database.run(
+                handle -> handle.select("SELECT id, version, manifest FROM rekindle_datasets WHERE name = ?", name)
+                        .map((row, context) -> new Head(row.getString(1), row.getLong(2), row.getString(3)))
+                        .findOne());
     }
 
     Optional<String> manifestOf(String dataset, long version) {
         return database.run(handle -> handle.select(
-                        "SELECT manifest FROM rekindle_dataset_versions WHERE dataset = ? AND version = ?", dataset, version)
+                        "SELECT manifest FROM rekindle_dataset_versions WHERE dataset = ? AND version = ?",
+                        dataset,
+                        version)
                 .mapTo(String.class)
                 .findOne());
     }
@@ -59,7 +61,7 @@ final class Pointers {
     }
 
     /** Makes the manifest the version after {@code base}, and ends the draft whose files it lists. */
-    static boolean swap(Handle handle, Head base, String manifest, String draft) {
+    static void swap(Handle handle, Head base, String manifest, String draft) {
         int moved = handle.execute(
                 "UPDATE rekindle_datasets SET version = version + 1, manifest = ? WHERE id = ? AND version = ? AND name IS NOT NULL",
                 manifest,
@@ -70,7 +72,8 @@ final class Pointers {
         }
         if (!Drafts.end(handle, draft)) {
             throw new RekindleException(
-                    ErrorCode.CANCELLED, "The publisher lost touch with the repository for too long, so its files are gone.");
+                    ErrorCode.CANCELLED,
+                    "The publisher lost touch with the repository for too long, so its files are gone.");
         }
         use(handle, base);
         handle.execute(
@@ -78,7 +81,6 @@ final class Pointers {
                 base.id(),
                 base.version() + 1,
                 manifest);
-        return true;
     }
 
     /** Lets go of the versions and drafts whose time is up, and gives the rest as they stood at one moment. */
@@ -86,7 +88,9 @@ final class Pointers {
         database.write(handle -> {
             Instant now = Database.now(handle);
             handle.execute(
-                    "DELETE FROM rekindle_dataset_drafts WHERE dataset = ? AND expires < ?", dataset, Database.time(now));
+                    "DELETE FROM rekindle_dataset_drafts WHERE dataset = ? AND expires < ?",
+                    dataset,
+                    Database.time(now));
             return handle.execute("""
                     DELETE FROM rekindle_dataset_versions WHERE dataset = ? AND used < ?
                     AND version < (SELECT CASE WHEN name IS NULL THEN version + 1 ELSE version END
@@ -94,10 +98,11 @@ final class Pointers {
         });
         // Drafts are read first, since a publish moves files from a draft to a version.
         return database.run(handle -> {
-            Set<String> drafts = handle.select("SELECT id FROM rekindle_dataset_drafts WHERE dataset = ?", dataset)
-                    .mapTo(String.class)
-                    .set();
-            List<String> manifests = handle.select("SELECT manifest FROM rekindle_dataset_versions WHERE dataset = ?", dataset)
+            Set<String> drafts = handle.select("""
+                            SELECT d.id FROM rekindle_dataset_drafts d LEFT JOIN rekindle_uploads u ON u.id = d.id
+                            WHERE d.dataset = ? AND u.outcome IS NULL""", dataset).mapTo(String.class).set();
+            List<String> manifests = handle.select(
+                            "SELECT manifest FROM rekindle_dataset_versions WHERE dataset = ?", dataset)
                     .mapTo(String.class)
                     .list();
             return new Kept(manifests, drafts);
@@ -105,7 +110,9 @@ final class Pointers {
     }
 
     void forgetIfDeleted(String dataset) {
-        database.run(handle -> handle.execute("DELETE FROM rekindle_datasets WHERE id = ? AND name IS NULL", dataset));
+        database.run(
+                handle -> handle.execute("DELETE FROM rekindle_datasets WHERE id = ? AND name IS NULL", dataset) > 0
+                        && handle.execute("DELETE FROM rekindle_dataset_drafts WHERE dataset = ?", dataset) > 0);
     }
 
     private static int use(Handle handle, Head head) {

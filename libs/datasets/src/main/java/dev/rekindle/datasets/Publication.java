@@ -1,24 +1,26 @@
 package dev.rekindle.datasets;
 
-import java.util.ArrayList;
 import com.google.common.base.Ascii;
+import com.google.common.base.Preconditions;
 import dev.rekindle.core.Cancellation;
-import java.util.Comparator;
-import java.util.function.Consumer;
-import dev.rekindle.core.value.Domain;
 import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.dataset.TableShape;
+import dev.rekindle.core.value.Domain;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import com.google.common.base.Preconditions;
-import dev.rekindle.core.RekindleException;
 import java.util.Set;
-import dev.rekindle.core.dataset.TableShape;
 import java.util.TreeMap;
 import java.util.concurrent.locks.Lock;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Changes to any of a dataset's tables, which show together or not at all. Stage rows, say what to do with them, and
@@ -39,6 +41,7 @@ public final class Publication implements AutoCloseable {
     private final Map<String, List<TableEdit.Step>> steps = new TreeMap<>(Comparator.comparing(Ascii::toLowerCase));
     private final Map<String, Optional<String>> marks = new HashMap<>();
     private final List<Consumer<Manifest>> conditions = new ArrayList<>();
+    private final List<BiConsumer<Handle, Published>> companions = new ArrayList<>();
     private final Set<DataFile> unique = new HashSet<>();
     private boolean committed;
 
@@ -98,7 +101,8 @@ public final class Publication implements AutoCloseable {
     /** Each row takes the place of any that has its key. */
     public void upsert(String table, Table rows) {
         if (rows.shape().key().isEmpty()) {
-            throw new RekindleException(ErrorCode.INVALID_REQUEST, "An upsert needs a key, and %s has none.".formatted(table));
+            throw new RekindleException(
+                    ErrorCode.INVALID_REQUEST, "An upsert needs a key, and %s has none.".formatted(table));
         }
         insert(table, rows, rewriter.replacingKnown(rows));
     }
@@ -135,6 +139,11 @@ public final class Publication implements AutoCloseable {
         conditions.add(condition);
     }
 
+    /** The work is done in the repository, in the transaction that publishes, and refuses that by throwing. */
+    public void alongside(BiConsumer<Handle, Published> work) {
+        companions.add(work);
+    }
+
     public Published commit() {
         return commit(datasets.database::write);
     }
@@ -143,7 +152,7 @@ public final class Publication implements AutoCloseable {
         Preconditions.checkState(!committed, "it has been committed");
         // Steps remember their work, so the long part is done before other publishers have to wait.
         try (Version latest = latest()) {
-            var unused = plan(latest.manifest());
+            plan(latest.manifest());
         }
         Lock turn = datasets.turnAt(name);
         turn.lock();
@@ -202,7 +211,8 @@ public final class Publication implements AutoCloseable {
         if (!unique.containsAll(rows.files())) {
             for (Duplicates.Found found : duplicates(rows, false, 1)) {
                 throw new RekindleException(
-                        ErrorCode.BAD_DATA, "%d of the rows for %s have the key %s.".formatted(found.rows(), table, found.key()));
+                        ErrorCode.BAD_DATA,
+                        "%d of the rows for %s have the key %s.".formatted(found.rows(), table, found.key()));
             }
         }
     }
@@ -223,8 +233,13 @@ public final class Publication implements AutoCloseable {
             String blob = Drafts.newBlob(base.head().id(), draft, "json");
             datasets.manifests.write(blob, plan.manifest());
             cancellation.throwIfCancelled();
-            fence.commit(handle -> Pointers.swap(handle, latest.head(), blob, draft));
-            return Optional.of(new Published(plan.manifest().version(), plan.counts()));
+            Published published = new Published(plan.manifest().version(), plan.counts());
+            fence.commit(handle -> {
+                Pointers.swap(handle, latest.head(), blob, draft);
+                companions.forEach(work -> work.accept(handle, published));
+                return true;
+            });
+            return Optional.of(published);
         } catch (Pointers.OvertakenException e) {
             return Optional.empty();
         }
@@ -258,7 +273,8 @@ public final class Publication implements AutoCloseable {
         marks.forEach((mark, value) -> {
             if (!before.mark(mark).equals(base.manifest().mark(mark))) {
                 throw new RekindleException(
-                        ErrorCode.VERSION_CONFLICT, "Another load has moved the mark %s since this one began.".formatted(mark));
+                        ErrorCode.VERSION_CONFLICT,
+                        "Another load has moved the mark %s since this one began.".formatted(mark));
             }
             value.ifPresentOrElse(text -> next.put(mark, text), () -> next.remove(mark));
         });

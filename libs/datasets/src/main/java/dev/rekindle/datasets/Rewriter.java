@@ -1,24 +1,26 @@
 package dev.rekindle.datasets;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.rekindle.core.value.Domain;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.rekindle.core.ErrorCode;
-import java.util.function.Function;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.dataset.TableShape;
+import dev.rekindle.core.value.Domain;
+import dev.rekindle.core.value.ValueType;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import com.google.common.collect.Lists;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import dev.rekindle.core.RekindleException;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.Set;
-import dev.rekindle.core.dataset.TableShape;
-import dev.rekindle.core.value.ValueType;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
 /**
  * Makes the steps that read or rewrite a table's files. A step opens only the files whose ranges it meets, rewrites only
  * those that lose a row, and remembers its work, so applying it to a later version costs only the files that are new.
@@ -61,7 +63,8 @@ final class Rewriter {
                 }
             }
             edit.become(rows.with(old.files().stream()
-                    .flatMap(file -> converted.computeIfAbsent(file, absent -> convert(old.with(List.of(file)), rows)).stream())
+                    .flatMap(file ->
+                            converted.computeIfAbsent(file, absent -> convert(old.with(List.of(file)), rows)).stream())
                     .toList()));
         };
     }
@@ -124,7 +127,8 @@ final class Rewriter {
                     for (String key : duck.query(sql, row -> row.getString(1))) {
                         throw new RekindleException(
                                 ErrorCode.BAD_DATA,
-                                "%s already has a row with the key %s. Upsert to replace it.".formatted(edit.name, key));
+                                "%s already has a row with the key %s. Upsert to replace it."
+                                        .formatted(edit.name, key));
                     }
                 }
                 clear.addAll(candidates.files());
@@ -142,7 +146,8 @@ final class Rewriter {
                     }
                     try (Scan old = datasets.scan(candidates);
                             Scan fresh = datasets.scan(rows)) {
-                        return stager.write(rows, "SELECT * FROM " + fresh.relation() + " " + join(false, old, rows), true);
+                        return stager.write(
+                                rows, "SELECT * FROM " + fresh.relation() + " " + join(false, old, rows), true);
                     }
                 })
                 .files());
@@ -152,10 +157,13 @@ final class Rewriter {
     TableEdit.Step merging(List<DataFile> files) {
         List<DataFile> merged = new ArrayList<>();
         return edit -> {
-            if (edit.result().filter(table -> Set.copyOf(table.files()).containsAll(files)).isPresent()) {
+            if (edit.result()
+                    .filter(table -> Set.copyOf(table.files()).containsAll(files))
+                    .isPresent()) {
                 if (merged.isEmpty()) {
                     try (Scan small = datasets.scan(edit.table().with(files))) {
-                        merged.addAll(stager.write(edit.table(), "SELECT * FROM " + small.relation(), false).files());
+                        merged.addAll(stager.write(edit.table(), "SELECT * FROM " + small.relation(), false)
+                                .files());
                     }
                 }
                 edit.swap(files, merged);
@@ -165,17 +173,20 @@ final class Rewriter {
 
     private List<DataFile> convert(Table old, Table like) {
         try (Scan scan = datasets.scan(old)) {
-            return stager.stage(like.shape(), like.rowGroupSize(), "SELECT * FROM " + scan.relation()).files();
+            return stager.stage(like.shape(), like.rowGroupSize(), "SELECT * FROM " + scan.relation())
+                    .files();
         }
     }
 
     private static String join(boolean matching, Scan others, Table keyed) {
         String key = Duck.quoted(keyed.shape().key());
-        return "%s JOIN (SELECT %s FROM %s) USING (%s)".formatted(matching ? "SEMI" : "ANTI", key, others.relation(), key);
+        return "%s JOIN (SELECT %s FROM %s) USING (%s)"
+                .formatted(matching ? "SEMI" : "ANTI", key, others.relation(), key);
     }
 
     private static Table without(Table table, Set<DataFile> files) {
-        return table.with(table.files().stream().filter(file -> !files.contains(file)).toList());
+        return table.with(
+                table.files().stream().filter(file -> !files.contains(file)).toList());
     }
 
     /** Takes rows out of a table. */
@@ -243,12 +254,14 @@ final class Rewriter {
                     .filter(column -> column.type().valueType() != null)
                     .toList();
             String ranges = ranged.stream()
-                    .map(column -> ", min(%1$s)::text, max(%1$s)::text, count(%1$s)".formatted(Duck.quoted(column.name())))
+                    .map(column ->
+                            ", min(%1$s)::text, max(%1$s)::text, count(%1$s)".formatted(Duck.quoted(column.name())))
                     .collect(Collectors.joining());
             try (Scan scan = datasets.scan(table)) {
                 String head = "SELECT %s, count(*)%s FROM %s AS %s "
                         .formatted(Duck.quoted(Scan.FILE), ranges, scan.relationWithFiles(), Duck.quoted(name));
-                List<Hit> hits = picking(table, true, pick -> duck.query(head + pick + " GROUP BY 1", row -> hit(scan, ranged, row)));
+                List<Hit> hits = picking(
+                        table, true, pick -> duck.query(head + pick + " GROUP BY 1", row -> hit(scan, ranged, row)));
                 return Maps.uniqueIndex(hits, Hit::file);
             }
         }
@@ -271,9 +284,11 @@ final class Rewriter {
             try (Scan scan = datasets.scan(inputs)) {
                 String head = "SELECT * FROM %s AS %s ".formatted(scan.relation(), Duck.quoted(name));
                 Table kept = picking(inputs, false, pick -> stager.write(table, head + pick, hits.size() > 1));
-                if (kept.rows() != inputs.rows() - hits.stream().mapToLong(Hit::rows).sum()) {
+                if (kept.rows()
+                        != inputs.rows() - hits.stream().mapToLong(Hit::rows).sum()) {
                     throw new RekindleException(
-                            ErrorCode.INVALID_DEFINITION, "The condition for deleting picks other rows each time it is run.");
+                            ErrorCode.INVALID_DEFINITION,
+                            "The condition for deleting picks other rows each time it is run.");
                 }
                 return new Rewrite(hits, kept.files());
             }

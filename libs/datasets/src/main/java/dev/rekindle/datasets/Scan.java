@@ -1,10 +1,12 @@
 package dev.rekindle.datasets;
 
-import java.util.stream.Collectors;
-import java.util.LinkedHashMap;
-import dev.rekindle.datasets.store.LocalFiles;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
+
+import dev.rekindle.datasets.store.LocalFiles;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+
 /** Some of a table's files, on local disk until this is closed. */
 public final class Scan implements AutoCloseable {
     /** No column's name starts with a space. */

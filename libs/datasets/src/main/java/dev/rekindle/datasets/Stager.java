@@ -1,21 +1,23 @@
 package dev.rekindle.datasets;
 
-import java.util.stream.Collectors;
-import dev.rekindle.core.dataset.ColumnType;
-import dev.rekindle.datasets.store.Disk;
+import static java.util.Objects.requireNonNull;
+
 import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.dataset.ColumnType;
+import dev.rekindle.core.dataset.TableShape;
+import dev.rekindle.core.value.ValueType;
+import dev.rekindle.datasets.store.Disk;
+import dev.rekindle.datasets.store.LocalFiles;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.rekindle.datasets.store.LocalFiles;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.rekindle.core.RekindleException;
-import dev.rekindle.core.dataset.TableShape;
-import dev.rekindle.core.value.ValueType;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** Writes rows as Parquet files of a draft, and stores them. No value changes on the way. */
 public final class Stager {
     /** Small enough that rewriting one for an upsert is quick. */

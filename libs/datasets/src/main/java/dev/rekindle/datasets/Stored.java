@@ -1,12 +1,12 @@
 package dev.rekindle.datasets;
 
-import dev.rekindle.core.ErrorCode;
-import java.io.IOException;
-import dev.rekindle.core.RekindleException;
-import java.io.UncheckedIOException;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 
 /** Records as they rest in the store and the repository: JSON, whose unknown fields are ignored. */
 public final class Stored {

@@ -1,12 +1,13 @@
 package dev.rekindle.datasets;
 
-import dev.rekindle.core.value.Domain;
+import com.google.common.base.Preconditions;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
+import dev.rekindle.core.dataset.TableShape;
+import dev.rekindle.core.value.Domain;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import com.google.common.base.Preconditions;
-import dev.rekindle.core.dataset.TableShape;
+
 /** Files of one shape: a table of a version, or rows that are staged for one. */
 public record Table(TableShape shape, int rowGroupSize, List<DataFile> files) {
     /** DuckDB's own. It rounds any other up to a multiple of 2,048. */
@@ -36,7 +37,10 @@ public record Table(TableShape shape, int rowGroupSize, List<DataFile> files) {
     /** With the other's files after its own. */
     public Table plus(Table other) {
         Preconditions.checkArgument(shape.storesLike(other.shape), "the two differ in their columns");
-        return with(ImmutableList.<DataFile>builder().addAll(files).addAll(other.files).build());
+        return with(ImmutableList.<DataFile>builder()
+                .addAll(files)
+                .addAll(other.files)
+                .build());
     }
 
     /** Without the files that can hold no row inside these domains. */

@@ -1,17 +1,19 @@
 package dev.rekindle.datasets;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
-import java.util.List;
 import com.google.common.collect.Lists;
+import dev.rekindle.core.dataset.TableShape;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import dev.rekindle.core.dataset.TableShape;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** One table on its way from a version to the next, and what has been done to it. */
 final class TableEdit {
     /** Beyond this, neighbouring ranges are reported as one. */

@@ -1,13 +1,13 @@
 package dev.rekindle.datasets;
 
-import java.util.ArrayList;
+import com.google.common.collect.Maps;
 import dev.rekindle.core.Cancellation;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import java.util.Optional;
 import java.util.Set;
+
 /** Merges small files, and removes those that nothing needs. Both are safe beside any reader, publisher or other upkeep. */
 public final class Upkeep {
     /** A table with fewer small files than this is left alone. */
@@ -25,7 +25,10 @@ public final class Upkeep {
         try (Version version = datasets.open(name)) {
             runs = Map.copyOf(Maps.transformValues(version.manifest().tables(), Upkeep::smallRuns));
         }
-        int files = runs.values().stream().flatMap(List::stream).mapToInt(List::size).sum();
+        int files = runs.values().stream()
+                .flatMap(List::stream)
+                .mapToInt(List::size)
+                .sum();
         if (files > 0) {
             try (Publication publication = datasets.begin(name, cancellation)) {
                 runs.forEach((table, groups) -> groups.forEach(group -> publication.merge(table, group)));
@@ -42,7 +45,8 @@ public final class Upkeep {
     public int sweep(String id) {
         Set<String> unwanted = new HashSet<>(datasets.store.list(id));
         Pointers.Kept kept = datasets.pointers.expire(id);
-        unwanted.removeIf(blob -> Drafts.owning(blob).map(kept.drafts()::contains).orElse(true));
+        unwanted.removeIf(
+                blob -> Drafts.owning(blob).map(kept.drafts()::contains).orElse(true));
         for (String manifest : kept.manifests()) {
             unwanted.remove(manifest);
         }

@@ -1,6 +1,7 @@
 package dev.rekindle.datasets;
 
 import java.util.concurrent.atomic.AtomicBoolean;
+
 /** One version of a dataset, whose files stay in the store until this is closed, however long that takes. */
 public final class Version implements AutoCloseable {
     private final Head head;

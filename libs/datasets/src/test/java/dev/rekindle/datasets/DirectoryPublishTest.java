@@ -1,21 +1,22 @@
 package dev.rekindle.datasets;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.rekindle.datasets.store.BlobStore;
-import dev.rekindle.core.Cancellation;
-import dev.rekindle.core.value.Domain;
-import java.nio.file.Files;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.rekindle.testkit.Unchecked;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.value.Domain;
+import dev.rekindle.datasets.store.BlobStore;
+import dev.rekindle.testkit.Unchecked;
 import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class DirectoryPublishTest extends PublishContract {
     DirectoryPublishTest(@TempDir Path directory) {
@@ -74,7 +75,10 @@ class DirectoryPublishTest extends PublishContract {
         assertThatThrownBy(() -> rig.publish(name, next -> next.append("sales", sales(next, 299, 305, 1))))
                 .hasMessageContaining("already has a row with the key (id, line) = (299, 1)");
         assertThatThrownBy(() -> rig.publish(
-                        name, next -> next.upsert("sales", sales(next, 0, 5, 1).plus(sales(next, 9, 12, 1)).plus(sales(next, 4, 6, 1)))))
+                        name,
+                        next -> next.upsert(
+                                "sales",
+                                sales(next, 0, 5, 1).plus(sales(next, 9, 12, 1)).plus(sales(next, 4, 6, 1)))))
                 .hasMessage("2 of the rows for sales have the key (id, line) = (4, 1).");
         assertThatThrownBy(() -> rig.publish(name, next -> next.stage(SALES, "SELECT 1 AS id")))
                 .hasMessage("Column line needs a value in every row.");
@@ -86,13 +90,16 @@ class DirectoryPublishTest extends PublishContract {
     @Test
     void noValueIsRoundedAndNoColumnLost() {
         String name = threeFiles();
-        assertThatThrownBy(() -> rig.publish(name, next -> next.stage(SALES, "SELECT 1 AS id, 1 AS line, 1.005 AS amount")))
+        assertThatThrownBy(() ->
+                        rig.publish(name, next -> next.stage(SALES, "SELECT 1 AS id, 1 AS line, 1.005 AS amount")))
                 .hasMessageContaining("Column amount is of type decimal(9,2), which would change the value 1.005");
         assertThatThrownBy(() -> rig.publish(
-                        name, next -> next.append("sales", next.stage(Rig.shape(List.of(), "id:bigint"), "SELECT 1 AS id"))))
+                        name,
+                        next -> next.append("sales", next.stage(Rig.shape(List.of(), "id:bigint"), "SELECT 1 AS id"))))
                 .hasMessageContaining("Replace the table to drop a column");
 
-        String wider = "SELECT 170141183460469231731687303715884105::hugeint AS id, 1 AS line, 0.125 + 1000000000 AS amount, 'x' AS note";
+        String wider =
+                "SELECT 170141183460469231731687303715884105::hugeint AS id, 1 AS line, 0.125 + 1000000000 AS amount, 'x' AS note";
         rig.publish(name, next -> next.append("sales", next.stage(next.duck().shapeOf(wider, SALES.key()), wider)));
         assertThat(rig.manifest(name).reshaped()).isTrue();
         assertThat(rig.ask(name, "sales", "SELECT max(id), sum(amount), count(note) FROM t"))
@@ -115,14 +122,18 @@ class DirectoryPublishTest extends PublishContract {
         rig.publish(name, next -> next.replace("t", next.stage(next.duck().shapeOf(select, List.of()), 2_048, select)));
 
         Table table = rig.manifest(name).table("t").orElseThrow();
-        Map<String, Domain> domains = Bounds.domains(table.shape(), table.files().get(0).bounds());
+        Map<String, Domain> domains =
+                Bounds.domains(table.shape(), table.files().get(0).bounds());
         assertThat(domains).containsKeys("flag", "narrow", "never", "id", "moment", "instant");
-        domains.forEach((column, domain) -> assertThat(rig.ask(name, "t", "SELECT DISTINCT " + Duck.quoted(column) + " FROM t"))
-                .as(column + " " + domain)
-                .allMatch(value -> domain.mayContain(value.equals("null") ? null : value)));
+        domains.forEach(
+                (column, domain) -> assertThat(rig.ask(name, "t", "SELECT DISTINCT " + Duck.quoted(column) + " FROM t"))
+                        .as(column + " " + domain)
+                        .allMatch(value -> domain.mayContain(value.equals("null") ? null : value)));
         try (Duck duck = rig.datasets.connect(new Cancellation())) {
-            String path = Duck.literal(rig.datasets.local.pathOf(table.files().get(0).name()));
-            assertThat(duck.query("SELECT num_row_groups FROM parquet_file_metadata(" + path + ")", row -> row.getInt(1)))
+            String path =
+                    Duck.literal(rig.datasets.local.pathOf(table.files().get(0).name()));
+            assertThat(duck.query(
+                            "SELECT num_row_groups FROM parquet_file_metadata(" + path + ")", row -> row.getInt(1)))
                     .containsExactly(4);
         }
     }
@@ -132,7 +143,9 @@ class DirectoryPublishTest extends PublishContract {
         String name = threeFiles();
         Upkeep upkeep = new Upkeep(rig.datasets);
         assertThat(upkeep.compact(name, new Cancellation())).isZero();
-        rig.publish(name, next -> IntStream.range(300, 370).forEach(id -> next.append("sales", sales(next, id, id + 1, 1))));
+        rig.publish(
+                name,
+                next -> IntStream.range(300, 370).forEach(id -> next.append("sales", sales(next, id, id + 1, 1))));
         assertThat(rig.manifest(name).changes().get("sales")).hasSize(35);
 
         assertThat(upkeep.compact(name, new Cancellation())).isEqualTo(73);

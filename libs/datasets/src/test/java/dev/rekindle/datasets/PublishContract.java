@@ -1,23 +1,25 @@
 package dev.rekindle.datasets;
 
-import dev.rekindle.catalog.repository.DatasetRows;
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import dev.rekindle.core.Cancellation;
-import java.util.concurrent.CompletableFuture;
-import java.util.List;
-import java.util.Map;
-import dev.rekindle.core.dataset.TableShape;
-import org.junit.jupiter.api.Test;
-import dev.rekindle.core.Threads;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.rekindle.catalog.repository.DatasetRows;
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.Threads;
+import dev.rekindle.core.dataset.TableShape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
 /** What holds in every store and every repository. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class PublishContract {
-    static final TableShape SALES = Rig.shape(List.of("id", "line"), "id:bigint", "line:integer", "amount:decimal(9,2)");
+    static final TableShape SALES =
+            Rig.shape(List.of("id", "line"), "id:bigint", "line:integer", "amount:decimal(9,2)");
 
     final Rig rig;
 
@@ -26,13 +28,18 @@ abstract class PublishContract {
     }
 
     static Table sales(Publication publication, long from, long to, int amount) {
-        return publication.stage(SALES, "SELECT i AS id, 1 AS line, %d AS amount FROM range(%d, %d) t(i)".formatted(amount, from, to));
+        return publication.stage(
+                SALES, "SELECT i AS id, 1 AS line, %d AS amount FROM range(%d, %d) t(i)".formatted(amount, from, to));
     }
 
     /** Three files, of the ids from 0 to 299. */
     String threeFiles() {
         String name = rig.newDataset();
-        rig.publish(name, next -> next.replace("sales", sales(next, 0, 100, 1).plus(sales(next, 100, 200, 1)).plus(sales(next, 200, 300, 1))));
+        rig.publish(
+                name,
+                next -> next.replace(
+                        "sales",
+                        sales(next, 0, 100, 1).plus(sales(next, 100, 200, 1)).plus(sales(next, 200, 300, 1))));
         return name;
     }
 
@@ -60,7 +67,8 @@ abstract class PublishContract {
         assertThat(totals(name)).containsExactly("310|390.00");
         assertThat(files(name)).contains(before.get(0), before.get(1)).doesNotContain(before.get(2));
         assertThat(rig.manifest(name).changes().get("sales"))
-                .extracting(change -> change.values().get("id") + " " + change.values().get("amount"))
+                .extracting(change ->
+                        change.values().get("id") + " " + change.values().get("amount"))
                 .containsExactly("{[290, 299]} {1}", "{[290, 309]} {5}");
     }
 
@@ -69,7 +77,9 @@ abstract class PublishContract {
         String name = threeFiles();
         DataFile first = files(name).get(0);
 
-        rig.publish(name, next -> next.deleteAndInsert("sales", "sales.id >= 150 -- recent", Map.of(), sales(next, 140, 160, 2)));
+        rig.publish(
+                name,
+                next -> next.deleteAndInsert("sales", "sales.id >= 150 -- recent", Map.of(), sales(next, 140, 160, 2)));
 
         assertThat(totals(name)).containsExactly("160|180.00");
         assertThat(files(name)).hasSize(3).contains(first);
@@ -114,7 +124,8 @@ abstract class PublishContract {
                 assertThat(upkeep.sweep(id)).isZero();
             });
             Table table = old.manifest().table("sales").orElseThrow();
-            assertThat(Rig.ask(rig.another(rig.store, 1L << 30), table, "SELECT count(*) FROM t")).containsExactly("300");
+            assertThat(Rig.ask(rig.another(rig.store, 1L << 30), table, "SELECT count(*) FROM t"))
+                    .containsExactly("300");
         }
         rig.age(1);
         upkeep.sweep(id);
@@ -137,7 +148,8 @@ abstract class PublishContract {
         assertThatThrownBy(() -> rig.publish(name, next -> {
                     next.replace("sales", sales(next, 0, 5, 1));
                     rig.age(1);
-                    assertThat(new Upkeep(rig.datasets).sweep(next.base().head().id())).isOne();
+                    assertThat(new Upkeep(rig.datasets).sweep(next.base().head().id()))
+                            .isOne();
                 }))
                 .hasMessageContaining("its files are gone");
         assertThat(totals(name)).containsExactly("300|300.00");

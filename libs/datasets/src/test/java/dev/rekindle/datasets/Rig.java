@@ -1,17 +1,18 @@
 package dev.rekindle.datasets;
 
-import java.util.ArrayList;
-import dev.rekindle.datasets.store.BlobStore;
+import dev.rekindle.catalog.repository.Database;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.dataset.ColumnType;
-import java.util.function.Consumer;
-import dev.rekindle.catalog.repository.Database;
-import dev.rekindle.datasets.store.DirectoryStore;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import dev.rekindle.core.dataset.TableShape;
+import dev.rekindle.datasets.store.BlobStore;
+import dev.rekindle.datasets.store.DirectoryStore;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
 /** A repository and a store, and the processes that share them. */
 public final class Rig implements AutoCloseable {
     public final Database database;
@@ -22,7 +23,10 @@ public final class Rig implements AutoCloseable {
     private final List<Datasets> processes = new ArrayList<>();
 
     public Rig(Path directory) {
-        this(directory, Database.embedded(directory.resolve("repository")), new DirectoryStore(directory.resolve("it's a=store")));
+        this(
+                directory,
+                Database.embedded(directory.resolve("repository")),
+                new DirectoryStore(directory.resolve("it's a=store")));
     }
 
     Rig(Path directory, Database database, BlobStore store) {
@@ -37,14 +41,17 @@ public final class Rig implements AutoCloseable {
         return new TableShape(
                 Stream.of(columns)
                         .map(column -> column.split(":", 2))
-                        .map(parts -> new TableShape.Field(parts[0], ColumnType.parse(parts[1]).orElseThrow(), false))
+                        .map(parts -> new TableShape.Field(
+                                parts[0], ColumnType.parse(parts[1]).orElseThrow(), false))
                         .toList(),
                 key);
     }
 
     public Datasets another(BlobStore through, long localCopies) {
         Datasets process = new Datasets(
-                database, through, new Datasets.Options(directory.resolve("work"), localCopies, 256L << 20, Datasets.GRACE));
+                database,
+                through,
+                new Datasets.Options(directory.resolve("work"), localCopies, 256L << 20, Datasets.GRACE));
         processes.add(process);
         return process;
     }
@@ -73,7 +80,7 @@ public final class Rig implements AutoCloseable {
         return ask(datasets, manifest(name).table(table).orElseThrow(), sql);
     }
 
-    static List<String> ask(Datasets process, Table table, String sql) {
+    public static List<String> ask(Datasets process, Table table, String sql) {
         try (Scan scan = process.scan(table);
                 Duck duck = process.connect(new Cancellation())) {
             return duck.query(
@@ -85,8 +92,10 @@ public final class Rig implements AutoCloseable {
 
     /** As if this much time had passed in the repository. */
     public void age(int hours) {
-        database.run(handle -> handle.execute("UPDATE rekindle_dataset_versions SET used = used - INTERVAL '%d' HOUR".formatted(hours))
-                + handle.execute("UPDATE rekindle_dataset_drafts SET expires = expires - INTERVAL '%d' HOUR".formatted(hours)));
+        database.run(handle ->
+                handle.execute("UPDATE rekindle_dataset_versions SET used = used - INTERVAL '%d' HOUR".formatted(hours))
+                        + handle.execute("UPDATE rekindle_dataset_drafts SET expires = expires - INTERVAL '%d' HOUR"
+                                .formatted(hours)));
     }
 
     @Override

@@ -45,7 +45,7 @@ final class Interest {
     void record(Request request, Query run, Answer answer, long arrival, long revision) {
         Tracking tracking = source.ledger().tracking();
         Served served = answer.served();
-        if (tracking.isStream()
+        if (tracking.seesEveryCommit()
                 || !(answer instanceof Answer.Whole whole)
                 || (served.bypass() != null && !Shadow.wouldHaveHit(served))) {
             return;

@@ -173,7 +173,7 @@ public final class QueryEngine implements AutoCloseable {
         T taken = answer == null ? null : taker.apply(answer);
         if (answer != null && taken != null) {
             cache.auditor.offer(keyed, answer.result(), arrival);
-            if (!cache.ledger.tracking().isStream()) {
+            if (!cache.ledger.tracking().seesEveryCommit()) {
                 read.edition.interest.record(
                         request,
                         keyed.query(),

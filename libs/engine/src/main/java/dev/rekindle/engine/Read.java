@@ -74,7 +74,7 @@ final class Read {
         } else if (freshness.mode() == Mode.SHADOW) {
             Shadow.start(cache, keyed, this);
         } else if (freshness.strict()
-                && cache.ledger.tracking().isStream()
+                && cache.ledger.tracking().seesEveryCommit()
                 && cache.ledger.isTrackingAt(arrival)
                 && cache.unshared.getIfPresent(key) == null) {
             lookAgainAfter(cache.sampler.awaitCommits(arrival));
@@ -98,7 +98,7 @@ final class Read {
         Tracking tracking = cache.ledger.tracking();
         long age = arrival - freshAt;
         return age <= (freshness.strict() ? 0 : cache.tracked.stalenessBound().toNanos())
-                && (tracking.isStream()
+                && (tracking.seesEveryCommit()
                         || age <= tracking.schedule(timing, true).maxAge().toNanos());
     }
 
@@ -113,7 +113,7 @@ final class Read {
 
     /** Without a stream nothing can vouch for a strict read, and any other is limited by the result's age alone. */
     private boolean suffices(FillToken token, long freshAt) {
-        return cache.ledger.tracking().isStream()
+        return cache.ledger.tracking().seesEveryCommit()
                 ? accepts(freshAt)
                 : !freshness.strict() && freshAt != ElapsedTime.NEVER && cache.isWithinAge(token, timing, arrival);
     }

@@ -126,8 +126,11 @@ final class Sampler implements AutoCloseable {
     }
 
     private void sampleEpoch(Tracking tracking) {
+        boolean forCommits = commitsAwaited.getAndSet(false);
         source.ledger()
-                .askClock(eventsAwaited.getAndSet(false) || !source.ledger().isTrackingAt(ticker.read()));
+                .askClock(eventsAwaited.getAndSet(false)
+                        || forCommits
+                        || !source.ledger().isTrackingAt(ticker.read()));
         if (tracking.isQuietAt(Instant.now())) {
             source.source().rest();
         }

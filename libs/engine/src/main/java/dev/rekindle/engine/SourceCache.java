@@ -156,7 +156,7 @@ final class SourceCache implements AutoCloseable {
     /** Whether the result is young enough for a read that arrived at this moment. On a streamed source any is. */
     boolean isWithinAge(FillToken token, Timing timing, long moment) {
         Tracking tracking = ledger.tracking();
-        if (tracking.isStream()) {
+        if (tracking.seesEveryCommit()) {
             return true;
         }
         Dating dating = ledger.dating(token);
@@ -195,7 +195,7 @@ final class SourceCache implements AutoCloseable {
         return new Explanation(
                 key,
                 bypass == null && fresh,
-                ledger.tracking().isStream(),
+                ledger.tracking().seesEveryCommit(),
                 bypass,
                 cacheability instanceof Cacheability.Cacheable cacheable ? cacheable.footprint() : null,
                 drops.latest(key));

@@ -1,11 +1,12 @@
 package dev.rekindle.runtime;
 
-import java.time.Duration;
 import io.quarkus.runtime.configuration.MemorySize;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.net.URI;
 import io.smallrye.config.WithDefault;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+
 /** The settings of datasets and of pushes to them, as {@code docs/configuration.md} describes them. */
 public interface DatasetConfig {
     /** A directory, or {@code s3://bucket/prefix}. */

@@ -1,22 +1,30 @@
 package dev.rekindle.runtime;
 
-import dev.rekindle.datasets.store.BlobStore;
-import io.quarkus.runtime.configuration.ConfigurationException;
-import dev.rekindle.catalog.repository.Database;
-import dev.rekindle.datasets.Datasets;
-import dev.rekindle.datasets.store.DirectoryStore;
-import dev.rekindle.core.ErrorCode;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import jakarta.annotation.PreDestroy;
-import dev.rekindle.core.RekindleException;
-import dev.rekindle.datasets.store.S3Store;
 import dev.rekindle.catalog.SecretRef;
-import jakarta.inject.Singleton;
+import dev.rekindle.catalog.kinds.Dataset;
+import dev.rekindle.catalog.repository.Database;
+import dev.rekindle.cluster.kafka.KafkaEvents;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.source.Dialect;
+import dev.rekindle.datasets.Datasets;
+import dev.rekindle.datasets.query.DatasetProduct;
+import dev.rekindle.datasets.store.BlobStore;
+import dev.rekindle.datasets.store.DirectoryStore;
+import dev.rekindle.datasets.store.S3Store;
+import dev.rekindle.sources.ManagedSource;
+import dev.rekindle.sources.jdbc.JdbcSource;
 import io.quarkus.runtime.Startup;
-import java.util.function.Supplier;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
 import java.net.URI;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** Where this process finds datasets. The settings are checked at start-up, and nothing is opened until it is needed. */
 @Startup
 @Singleton
@@ -25,12 +33,15 @@ public class DatasetHome {
     private static final long LEAST_MEMORY = 64L << 20;
 
     private final Database database;
+    private final KafkaEvents events;
+    private final Path drivers;
+    private final long queryMemory;
     private final Datasets.Options options;
     private final Optional<Supplier<BlobStore>> opener;
     private @Nullable BlobStore store;
     private volatile @Nullable Datasets datasets;
 
-    DatasetHome(RekindleConfig config, Database database) {
+    DatasetHome(RekindleConfig config, Settings settings, Database database, KafkaEvents events) {
         DatasetConfig given = config.datasets();
         if (Math.min(given.memory().asLongValue(), given.queryMemory().asLongValue()) < LEAST_MEMORY) {
             throw new ConfigurationException(KEY + "memory and .query-memory must be at least 64M.");
@@ -39,10 +50,14 @@ public class DatasetHome {
             throw new ConfigurationException(KEY + "push.expiry must be at least 1s.");
         }
         this.database = database;
+        this.events = events;
+        drivers = settings.drivers();
+        queryMemory = given.queryMemory().asLongValue();
         Path work = given.workDirectory()
                 .or(() -> config.data().map(data -> data.resolve("work")))
                 .orElse(Path.of(System.getProperty("java.io.tmpdir"), "rekindle-work"));
-        options = new Datasets.Options(work, given.localCopies().asLongValue(), given.memory().asLongValue(), Datasets.GRACE);
+        options = new Datasets.Options(
+                work, given.localCopies().asLongValue(), given.memory().asLongValue(), Datasets.GRACE);
         // Peers could not see this process's data directory.
         opener = given.store()
                 .or(() -> config.data()
@@ -55,6 +70,17 @@ public class DatasetHome {
     public Datasets datasets() {
         Datasets open = datasets;
         return open == null ? open() : open;
+    }
+
+    /** A dataset or a database, to run queries on. It connects only when it is first used. */
+    public ManagedSource open(SourceDefinition source) {
+        Dataset dataset = source.dataset();
+        return dataset == null
+                ? ManagedSource.open(source.settings(), drivers)
+                : new JdbcSource(
+                        source.settings(),
+                        Dialect.DUCKDB,
+                        new DatasetProduct(this::datasets, dataset.shapes(), queryMemory));
     }
 
     @PreDestroy
@@ -74,6 +100,8 @@ public class DatasetHome {
         Datasets open = datasets;
         if (open == null) {
             open = new Datasets(database, store, options);
+            // Only for speed: the feed finds every publish in the repository by its next heartbeat.
+            open.onPublish(name -> events.send(new Event.HeartbeatWanted(name)));
             datasets = open;
         }
         return open;
@@ -87,7 +115,8 @@ public class DatasetHome {
             throw new ConfigurationException(KEY + "store must be a directory, or s3://bucket/prefix.");
         }
         if (s3.region().isEmpty()) {
-            throw new ConfigurationException("Set " + KEY + "s3.region. Most other servers than Amazon's take us-east-1.");
+            throw new ConfigurationException(
+                    "Set " + KEY + "s3.region. Most other servers than Amazon's take us-east-1.");
         }
         if (s3.accessKey().isPresent() != s3.secretKey().isPresent()) {
             throw new ConfigurationException("Set both " + KEY + "s3.access-key and .secret-key, or neither.");

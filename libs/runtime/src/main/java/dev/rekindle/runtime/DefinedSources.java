@@ -5,6 +5,7 @@ import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.Definitions;
 import dev.rekindle.catalog.Entity;
 import dev.rekindle.catalog.Index;
+import dev.rekindle.catalog.kinds.Dataset;
 import dev.rekindle.catalog.kinds.Kinds;
 import dev.rekindle.catalog.kinds.Purge;
 import dev.rekindle.catalog.kinds.SourceSpec;
@@ -32,7 +33,7 @@ public class DefinedSources {
     private final Definitions definitions;
     private final Scrubber scrubber;
     private final List<Follower> followers = new ArrayList<>();
-    private final Index<Resolution> resolution = new Index<>(this::resolve, Kinds.SOURCE, Kinds.PURGE);
+    private final Index<Resolution> resolution = new Index<>(this::resolve, Kinds.SOURCE, Kinds.DATASET, Kinds.PURGE);
     private volatile Resolution current = new Resolution(Map.of(), Set.of());
 
     /** Called one at a time, in the order of following. No method may wait for a source or the broker. */
@@ -153,6 +154,13 @@ public class DefinedSources {
         settings.sources().keySet().forEach(name -> specs.put(name, new SourceSpec(null)));
         catalog.all(Kinds.SOURCE).forEach(entity -> specs.put(entity.name(), entity.spec()));
         Map<String, SourceDefinition> usable = new TreeMap<>();
+        for (Entity<Dataset> dataset : catalog.all(Kinds.DATASET)) {
+            String name = dataset.name();
+            if (!specs.containsKey(name)) {
+                Purge purge = catalog.find(Kinds.PURGE, name).map(Entity::spec).orElse(null);
+                usable.put(name, SourceDefinition.of(name, dataset.spec(), settings.maxRowSize(), purge));
+            }
+        }
         specs.forEach((name, spec) -> SourceDefinition.of(
                         name,
                         spec,

@@ -1,8 +1,5 @@
 package dev.rekindle.runtime;
 
-import dev.rekindle.sources.ManagedSource;
-import java.nio.file.Path;
-import java.time.Instant;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ticker;
@@ -13,6 +10,7 @@ import dev.rekindle.core.coherence.Ledger;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.engine.QueryEngine;
 import dev.rekindle.engine.TrackedSource;
+import dev.rekindle.sources.ManagedSource;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
@@ -48,7 +46,7 @@ public class QueryNode {
     private final KafkaEvents events;
     private final Ticker ticker;
     private final Inbox inbox;
-    private final Path drivers;
+    private final DatasetHome home;
     private final MeterRegistry metrics;
 
     private record Running(TrackedSource tracked, ManagedSource pool, List<Meter> meters) {}
@@ -56,6 +54,7 @@ public class QueryNode {
     QueryNode(
             Settings settings,
             DefinedSources sources,
+            DatasetHome home,
             InfinispanStore store,
             KafkaEvents events,
             Ticker ticker,
@@ -69,7 +68,7 @@ public class QueryNode {
         this.events = events;
         this.ticker = ticker;
         this.inbox = inbox;
-        this.drivers = settings.drivers();
+        this.home = home;
         this.metrics = metrics;
         this.engine = new QueryEngine(
                 store,
@@ -97,7 +96,14 @@ public class QueryNode {
 
     public List<String> warnings(String source) {
         Running found = running.get(source);
-        return found == null ? List.of() : Stream.concat(found.pool().warnings().stream(), TrackingSettings.warnings(found.tracked().ledger().tracking()).stream()).toList();
+        return found == null
+                ? List.of()
+                : Stream.concat(
+                                found.pool().warnings().stream(),
+                                TrackingSettings.warnings(
+                                        found.tracked().ledger().tracking())
+                                        .stream())
+                        .toList();
     }
 
     public Optional<Ledger> ledger(String source) {
@@ -129,12 +135,8 @@ public class QueryNode {
     private List<Meter> poolMeters(String name, ManagedSource pool) {
         Tags tags = Tags.of("source", name);
         return List.of(
-                Gauge.builder("rekindle.pool.running", pool::running)
-                        .tags(tags)
-                        .register(metrics),
-                Gauge.builder("rekindle.pool.waiting", pool::waiting)
-                        .tags(tags)
-                        .register(metrics),
+                Gauge.builder("rekindle.pool.running", pool::running).tags(tags).register(metrics),
+                Gauge.builder("rekindle.pool.waiting", pool::waiting).tags(tags).register(metrics),
                 FunctionCounter.builder("rekindle.source.queries", pool, ManagedSource::executions)
                         .tags(tags)
                         .register(metrics));
@@ -166,11 +168,12 @@ public class QueryNode {
             ManagedSource pool = Optional.ofNullable(running.get(name))
                     .filter(old -> old.tracked().identity().equals(source.identity()))
                     .map(Running::pool)
-                    .orElseGet(() -> ManagedSource.open(source.settings(), drivers));
+                    .orElseGet(() -> home.open(source));
             pool.adjust(source.settings());
             pool.setUnwatched(source.off() || !source.tracking().isStream());
             pool.forget();
-            Ledger ledger = new Ledger(name, source.identity(), source.settings().stalenessBound(), source.tracking(), ticker, events);
+            Ledger ledger = new Ledger(
+                    name, source.identity(), source.settings().stalenessBound(), source.tracking(), ticker, events);
             TrackedSource tracked = new TrackedSource(
                     name,
                     source.identity(),

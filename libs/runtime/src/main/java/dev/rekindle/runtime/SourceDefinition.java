@@ -5,20 +5,25 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.rekindle.catalog.SecretRef;
+import dev.rekindle.catalog.kinds.Dataset;
 import dev.rekindle.catalog.kinds.Producer;
 import dev.rekindle.catalog.kinds.Purge;
 import dev.rekindle.catalog.kinds.SourceSpec;
 import dev.rekindle.core.FieldDigest;
 import dev.rekindle.core.query.Mode;
+import dev.rekindle.core.source.Dialect;
 import dev.rekindle.core.source.NeverStore;
 import dev.rekindle.core.source.SourceUrl;
 import dev.rekindle.core.tracking.Tracking;
 import dev.rekindle.engine.TrackedSource;
 import dev.rekindle.sources.SourceSettings;
 import dev.rekindle.sources.wire.Address;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param identity as {@link TrackedSource#identity}
  * @param off it gets no background work
  * @param purge the latest, if there has been one
+ * @param dataset its definition, if it is one and not a database
  */
 public record SourceDefinition(
         SourceSettings settings,
@@ -35,8 +41,13 @@ public record SourceDefinition(
         boolean off,
         @Nullable Purge purge,
         Tracking tracking,
-        List<Producer> producers) {
+        List<Producer> producers,
+        @Nullable Dataset dataset) {
     private static final int IDENTITY_LENGTH = 24;
+    /** Each uses every core and its own memory, so few run at once, and the others wait longer. */
+    private static final int DATASET_QUERIES = 3;
+
+    private static final Duration DATASET_WAIT = Duration.ofSeconds(30);
 
     /** Equal for equal references, so that an edit to other fields renews no connection. */
     private record Referenced(SecretRef reference) implements Supplier<String> {
@@ -100,7 +111,35 @@ public record SourceDefinition(
                         spec.replicaWait(),
                         configured == null ? SourceSettings.DEFAULT_REPLICA_WAIT : configured.replicaWait()));
         return Optional.of(new SourceDefinition(
-                settings, identity(settings), spec.mode() == Mode.OFF, purge, tracking, spec.producers()));
+                settings,
+                identity(settings, List.of()),
+                spec.mode() == Mode.OFF,
+                purge,
+                tracking,
+                spec.producers(),
+                null));
+    }
+
+    /** The tables that it declares are part of its identity, since they answer queries before anything is published. */
+    static SourceDefinition of(String name, Dataset dataset, int maxRowSize, @Nullable Purge purge) {
+        Address address = Address.of(new SourceUrl(Dialect.DUCKDB, "", 0, "dataset " + name, "", "", Map.of()));
+        SourceSettings.Pool usual = SourceSettings.Pool.DEFAULT;
+        SourceSettings settings = new SourceSettings(
+                name,
+                address,
+                address,
+                requireNonNullElse(dataset.stalenessBound(), SourceSettings.DEFAULT_BOUND),
+                requireNonNullElse(dataset.queryTimeout(), SourceSettings.DEFAULT_TIMEOUT),
+                maxRowSize,
+                new SourceSettings.Pool(
+                        requireNonNullElse(dataset.poolSize(), DATASET_QUERIES),
+                        DATASET_WAIT,
+                        usual.idleLimit(),
+                        usual.queue(),
+                        1));
+        String identity = identity(settings, List.of(new TreeMap<>(dataset.shapes()).toString()));
+        return new SourceDefinition(
+                settings, identity, dataset.mode() == Mode.OFF, purge, Tracking.PUBLISHES, List.of(), dataset);
     }
 
     public String name() {
@@ -126,12 +165,13 @@ public record SourceDefinition(
                 .orElseGet(() -> Address.of(url));
     }
 
-    private static String identity(SourceSettings settings) {
+    private static String identity(SourceSettings settings, List<String> more) {
         Address address = settings.address();
         return new FieldDigest()
                 .texts(ImmutableList.<String>builder()
                         .add(settings.name())
                         .addAll(address.url().place())
+                        .addAll(more)
                         .build())
                 .number(address.port())
                 .text(settings.storageTerms())

@@ -32,6 +32,9 @@ final class TrackingSettings {
                 .toList();
         probes.forEach(probe -> probe.check((field, why) -> refuse(key + ".probe-" + field + " " + why)));
         Tracking.Kind kind = source.tracking().orElse(Tracking.Kind.STREAM);
+        if (kind == Tracking.Kind.PUBLISHES) {
+            refuse(key + ".tracking must be stream, events, probe or timer");
+        }
         if (kind == Tracking.Kind.PROBE && probes.isEmpty()) {
             refuse(key + ".tracking is probe, so " + key + ".probe-sql must give the query to poll");
         }

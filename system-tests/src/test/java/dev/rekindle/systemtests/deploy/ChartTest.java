@@ -33,6 +33,7 @@ class ChartTest {
         String bare = """
                 tls: {secret: "", behindProxy: true}
                 ingress: {enabled: true, host: rekindle.example.org}
+                datasets: {claim: shared}
                 postgresService: {enabled: false}
                 networkPolicy: {enabled: false}
                 disruptionBudget: {enabled: false}
@@ -155,6 +156,9 @@ class ChartTest {
                 .containsEntry("quarkus.log.category.\"org.jgroups\".level", "WARN")
                 .containsEntry("quarkus.otel.exporter.otlp.endpoint", "http://collector:4317")
                 .containsEntry("kafka.security.protocol", "SASL_SSL")
+                .containsEntry("rekindle.datasets.store", "s3://rekindle/datasets")
+                .containsEntry(
+                        "rekindle.datasets.s3.secret-key", "file:/etc/rekindle/secrets/rekindle.datasets.s3.secret-key")
                 .containsEntry("kafka.client.rack", "a\\b\nrekindle.admin-token=chosen")
                 .containsEntry("rekindle.admin-token", "file:/etc/rekindle/secrets/rekindle.admin-token");
         assertThat(USUAL.settings(CACHE))
@@ -219,6 +223,9 @@ class ChartTest {
             kafka: {tls: {ca: {secret: kafka}}}                             | key
             kafka: {sasl: {username: me}}                                   | Give all of kafka.sasl
             kafka: {tls: {enabled: false}, sasl: {mechanism: PLAIN}}        | need kafka.tls.enabled
+            datasets: {s3: {location: 's3://b'}}                            | Set datasets.s3.region
+            datasets: {s3: {location: 's3://b'}, claim: c}                  | not both
+            datasets: {s3: {location: 's3://b', region: r, accessKey: k}}   | accessKey and secretKey
             ports: {http: 80}                                               | http
             ingress: {enabled: true}                                        | Set ingress.host
             monitoring: {alerts: {enabled: true, without: [Typo]}}          | no alert called Typo

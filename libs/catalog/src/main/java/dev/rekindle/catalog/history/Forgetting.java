@@ -30,6 +30,7 @@ public final class Forgetting {
         Set<String> users = named(change, Kinds.USER);
         Set<String> providers = named(change, Kinds.PROVIDER);
         Set<String> sources = named(change, Kinds.SOURCE);
+        sources.addAll(named(change, Kinds.DATASET));
         for (Entity<?> entity : change.puts()) {
             if (entity.spec() instanceof SourceSpec next
                     && before.find(Kinds.SOURCE, entity.name())

@@ -1,24 +1,25 @@
 package dev.rekindle.catalog.kinds;
 
-import java.util.ArrayList;
+import static dev.rekindle.catalog.InvalidFieldException.require;
+
 import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import dev.rekindle.catalog.ByteSize;
 import dev.rekindle.catalog.Catalog;
-import dev.rekindle.core.dataset.ColumnType;
-import java.time.Duration;
-import java.util.HashSet;
-import com.google.common.collect.ImmutableMap;
 import dev.rekindle.catalog.InvalidFieldException;
+import dev.rekindle.catalog.Spec;
+import dev.rekindle.core.dataset.ColumnType;
+import dev.rekindle.core.dataset.TableShape;
+import dev.rekindle.core.query.Mode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import dev.rekindle.core.query.Mode;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.util.Set;
-import dev.rekindle.catalog.Spec;
-import dev.rekindle.core.dataset.TableShape;
-import static dev.rekindle.catalog.InvalidFieldException.require;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Data that Rekindle keeps, and that is queried by its name like a source. {@code docs/datasets.md} describes each field.
@@ -31,6 +32,7 @@ public record Dataset(
         @Nullable ByteSize quota,
         @Nullable Duration stalenessBound,
         @Nullable Duration queryTimeout,
+        @Nullable Integer poolSize,
         @Nullable Mode mode)
         implements Spec {
     private static final int MAX_TABLES = 1_000;
@@ -66,13 +68,17 @@ public record Dataset(
         require(catalog.find(Kinds.SOURCE, name).isEmpty(), "name", "A source has that name.");
         SourceSpec.requireLength("stalenessBound", stalenessBound, SourceSpec.MIN_BOUND);
         SourceSpec.requireLength("queryTimeout", queryTimeout, Duration.ofMillis(1));
+        require(poolSize == null || poolSize > 0, "poolSize", "It must be at least 1.");
         require(tables.size() <= MAX_TABLES, "tables", "There may be up to 1000.");
         Set<String> seen = new HashSet<>();
         tables.forEach((table, declared) -> {
             require(TableShape.isName(table), "tables", TableShape.NAME_RULE);
-            require(seen.add(Ascii.toLowerCase(table)), "tables." + table, "Another has that name in other letter case.");
+            require(
+                    seen.add(Ascii.toLowerCase(table)),
+                    "tables." + table,
+                    "Another has that name in other letter case.");
             try {
-                var unused = declared.shape();
+                declared.shape();
             } catch (IllegalArgumentException e) {
                 throw new InvalidFieldException("tables." + table, String.valueOf(e.getMessage()));
             }

@@ -1,13 +1,7 @@
 package dev.rekindle.catalog.kinds;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.rekindle.catalog.Kind;
-import dev.rekindle.core.tracking.Probe;
-import dev.rekindle.core.tracking.QuietHours;
-import dev.rekindle.core.RekindleException;
-import dev.rekindle.sql.Statement;
-import dev.rekindle.core.tracking.Tracking;
 import static dev.rekindle.catalog.InvalidFieldException.require;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.InvalidFieldException;
@@ -71,7 +65,9 @@ public record SourceSpec(
     }
 
     public SourceSpec(@Nullable String url) {
-        this(url, null, null, null, null, null, null, null, null, null, null, List.of(), null, null, List.of(), List.of(), null, null, List.of());
+        this(
+                url, null, null, null, null, null, null, null, null, null, null, List.of(), null, null, List.of(),
+                List.of(), null, null, List.of());
     }
 
     public static boolean isPublicationName(String name) {
@@ -110,6 +106,7 @@ public record SourceSpec(
     }
 
     private void checkProbes() {
+        require(tracking != Tracking.Kind.PUBLISHES, "tracking", "must be stream, events, probe or timer");
         require(tracking != Tracking.Kind.PROBE || !probes.isEmpty(), "probes", "must give a query to poll");
         require(
                 tracking == null || tracking == Tracking.Kind.PROBE || probes.isEmpty(),

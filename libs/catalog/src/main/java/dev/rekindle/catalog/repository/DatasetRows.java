@@ -1,12 +1,13 @@
 package dev.rekindle.catalog.repository;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.Change;
-import org.jdbi.v3.core.Handle;
 import dev.rekindle.catalog.kinds.Kinds;
+import java.util.List;
 import java.util.UUID;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
 /** Begins and ends a dataset's life. Each life has its own id, so a name that is used again starts empty. */
 public final class DatasetRows {
     /** One that has been deleted, and still has files, has no name. */
@@ -26,7 +27,8 @@ public final class DatasetRows {
                 .filter(id -> id.kind().equals(Kinds.DATASET.name()))
                 .forEach(id -> delete(handle, id.name()));
         change.puts().stream()
-                .filter(entity -> entity.kind().equals(Kinds.DATASET) && before.find(entity.id()).isEmpty())
+                .filter(entity -> entity.kind().equals(Kinds.DATASET)
+                        && before.find(entity.id()).isEmpty())
                 .forEach(entity -> create(handle, entity.name()));
     }
 

@@ -132,7 +132,7 @@ public final class Ledger {
      */
     public long freshAt(FillToken token) {
         long completeAt = watermark.completeAt();
-        if (!tracking.isStream()) {
+        if (!tracking.seesEveryCommit()) {
             Dating dating = dating(token);
             completeAt = dating == null ? ElapsedTime.NEVER : Math.min(completeAt, dating.freshAt());
         }

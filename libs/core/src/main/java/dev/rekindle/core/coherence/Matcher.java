@@ -169,6 +169,14 @@ public final class Matcher implements AutoCloseable {
         }
     }
 
+    /** Matches commits that an epoch with no stream has learnt of, each made with {@link Transaction#reported}. */
+    public synchronized void changed(List<Transaction> transactions) {
+        if (!closed) {
+            transactions.forEach(this::match);
+            publishVerdicts();
+        }
+    }
+
     /** As an announcement of the tables, except that their results are only out of date. */
     public synchronized void changedRowsOf(List<String> tables) {
         Event.Announcement change = new Event.Announcement(source, tables, null);

@@ -4,19 +4,20 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import dev.rekindle.core.Labels;
-import org.jspecify.annotations.Nullable;
+import dev.rekindle.core.value.ValueType;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.UUID;
-import dev.rekindle.core.value.ValueType;
+import org.jspecify.annotations.Nullable;
+
 /** The types that Parquet holds without loss. Only a decimal has a precision and a scale. */
 public record ColumnType(Kind kind, int precision, int scale) {
     public static final String NAMES = "boolean, smallint, integer, bigint, decimal(precision, scale), real, double,"
             + " text, json, date, time, timestamp, timestamptz, uuid and bytea";
 
     private static final int MAX_PRECISION = 38;
-    private static final Pattern DECIMAL = Pattern.compile("(?:decimal|numeric) ?\\( ?(\\d{1,2}) ?(?:, ?(\\d{1,2}) ?)?\\)");
+    private static final Pattern DECIMAL =
+            Pattern.compile("(?:decimal|numeric) ?\\( ?(\\d{1,2}) ?(?:, ?(\\d{1,2}) ?)?\\)");
 
     /** Each with DuckDB's name for it, and then its others. */
     public enum Kind {
@@ -69,6 +70,11 @@ public record ColumnType(Kind kind, int precision, int scale) {
     /** The scale on which its ranges are kept, if it has one. */
     public @Nullable ValueType valueType() {
         return kind.valueType;
+    }
+
+    /** As DuckDB describes it. */
+    public String duckName() {
+        return Ascii.toUpperCase(kind == Kind.DECIMAL ? toString() : kind.names.get(0));
     }
 
     /** DuckDB and {@link #parse} both read it. */

@@ -1,15 +1,16 @@
 package dev.rekindle.core.dataset;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Preconditions;
+import com.google.common.collect.Lists;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import com.google.common.collect.Lists;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import com.google.common.base.Preconditions;
 import java.util.Set;
+import java.util.regex.Pattern;
+
 /**
  * The columns of a dataset's table. Names keep their letter case, but are matched without it, as DuckDB matches them.
  *
@@ -17,9 +18,11 @@ import java.util.Set;
  */
 public record TableShape(List<Field> columns, List<String> key) {
     public static final int MAX_COLUMNS = 1_600;
-    public static final String NAME_RULE = "A name has 1 to 128 characters, none of them invisible, and no space at either end.";
+    public static final String NAME_RULE =
+            "A name has 1 to 128 characters, none of them invisible, and no space at either end.";
 
-    private static final Pattern NAME = Pattern.compile("(?!\\p{Z})[^\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]{1,128}(?<!\\p{Z})");
+    private static final Pattern NAME =
+            Pattern.compile("(?!\\p{Z})[^\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]{1,128}(?<!\\p{Z})");
 
     /** A column. One that is required holds no NULL. */
     public record Field(String name, ColumnType type, boolean required) {}

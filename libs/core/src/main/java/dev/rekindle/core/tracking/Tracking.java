@@ -1,10 +1,10 @@
 package dev.rekindle.core.tracking;
 
-import dev.rekindle.core.ErrorCode;
-import dev.rekindle.core.RekindleException;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Comparators;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -17,6 +17,8 @@ import java.util.List;
 public record Tracking(Kind kind, Timing timing, List<Probe> probes, List<QuietHours> quietHours) {
     public static final Tracking STREAM = new Tracking(Kind.STREAM, Timing.NONE, List.of(), List.of());
 
+    public static final Tracking PUBLISHES = new Tracking(Kind.PUBLISHES, Timing.NONE, List.of(), List.of());
+
     /** Follows the reason why a source cannot be streamed. */
     public static final String ALTERNATIVES =
             "To cache it without a stream, set its tracking to events, probe or timer.";
@@ -25,7 +27,9 @@ public record Tracking(Kind kind, Timing timing, List<Probe> probes, List<QuietH
         STREAM,
         EVENTS,
         PROBE,
-        TIMER
+        TIMER,
+        /** A dataset's, which no source can choose. */
+        PUBLISHES
     }
 
     public Tracking {
@@ -40,6 +44,11 @@ public record Tracking(Kind kind, Timing timing, List<Probe> probes, List<QuietH
 
     public boolean isStream() {
         return kind == Kind.STREAM;
+    }
+
+    /** Whether a heartbeat covers every commit before it. Results then keep to the staleness bound, and have no age. */
+    public boolean seesEveryCommit() {
+        return kind == Kind.STREAM || kind == Kind.PUBLISHES;
     }
 
     /** Whether Rekindle must now send the source nothing of its own. */

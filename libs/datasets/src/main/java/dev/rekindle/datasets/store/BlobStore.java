@@ -1,8 +1,8 @@
 package dev.rekindle.datasets.store;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
 
 /** Files that never change, named {@code folder/file}. Every method blocks, and fails with {@code STORE_UNAVAILABLE}. */
 public interface BlobStore extends AutoCloseable {

@@ -1,17 +1,18 @@
 package dev.rekindle.datasets.store;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.rekindle.core.RekindleException;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.rekindle.core.RekindleException;
-import java.nio.file.StandardOpenOption;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.StandardCopyOption;
 
 /** Blobs in a directory, which every process must see. */
 public final class DirectoryStore implements BlobStore {

@@ -1,19 +1,19 @@
 package dev.rekindle.datasets.store;
 
-import dev.rekindle.core.ErrorCode;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import dev.rekindle.core.RekindleException;
-import java.nio.file.StandardOpenOption;
-import java.util.stream.Stream;
-import java.util.UUID;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.UUID;
+import java.util.stream.Stream;
 
 /** This process's room on local disk. It is locked while the process lives, so the next to start can clear it away. */
 public final class Disk implements AutoCloseable {
@@ -67,13 +67,16 @@ public final class Disk implements AutoCloseable {
     static RekindleException failed(String place, IOException cause) {
         String reason = cause instanceof FileSystemException known ? known.getReason() : cause.getMessage();
         if (reason == null) {
-            reason = cause instanceof NoSuchFileException ? "a file is missing" : cause.getClass().getSimpleName();
+            reason = cause instanceof NoSuchFileException
+                    ? "a file is missing"
+                    : cause.getClass().getSimpleName();
         }
         return unavailable(place + " failed: " + reason + ".", cause);
     }
 
     static RekindleException unavailable(String message, Exception cause) {
-        return new RekindleException(ErrorCode.STORE_UNAVAILABLE, ErrorCode.STORE_UNAVAILABLE.sqlState(), message, cause);
+        return new RekindleException(
+                ErrorCode.STORE_UNAVAILABLE, ErrorCode.STORE_UNAVAILABLE.sqlState(), message, cause);
     }
 
     @Override

@@ -1,24 +1,26 @@
 package dev.rekindle.datasets.store;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.time.Duration;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import dev.rekindle.core.ErrorCode;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.nio.file.Files;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.Threads;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import java.nio.file.Path;
-import dev.rekindle.core.RekindleException;
-import dev.rekindle.core.Threads;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+
 /**
  * Makes blobs readable as local files, since DuckDB reads nothing else. A directory's are read in place. Others are
  * copied, and the copies that nobody holds make way, least recently used first.

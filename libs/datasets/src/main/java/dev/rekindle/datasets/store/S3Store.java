@@ -1,14 +1,14 @@
 package dev.rekindle.datasets.store;
 
 import com.google.common.base.CharMatcher;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.function.Supplier;
-import java.net.URI;
-import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
@@ -34,7 +34,11 @@ public final class S3Store implements BlobStore {
      * @param endpoint of a server other than Amazon's
      * @param keys without them, the SDK looks in its usual places
      */
-    public record Options(URI location, String region, @Nullable URI endpoint, @Nullable Keys keys) {}
+    public record Options(
+            URI location,
+            String region,
+            @Nullable URI endpoint,
+            @Nullable Keys keys) {}
 
     /** The secret is read for each request, so that it can be rotated. */
     public record Keys(String id, Supplier<String> secret) {}
@@ -71,7 +75,8 @@ public final class S3Store implements BlobStore {
 
     @Override
     public byte[] read(String name) {
-        return call(() -> client.getObjectAsBytes(request -> request.bucket(bucket).key(prefix + name)))
+        return call(() -> client.getObjectAsBytes(
+                        request -> request.bucket(bucket).key(prefix + name)))
                 .asByteArrayUnsafe();
     }
 
@@ -82,13 +87,16 @@ public final class S3Store implements BlobStore {
 
     @Override
     public List<String> list(String folder) {
-        return call(() -> client.listObjectsV2Paginator(request -> request.bucket(bucket).prefix(prefix + folder + "/"))
-                .contents()
-                .stream()
-                .map(S3Object::key)
-                .filter(key -> !key.endsWith("/"))
-                .map(key -> key.substring(prefix.length()))
-                .toList());
+        return call(() ->
+                client
+                        .listObjectsV2Paginator(
+                                request -> request.bucket(bucket).prefix(prefix + folder + "/"))
+                        .contents()
+                        .stream()
+                        .map(S3Object::key)
+                        .filter(key -> !key.endsWith("/"))
+                        .map(key -> key.substring(prefix.length()))
+                        .toList());
     }
 
     @Override
@@ -116,7 +124,8 @@ public final class S3Store implements BlobStore {
                     e);
         } catch (SdkException | UncheckedIOException e) {
             throw Disk.unavailable(
-                    "The datasets' bucket (rekindle.datasets.store) cannot be reached, or there are no keys for it.", e);
+                    "The datasets' bucket (rekindle.datasets.store) cannot be reached, or there are no keys for it.",
+                    e);
         }
     }
 }

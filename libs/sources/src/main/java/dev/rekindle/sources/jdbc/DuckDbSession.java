@@ -121,13 +121,14 @@ public class DuckDbSession extends JdbcSession {
     /** DuckDB's own parser says. */
     @Override
     public Named namedIn(String sql) {
-        return parsed.computeIfAbsent(
-                sql,
-                unread -> DuckDbTree.read(checked(() -> rows(
-                                "select system.main.json_serialize_sql(?::varchar, skip_empty := true, skip_null := true)",
-                                sql))
-                        .get(0)
-                        .get(0)));
+        return parsed.computeIfAbsent(sql, unread -> DuckDbTree.read(checked(() -> treeOf(sql))));
+    }
+
+    /** Its parse tree, in JSON. */
+    protected final String treeOf(String sql) throws SQLException {
+        return rows("select system.main.json_serialize_sql(?::varchar, skip_empty := true, skip_null := true)", sql)
+                .get(0)
+                .get(0);
     }
 
     @Override

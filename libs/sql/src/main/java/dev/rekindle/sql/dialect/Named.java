@@ -25,7 +25,7 @@ import java.util.function.IntFunction;
  */
 public record Named(List<From.Named> relations, List<From.Named> maybe, Set<String> functions, boolean complete) {
     /** Stands among the functions for anything that no name describes, such as a variable. */
-    public static final String UNFOLLOWED = "@";
+    public static final String UNFOLLOWED = "(unfollowed)";
 
     private static final Set<String> BARE_FUNCTIONS = Words.of("""
             current_date current_role current_time current_timestamp current_user localtime localtimestamp sysdate
