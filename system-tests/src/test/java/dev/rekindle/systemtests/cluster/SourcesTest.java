@@ -218,7 +218,7 @@ class SourcesTest extends OnCluster {
             url: "postgresql://a:hunter2@127.0.0.1/db"                    | must not hold a password
             url: "postgresql://a@127.0.0.1/db?password=hunter2"           | must not hold a password
             captureUrl: "postgresql://a@127.0.0.1/db?sslpassword=hunter2" | must not hold a password
-            url: "mysql://a:hunter2@127.0.0.1/db"                         | must look like
+            url: "oracle://a:hunter2@127.0.0.1/db"                        | must look like
             url: "postgresql://a:hunter2@127.0.0.1/db", draft: true       | by reference
             password: hunter2                                             | env:NAME
             stalenessBound: 10ms                                          | stalenessBound

@@ -140,7 +140,7 @@ class CommandLineTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --source=postgresql://a:hunter2@127.0.0.1/db | NAME=URL
-            --source=shop=mysql://a:hunter2@127.0.0.1/db | rekindle.sources.shop.url: the URL must look like
+            --source=shop=oracle://a:hunter2@127.0.0.1/db | rekindle.sources.shop.url: the URL must look like
             """)
     void serveRefusesBadSettingsWithoutQuotingAPassword(String option, String message, @TempDir Path data)
             throws Exception {

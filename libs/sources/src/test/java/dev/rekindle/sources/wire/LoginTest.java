@@ -99,7 +99,7 @@ class LoginTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "mysql://a:hunter2@db/shop",
+                "oracle://a:hunter2@db/shop",
                 "postgresql://a:hunter2@db",
                 "postgresql://a:hunter2#@db/shop",
                 "postgresql://a:hunter2%@db/shop",
