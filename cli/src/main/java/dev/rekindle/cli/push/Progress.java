@@ -10,6 +10,7 @@ final class Progress {
 
     @SuppressWarnings("SystemConsoleNull") // Java 17 has no other way to tell, and 25 is back to this one.
     private final boolean terminal = System.console() != null;
+
     private final long start = System.nanoTime();
     private final long total;
     private long bytes;

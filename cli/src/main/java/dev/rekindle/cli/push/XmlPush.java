@@ -171,8 +171,7 @@ public final class XmlPush implements Load {
             List<String> faults = new ArrayList<>();
             try {
                 for (Small file : small) {
-                    rows.read(file.name(), file.xml(), () -> {})
-                            .ifPresent(faults::add);
+                    rows.read(file.name(), file.xml(), () -> {}).ifPresent(faults::add);
                 }
             } catch (IOException | InterruptedException e) {
                 throw new IllegalStateException("Bytes in memory could not be read.", e);

@@ -126,16 +126,26 @@ class PushTest {
     @Test
     void aLargeXmlFileIsStreamedInChunksThatFit() throws Exception {
         define("large");
-        String mapping = write("mapping.yaml", "tables:\n  sales: {rows: /region/sale, columns: {region: /region/@name}}\n");
+        String mapping =
+                write("mapping.yaml", "tables:\n  sales: {rows: /region/sale, columns: {region: /region/@name}}\n");
         String sales = IntStream.range(0, 200_000)
                 .mapToObj(id -> "<sale id='" + id + "' amount='1.25'/>\n")
                 .collect(Collectors.joining("", "<region name='north'>", ""));
 
-        assertThat(Run.rekindle(ADMIN, "push", "large", write("cut.xml", sales), "--mapping", mapping, "--skip-bad-rows").output())
+        assertThat(Run.rekindle(
+                                ADMIN,
+                                "push",
+                                "large",
+                                write("cut.xml", sales),
+                                "--mapping",
+                                mapping,
+                                "--skip-bad-rows")
+                        .output())
                 .contains("error: ", "cut.xml:200001: Unexpected EOF", "Nothing was published.");
         Run.rekindle(ADMIN, "push", "large", write("whole.xml", sales + "</region>"), "--mapping", mapping);
 
-        assertThat(rows(ADMIN, "large", "select count(*), sum(amount) from sales")).isEqualTo("[[200000,250000.00]]");
+        assertThat(rows(ADMIN, "large", "select count(*), sum(amount) from sales"))
+                .isEqualTo("[[200000,250000.00]]");
     }
 
     @Test

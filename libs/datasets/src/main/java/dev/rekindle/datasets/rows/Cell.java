@@ -79,20 +79,20 @@ final class Cell {
             return row.appendNull();
         }
         return switch (kind) {
-                    case BOOLEAN -> row.append(number != 0);
-                    case SMALLINT -> row.append((short) number);
-                    case INTEGER -> row.append((int) number);
-                    case BIGINT -> row.append(number);
-                    case DECIMAL -> appendDecimal(row);
-                    case REAL -> row.append((float) Double.longBitsToDouble(number));
-                    case DOUBLE -> row.append(Double.longBitsToDouble(number));
-                    case TEXT, JSON -> row.append((String) object);
-                    case DATE -> row.appendEpochDays((int) number);
-                    case TIME -> row.appendDayMicros(number);
-                    case TIMESTAMP, TIMESTAMPTZ -> row.appendEpochMicros(number);
-                    case UUID -> row.append((UUID) object);
-                    case BYTEA -> row.append((byte[]) object);
-                };
+            case BOOLEAN -> row.append(number != 0);
+            case SMALLINT -> row.append((short) number);
+            case INTEGER -> row.append((int) number);
+            case BIGINT -> row.append(number);
+            case DECIMAL -> appendDecimal(row);
+            case REAL -> row.append((float) Double.longBitsToDouble(number));
+            case DOUBLE -> row.append(Double.longBitsToDouble(number));
+            case TEXT, JSON -> row.append((String) object);
+            case DATE -> row.appendEpochDays((int) number);
+            case TIME -> row.appendDayMicros(number);
+            case TIMESTAMP, TIMESTAMPTZ -> row.appendEpochMicros(number);
+            case UUID -> row.append((UUID) object);
+            case BYTEA -> row.append((byte[]) object);
+        };
     }
 
     /** DuckDB keeps a decimal in the smallest integer that holds it. */
