@@ -27,14 +27,18 @@ public record TableName(String schema, String name) {
      */
     public static Predicate<TableName> calledAnyOf(Collection<String> spellings) {
         Set<String> forms = new HashSet<>();
+        Set<String> lastParts = new HashSet<>();
         for (String spelling : spellings) {
             String bare = plain(spelling.strip());
             forms.add(bare);
+            lastParts.add(bare.substring(bare.lastIndexOf('.') + 1));
             if (bare.indexOf('.') != bare.lastIndexOf('.')) {
                 forms.add(bare.substring(bare.indexOf('.') + 1));
             }
         }
-        return table -> table.equals(ANY) || forms.contains(plain(table.name)) || forms.contains(plain(table.toString()));
+        return table -> table.equals(ANY) || forms.contains(plain(table.name)) || forms.contains(plain(table.toString()))
+                // Its driver names no schemas.
+                || (table.schema.isEmpty() && lastParts.contains(plain(table.name)));
     }
 
     /**
@@ -77,7 +81,7 @@ public record TableName(String schema, String name) {
 
     /** Without quotes, and in lower case. */
     public static String plain(String text) {
-        return text.replace("\"", "").toLowerCase(Locale.ROOT);
+        return text.replace("\"", "").replace("`", "").toLowerCase(Locale.ROOT);
     }
 
     @Override

@@ -20,7 +20,10 @@ import dev.rekindle.sql.dialect.Named;
 import dev.rekindle.sql.dialect.Quoting;
 import dev.rekindle.sql.dialect.Translation;
 import dev.rekindle.sql.footprint.Catalog;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -34,6 +37,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.duckdb.DuckDBDriver;
@@ -52,6 +56,7 @@ public class DuckDbSession extends JdbcSession {
     private final String database;
     private final DuckDbFunctions functions = new DuckDbFunctions(this);
     private final Map<String, Named> parsed = new HashMap<>();
+    private BooleanSupplier written = () -> false;
 
     protected DuckDbSession(Connection connection) throws SQLException {
         super(connection);
@@ -82,6 +87,7 @@ public class DuckDbSession extends JdbcSession {
                     .collect(Collectors.joining(", "));
             session.rows("set allowed_directories = [" + folders + "]");
             session.rows("set enable_external_access = false");
+            session.written = writesTo(Path.of(url.database()));
             return session;
         } catch (SQLException e) {
             session.abort();
@@ -155,6 +161,15 @@ public class DuckDbSession extends JdbcSession {
     @Override
     protected String zone() throws SQLException {
         return rows("select system.main.current_setting('TimeZone')").get(0).get(0);
+    }
+
+    /** A file's lock belongs to the process, so any other query that ends here lets a writer in. */
+    @Override
+    protected void requireUndisturbed() {
+        if (written.getAsBoolean()) {
+            throw new RekindleException(
+                    ErrorCode.SOURCE_BUSY, "The database's file was written to while the query ran. Try it again.");
+        }
     }
 
     @Override
@@ -240,6 +255,23 @@ public class DuckDbSession extends JdbcSession {
             case "IO", "INTERNAL", "FATAL" -> new RekindleException(ErrorCode.SOURCE_UNAVAILABLE, message);
             default -> new RekindleException(ErrorCode.QUERY_REJECTED, message);
         };
+    }
+
+    /** Whether it has been written to since this call. Putting another file in its place leaves the open one as it is. */
+    private static BooleanSupplier writesTo(Path file) {
+        Optional<BasicFileAttributes> opened = attributesOf(file);
+        return () -> opened.flatMap(before -> attributesOf(file)
+                        .filter(now -> Objects.equals(now.fileKey(), before.fileKey())
+                                && !now.lastModifiedTime().equals(before.lastModifiedTime())))
+                .isPresent();
+    }
+
+    private static Optional<BasicFileAttributes> attributesOf(Path file) {
+        try {
+            return Optional.of(Files.readAttributes(file, BasicFileAttributes.class));
+        } catch (IOException gone) {
+            return Optional.empty();
+        }
     }
 
     private List<List<String>> typesOf(Bound query) throws SQLException {

@@ -2,6 +2,7 @@ package dev.rekindle.sources.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import com.google.common.io.ByteArrayDataOutput;
@@ -10,6 +11,7 @@ import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.change.Snapshot;
 import dev.rekindle.core.footprint.Footprint;
+import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.footprint.TableRead;
 import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Cacheability.Bypass;
@@ -21,6 +23,8 @@ import dev.rekindle.core.query.Rows;
 import dev.rekindle.core.query.Source;
 import dev.rekindle.sources.SourceSettings;
 import dev.rekindle.sql.Statement;
+import dev.rekindle.sql.dialect.Dictionary.Relation;
+import dev.rekindle.sql.dialect.Dictionary.Storage;
 import dev.rekindle.sql.dialect.Footprints;
 import dev.rekindle.sql.dialect.Parameters;
 import dev.rekindle.sql.dialect.Reach;
@@ -51,6 +55,7 @@ final class JdbcExecution implements Source.Execution {
     private @Nullable Reach reach;
     private JdbcSession.@Nullable Cursor cursor;
     private @Nullable Rows onlyRow;
+    private volatile List<TableName> relations = List.of();
 
     JdbcExecution(Lease lease, Query query, SourceSettings settings) {
         this.lease = lease;
@@ -135,6 +140,11 @@ final class JdbcExecution implements Source.Execution {
         return true;
     }
 
+    /** Those that it is known to read so far. Any thread may ask. */
+    List<TableName> relations() {
+        return relations;
+    }
+
     private byte[] read(JdbcSession.Cursor open) throws SQLException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         ByteArrayDataOutput out = ByteStreams.newDataOutput(bytes);
@@ -143,6 +153,7 @@ final class JdbcExecution implements Source.Execution {
             if (!open.rows().next()) {
                 cursor = null;
                 lease.setReading(false);
+                lease.session().requireUndisturbed();
                 break;
             }
             int start = bytes.size();
@@ -170,7 +181,7 @@ final class JdbcExecution implements Source.Execution {
         if (bound == null) {
             JdbcSession session = lease.session();
             if (query.clearance() != null) {
-                JdbcScreening.require(query.clearance(), session);
+                JdbcScreening.require(query.clearance(), statement, session);
             }
             List<@Nullable String> params = query.form().kind() == Form.Kind.DESCRIPTION
                     ? JdbcScreening.nullsFor(statement.text(), lease.dialect())
@@ -183,12 +194,20 @@ final class JdbcExecution implements Source.Execution {
     private Reach reach() {
         if (reach == null) {
             reach = Reach.of(bound().sql(), lease.session());
+            relations = reach.relations().stream()
+                    .filter(relation -> relation.storage() != Storage.SYSTEM)
+                    .map(Relation::name)
+                    .toList();
         }
         return reach;
     }
 
+    /** As in a rule, {@code public} may stand for the default schema. */
     private boolean isNeverStored(TableRead read) {
-        return settings.neverStore().covers(read.table(), read.columns());
+        TableName table = read.table();
+        return settings.neverStore().covers(table, read.columns())
+                || (Ascii.equalsIgnoreCase(table.schema(), lease.session().defaultSchema())
+                        && settings.neverStore().covers(new TableName("public", table.name()), read.columns()));
     }
 
     /** One that was not declared is text, which the source converts. */

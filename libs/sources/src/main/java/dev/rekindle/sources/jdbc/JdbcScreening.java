@@ -47,8 +47,12 @@ final class JdbcScreening {
     }
 
     /** Readies a session for a cleared query, unless a definition on which its clearance rests has changed. */
-    static void require(Clearance clearance, JdbcSession session) {
-        List<TableName> names = Lists.transform(clearance.assumptions(), assumed -> nameOf(assumed.object()));
+    static void require(Clearance clearance, Statement statement, JdbcSession session) {
+        // A lock on every table that has a rule would hold up DDL on those that it does not read.
+        List<TableName> names = clearance.assumptions().stream()
+                .map(assumed -> nameOf(assumed.object()))
+                .filter(name -> statement.text().contains(session.nameOf(name)))
+                .toList();
         session.checked(() -> {
             for (TableName name : names) {
                 session.pin(name);

@@ -18,6 +18,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * is judged by old ones.
  */
 public abstract class JdbcSession implements Dictionary {
-    protected static final int FETCH_SIZE = 1_000;
+    private static final int FETCH_SIZE = 1_000;
 
     protected final Connection connection;
     private final Map<String, ListMultimap<String, TableName>> schemas = new HashMap<>();
@@ -68,6 +69,18 @@ public abstract class JdbcSession implements Dictionary {
     /** Keeps the relation's definition as it is until the transaction ends, where it could change meanwhile. */
     protected void pin(TableName name) throws SQLException {}
 
+    /** Whether DDL is known to be waiting for any of them. */
+    protected boolean isAwaited(Collection<TableName> relations) throws SQLException {
+        return false;
+    }
+
+    /** Fails if the answer that has just been read to its end cannot be trusted. */
+    protected void requireUndisturbed() {}
+
+    protected int fetchSize() {
+        return FETCH_SIZE;
+    }
+
     /** Whether it is worth keeping for another query. */
     protected boolean lasts() {
         return true;
@@ -91,7 +104,7 @@ public abstract class JdbcSession implements Dictionary {
     protected Cursor run(Bound query, boolean isQuery, Duration timeout) throws SQLException {
         Statement statement = track(connection.createStatement());
         statement.setEscapeProcessing(false);
-        statement.setFetchSize(FETCH_SIZE);
+        statement.setFetchSize(fetchSize());
         statement.setQueryTimeout(seconds(timeout));
         ResultSet rows = statement.executeQuery(query.sql());
         return new Cursor(outputs(rows.getMetaData()), rows);

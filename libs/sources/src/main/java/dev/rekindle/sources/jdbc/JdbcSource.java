@@ -20,7 +20,9 @@ public final class JdbcSource implements ManagedSource {
     private final Dialect dialect;
     private final Dispatcher dispatcher;
     private final JdbcPool pool;
+    private final DdlWatch ddl;
     private final Future<?> idleCheck;
+    private final Future<?> ddlCheck;
     private final LongAdder executions = new LongAdder();
     private volatile SourceSettings settings;
 
@@ -30,6 +32,8 @@ public final class JdbcSource implements ManagedSource {
         this.dispatcher = new Dispatcher(settings);
         this.pool = new JdbcPool(product, settings);
         this.idleCheck = dispatcher.every(Duration.ofSeconds(1), pool::closeLongIdle);
+        this.ddl = new DdlWatch(pool, dispatcher);
+        this.ddlCheck = dispatcher.every(DdlWatch.TICK, ddl::tick);
     }
 
     @Override
@@ -41,7 +45,12 @@ public final class JdbcSource implements ManagedSource {
     public CompletableFuture<Void> run(Query query, Lane lane, Cancellation cancellation, Consumer<Execution> work) {
         return withLease(query, lane, cancellation, lease -> {
             executions.increment();
-            work.accept(new JdbcExecution(lease, query, settings));
+            JdbcExecution execution = new JdbcExecution(lease, query, settings);
+            if (lane == Lane.BACKGROUND && dialect == Dialect.MYSQL) {
+                ddl.during(execution::relations, cancellation, () -> work.accept(execution));
+            } else {
+                work.accept(execution);
+            }
         });
     }
 
@@ -96,6 +105,7 @@ public final class JdbcSource implements ManagedSource {
     @Override
     public void close() {
         idleCheck.cancel(false);
+        ddlCheck.cancel(false);
         pool.close();
     }
 

@@ -29,6 +29,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Calendar;
+import java.util.Collection;
 import java.util.GregorianCalendar;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -55,6 +56,7 @@ final class MySqlSession extends JdbcSession {
 
     private static final Set<Integer> DENIED = Set.of(1044, 1142, 1143, 1227, 1345, 1356, 1370);
     private static final Set<Integer> BUSY = Set.of(1040, 1203, 1205, 1226);
+    private static final int LOCK_TIMEOUT = 1205;
     private static final int UNKNOWN_ZONE = 1298;
 
     private final String database;
@@ -144,6 +146,32 @@ final class MySqlSession extends JdbcSession {
         rows("select 1 from " + nameOf(name) + " where 1 = 0");
     }
 
+    /** A read queues behind DDL that is waiting. MySQL takes the least timeout as a second. */
+    @Override
+    protected boolean isAwaited(Collection<TableName> relations) throws SQLException {
+        rows("set lock_wait_timeout = 0");
+        try {
+            for (TableName relation : relations) {
+                try {
+                    pin(relation);
+                } catch (SQLException e) {
+                    if (e.getErrorCode() == LOCK_TIMEOUT) {
+                        return true;
+                    }
+                }
+            }
+            return false;
+        } finally {
+            rows("set lock_wait_timeout = default");
+        }
+    }
+
+    /** The server sends its rows unasked, so more would save no round trip, and would all be held on the heap. */
+    @Override
+    protected int fetchSize() {
+        return 1;
+    }
+
     @Override
     protected String zone() throws SQLException {
         String zone = rows("select if(@@time_zone = 'SYSTEM', @@system_time_zone, @@time_zone)")
@@ -184,8 +212,7 @@ final class MySqlSession extends JdbcSession {
                 .toList();
         List<List<String>> view = about(name, "view_definition", "views", "");
         if (!view.isEmpty()) {
-            return new Relation(
-                    name, Storage.VIEW, shown, Strings.emptyToNull(view.get(0).get(0)), false, List.of());
+            return new Relation(name, Storage.VIEW, shown, queryOf(name, view.get(0).get(0)), false, List.of());
         }
         List<Token> definition = definitionOf(name);
         int engine = Iterables.indexOf(definition, token -> token.is("engine"));
@@ -255,14 +282,34 @@ final class MySqlSession extends JdbcSession {
                 name.name());
     }
 
-    /** Empty if this login may not see it. The standard's list of foreign keys needs more rights than this does. */
+    /** The standard's list has question marks for characters such as emoji. Null if the query cannot be had whole. */
+    private @Nullable String queryOf(TableName view, String listed) throws SQLException {
+        if (!listed.contains("?")) {
+            return Strings.emptyToNull(listed);
+        }
+        String text = creationOf(view);
+        if (text.isEmpty() || text.contains("\ufffd")) {
+            return null;
+        }
+        if (text.codePoints().allMatch(Character::isBmpCodePoint)) {
+            return listed;
+        }
+        Token as = Iterables.find(Lexer.tokens(text, dialect()), token -> token.is("as"));
+        return text.substring(as.end()).replaceFirst(" WITH (CASCADED|LOCAL) CHECK OPTION$", "");
+    }
+
+    /** The standard's list of foreign keys needs more rights than this does. */
     private List<Token> definitionOf(TableName table) throws SQLException {
+        return Lexer.tokens(creationOf(table).replaceAll("/\\*M?!", "/* "), dialect());
+    }
+
+    /** Empty if this login may not see it. */
+    private String creationOf(TableName relation) throws SQLException {
         try {
-            String text = rows("show create table " + nameOf(table)).get(0).get(1);
-            return Lexer.tokens(text.replaceAll("/\\*M?!", "/* "), dialect());
+            return rows("show create table " + nameOf(relation)).get(0).get(1);
         } catch (SQLException e) {
             if (DENIED.contains(e.getErrorCode()) || "42S02".equals(e.getSQLState())) {
-                return List.of();
+                return "";
             }
             throw e;
         }

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Lists;
+import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.access.Restrictions;
 import dev.rekindle.core.access.TableRule;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.query.Column;
 import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Source;
 import dev.rekindle.core.source.Dialect;
 import dev.rekindle.sources.jdbc.Databases.Answer;
 import dev.rekindle.sql.Template;
@@ -17,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -44,6 +47,8 @@ class DialectRulesTest {
             "select (select count(*) from Sales) as n /* from Sales */",
             "with Sales as (select * from %s.Sales where id > 1) select id from Sales",
             "with recursive n as (select 1 as i union all select i + 1 from n where i < 3) select i from n join Sales on id = i",
+            "with events as (select id from Sales) select events.id from events join events e on e.id = events.id",
+            "with a (n) as (select id from Sales), c as (with b as (select n from a) select b.n from b) select * from c",
             "select id from Sales union select Store from by_store",
             "select * from by_store",
             "select * from nested",
@@ -89,6 +94,8 @@ class DialectRulesTest {
                         "select shop.peek ()",
                         "select `peek`()",
                         "select * from peeking",
+                        "select shop.peek use index (a) ()",
+                        "select use index (a) sleep(0)",
                         "select load_file('x')",
                         "select sleep(1)",
                         "select @@datadir",
@@ -112,6 +119,9 @@ class DialectRulesTest {
                         "select stats(amount) from Sales",
                         "select * from pragma_storage_info('shop.main.Sales')",
                         "select * from duckdb_tables",
+                        "with recursive duckdb_tables as (select * from duckdb_tables) select * from duckdb_tables",
+                        "with recursive a as (select * from duckdb_tables), duckdb_tables as (select 1) select * from a",
+                        "with recursive \"%s\" as (select * from \"%<s\") select * from \"%<s\"".formatted(db.file()),
                         "select amount\u00a0from\u00a0shop.main.Sales",
                         "select * from read_text('x')",
                         "select * from 'x.csv'",
@@ -176,6 +186,55 @@ class DialectRulesTest {
             assertThatThrownBy(() ->
                             db.screen(query, filter("at_time > '2026-01-01'").withTimeSetting("timezone")))
                     .hasMessageContaining("could change what your rules show");
+        }
+    }
+
+    @Test
+    void anIntegerParameterCannotMakeAHiddenRowOverflow() {
+        try (Databases db = open(Dialect.DUCKDB)) {
+            String sql = "select id from Sales where amount > $1";
+            Query cleared = db.screen(new Query("shop", sql, List.of(), Map.of(), List.of(23), null), rules());
+
+            assertThat(Databases.run(db.source, cleared.withParams(List.of("15"))).rows())
+                    .containsExactly(List.of("3"));
+            assertThatThrownBy(() -> Databases.run(db.source, cleared.withParams(List.of("1." + "1".repeat(35)))))
+                    .hasMessageContaining("whole number");
+        }
+    }
+
+    @Test
+    void aHintThatIsLeftOutMakesNoComment() {
+        try (Databases db = open(Dialect.MYSQL)) {
+            assertThat(ask(db, "select 1 -sql_cache- '\n, @@datadir -- '").columns())
+                    .hasSize(1);
+        }
+    }
+
+    @Test
+    void aViewKeepsCharactersThatMariaDbDoesNotList() {
+        try (Databases db = open(Dialect.MYSQL)) {
+            db.execute("""
+                    create table moods (id int, face varchar(9) collate utf8mb4_bin);
+                    insert into moods values (1, '😀'), (2, '😀'), (3, '????');
+                    create view glad as select s.id from moods m join Sales s on s.id = m.id where face = '😀'
+                      with check option""");
+
+            assertThat(ask(db, "select id from glad").rows()).containsExactly(List.of("1"));
+            assertThat(db.ask("select id from glad").reads()).contains("moods (face, id): face in {'😀'}");
+        }
+    }
+
+    @Test
+    void aQueryLocksNoRuledTableThatItDoesNotRead() {
+        try (Databases db = open(Dialect.MYSQL)) {
+            Query cleared = db.screen(new Query("shop", "select id from Stores"), filter("store = 1"));
+
+            Databases.joined(db.source.run(cleared, Source.Lane.READER, new Cancellation(), execution -> {
+                execution.start();
+                db.execute("alter table Sales nowait add column note int");
+            }));
+
+            assertThat(db.ask("select count(note) from Sales").rows()).containsExactly(List.of("0"));
         }
     }
 

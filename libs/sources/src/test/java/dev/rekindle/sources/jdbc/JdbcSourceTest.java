@@ -12,11 +12,13 @@ import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.query.Cacheability.Reason;
 import dev.rekindle.core.query.Column;
 import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Rows;
 import dev.rekindle.core.query.Source;
 import dev.rekindle.core.source.Dialect;
 import dev.rekindle.core.source.NeverStore;
 import dev.rekindle.sources.ManagedSource;
 import dev.rekindle.sources.jdbc.Databases.Answer;
+import dev.rekindle.testkit.Patience;
 import dev.rekindle.testkit.Scratch;
 import dev.rekindle.testkit.Sql;
 import dev.rekindle.testkit.Unchecked;
@@ -24,8 +26,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -291,6 +295,68 @@ class JdbcSourceTest {
             assertThat(Databases.run(source, new Query("shop", "select id from Sales"))
                             .reads())
                     .hasSize(1);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "DUCKDB"})
+    void neverStoreMayCallTheDefaultSchemaPublic(Dialect dialect) {
+        NeverStore listed = new NeverStore(Set.of(new NeverStore.Entry("public.sales", List.of())));
+        try (Databases db = new Databases(dialect);
+                ManagedSource source = Databases.open(db.url(), db.file(), listed)) {
+            db.execute(SALES);
+
+            assertThat(Databases.run(source, new Query("shop", "select id from Sales")).cacheability())
+                    .extracting("reason")
+                    .isEqualTo(Reason.NEVER_STORED);
+        }
+    }
+
+    @Test
+    void backgroundWorkOnMariaDbGivesWayToARename() {
+        try (Databases db = new Databases(Dialect.MYSQL)) {
+            db.execute(SALES);
+            Query slow = new Query("shop", "select sleep(600) from big");
+            CompletableFuture<Void> run =
+                    db.source.run(slow, Source.Lane.BACKGROUND, new Cancellation(), Source.Execution::start);
+            Patience.until("the query sleeps", () -> !db.ask("select 1 from information_schema.processlist where state = 'User sleep' and info like '%from big'").rows().isEmpty());
+
+            db.execute("rename table Sales to Sales_old");
+
+            assertThatThrownBy(() -> Databases.joined(run)).hasMessageContaining("gave way to DDL");
+            assertThat(db.ask("select @@lock_wait_timeout > 1").rows()).containsExactly(List.of("1"));
+        }
+    }
+
+    @Test
+    void mariaDbRowsAreNotGatheredOnTheHeap() {
+        try (Databases db = new Databases(Dialect.MYSQL)) {
+            Query wide = new Query("shop", "select repeat('x', 100000), if(seq < 9, 0, (select 1 union select seq)) from seq_1_to_9");
+            List<Rows> parts = new ArrayList<>();
+
+            // The last row fails, so the first can be had only if it is handed over before that one is read.
+            Databases.joined(db.source.run(wide, Source.Lane.READER, new Cancellation(), execution -> {
+                execution.start();
+                parts.add(execution.next());
+            }));
+
+            assertThat(parts.get(0).size()).isBetween(100_000, 200_000);
+        }
+    }
+
+    @Test
+    void anAnswerFromADuckDbFileThatWasWrittenMeanwhileIsRefused() {
+        try (Databases db = new Databases(Dialect.DUCKDB)) {
+            db.execute("create table t as select 1 n");
+            CompletableFuture<Void> run =
+                    db.source.run(new Query("shop", "from t"), Source.Lane.READER, new Cancellation(), execution -> {
+                        execution.start();
+                        assertThat(db.ask("from t").rows()).containsExactly(List.of("1"));
+                        Unchecked.run(() -> Files.write(db.file(), Files.readAllBytes(db.file()), StandardOpenOption.WRITE));
+                        execution.next();
+                    });
+
+            assertThatThrownBy(() -> Databases.joined(run)).hasMessageContaining("written to while the query ran");
         }
     }
 

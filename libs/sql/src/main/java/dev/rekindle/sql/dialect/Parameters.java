@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Puts a query's parameters, written {@code $1} or {@code ?}, into its SQL. An array under ANY or ALL becomes a list. */
 public final class Parameters {
     private static final Pattern WHOLE = Pattern.compile("\\d{1,19}");
+    private static final Pattern INTEGER = Pattern.compile("[+-]?\\d{1,19}");
     private static final Pattern NUMBER = Pattern.compile("-?\\d{1,400}(\\.\\d{1,400})?([eE][+-]?\\d{1,3})?");
 
     /** What a parameter's declared type means for the way in which it is written. */
@@ -66,6 +67,13 @@ public final class Parameters {
         return marks + numbered;
     }
 
+    /** Whether it is declared as an integer, or an array of them. Binding then takes no other value. */
+    public static boolean isInteger(int number, List<Integer> oids) {
+        return number >= 1
+                && number <= oids.size()
+                && Set.of(20, 21, 23, 1005, 1007, 1016).contains(oids.get(number - 1));
+    }
+
     public static Type typeOf(int number, List<Integer> oids) {
         return Type.of(number <= oids.size() ? oids.get(number - 1) : 0);
     }
@@ -96,6 +104,9 @@ public final class Parameters {
             int number = token.is("?") ? ++marks : numberOf(token);
             String value = values.get(number - 1);
             Type type = typeOf(number, oids);
+            if (value != null && isInteger(number, oids)) {
+                requireIntegers(value);
+            }
             String lead = text.apply(i - 3) + text.apply(i - 2) + text.apply(i - 1);
             boolean listed = Set.of("=any(", "<>all(", "!=all(").contains(lead)
                     && text.apply(i + 1).equals(")");
@@ -141,6 +152,15 @@ public final class Parameters {
             case "f", "false", "0", "n", "no", "off" -> false;
             default -> throw invalid("A boolean parameter must be true or false.");
         };
+    }
+
+    /** A long fraction would have a column converted to compare with it, which can fail on a row that rules hide. */
+    private static void requireIntegers(String value) {
+        List<@Nullable String> items =
+                value.startsWith("{") ? ArrayText.items(value) : Collections.singletonList(value);
+        if (!items.stream().allMatch(item -> item == null || INTEGER.matcher(item).matches())) {
+            throw invalid("A parameter that is declared as an integer must be a whole number.");
+        }
     }
 
     private static String inUtc(String instant) {

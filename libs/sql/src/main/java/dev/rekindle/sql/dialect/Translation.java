@@ -121,10 +121,11 @@ public final class Translation {
         }
     }
 
-    /** Leaves so many tokens out of the model, and out of what is written too. */
+    /** Leaves so many tokens out of the model. A space is written for them, or their neighbours could join into a comment. */
     void drop(int count) {
         take(count);
         taken.setLength(0);
+        taken.append(' ');
     }
 
     void loseExactness() {

@@ -7,6 +7,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
 import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.FieldDigest;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.source.Dialect;
 import dev.rekindle.sql.Token;
@@ -73,6 +74,7 @@ final class DialectRewriting {
     void substitute(Function<From.Named, Shown> finder, List<Integer> paramTypes) {
         walk.uses.forEach(use -> byItem.put(use.named(), finder.apply(use.named())));
         dropSchemas();
+        renameCommonTables();
         for (Use use : walk.uses) {
             Shown shown = requireNonNull(byItem.get(use.named()));
             Parsed.Span span = parsed.spanOf(use.named());
@@ -114,6 +116,26 @@ final class DialectRewriting {
 
     private String nameAsWritten(From.Named named) {
         return model.written().get(parsed.spanOf(named).end() - 1).strip();
+    }
+
+    /**
+     * Dialects differ on where a common table is in scope. Under a name that nothing else has, a use that the source finds out
+     * of scope fails. Under its own, it could read a system table or a file.
+     */
+    private void renameCommonTables() {
+        for (Select.CommonTable table : walk.declarations) {
+            int name = parsed.spanOf(table).start();
+            rendering.replace(name, name + 1, privateName(table.name()));
+        }
+        walk.commonUses.forEach((named, aliased) -> {
+            Parsed.Span span = parsed.spanOf(named);
+            rendering.replace(
+                    span.start(), span.end(), privateName(named.name()) + (aliased ? "" : nameAsWritten(named) + " "));
+        });
+    }
+
+    private static String privateName(String name) {
+        return " %s%016x ".formatted(Screen.PREFIX, new FieldDigest().text(name).hash().asLong());
     }
 
     /** A substitute has no schema, so {@code shop.sales.amount} becomes {@code sales.amount}. */
@@ -191,7 +213,7 @@ final class DialectRewriting {
                 case INFERRED -> true;
                 case DATE -> time;
                 case NUMBER ->
-                    column == SqlType.INTEGER && Set.of(20, 21, 23, 1007, 1016).contains(oid);
+                    column == SqlType.INTEGER && number != null && Parameters.isInteger(number, paramTypes);
                 default -> false;
             };
         }

@@ -30,6 +30,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DialectScreen {
     private static final int MAX_SUBSTITUTES = 200;
+    private static final Pattern OWN_NAME = Pattern.compile(Screen.PREFIX + "\\w+");
     /** A rule that names no schema has this one, which here stands for the default. */
     private static final String USUAL_SCHEMA = "public";
 
@@ -108,6 +111,8 @@ public final class DialectScreen {
             DialectScreen screen = new DialectScreen(dictionary, restrictions, paramTypes, describe);
             DialectRewriting query = screen.rewrite(model, null);
             screen.requireHarmless(statement.text());
+            // A name and a bracket may have come together where a hint was left out.
+            screen.requireHarmless(query.text());
             String sql = screen.commonTables.isEmpty() ? query.text() : query.textWith(screen.head());
             List<Relation> assumed = screen.assumed.values().stream()
                     .sorted(Comparator.comparing(relation -> relation.name().toString()))
@@ -217,6 +222,10 @@ public final class DialectScreen {
     /** Checks rewritten SQL by the source's own reading of it, and by every pair of names that has a dot between. */
     private void requireNoWayAround(String sql) {
         Named named = dictionary.namedIn(sql);
+        // DuckDB would take a name that is no table's for a file's.
+        if (dialect == Dialect.DUCKDB && !Stream.concat(named.relations().stream(), named.maybe().stream()).allMatch(this::isAccountedFor)) {
+            throw new NotFollowedException("a name that is no table's");
+        }
         List<From.Named> suspects = new ArrayList<>(named.relations());
         Named.namesIn(Lexer.tokens(sql, dialect)).stream()
                 .filter(name -> name.schema() != null)
@@ -230,6 +239,12 @@ public final class DialectScreen {
                 }
             }
         }
+    }
+
+    private boolean isAccountedFor(From.Named name) {
+        return name.schema() == null
+                ? OWN_NAME.matcher(name.name()).matches()
+                : !dictionary.find(name.schema(), name.name()).isEmpty();
     }
 
     private void requireHarmless(String sql) {

@@ -15,6 +15,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -34,6 +35,11 @@ public final class Walk {
     final Set<Expression> seen = Sets.newIdentityHashSet();
 
     final List<Qualified> qualified = new ArrayList<>();
+
+    final List<Select.CommonTable> declarations = new ArrayList<>();
+
+    /** The names that stand for a common table, each with whether it has an alias. */
+    final IdentityHashMap<From.Named, Boolean> commonUses = new IdentityHashMap<>();
 
     /** Those in any USING. */
     final Set<String> sharedColumns = new HashSet<>();
@@ -64,6 +70,7 @@ public final class Walk {
     Walk select(Select select) {
         List<Select.CommonTable> tables = select.with().tables();
         List<String> declared = Lists.transform(tables, Select.CommonTable::name);
+        declarations.addAll(tables);
         if (select.with().recursive()) {
             commonTables.addAll(declared);
         }
@@ -177,6 +184,8 @@ public final class Walk {
             aliases.add(named.name(), aliased == null ? 1 : 0);
             if (named.schema() != null || !commonTables.contains(named.name())) {
                 uses.add(new Use(named, aliased, level.block(), level.orderBy(), conditions, level.sharesColumns()));
+            } else {
+                commonUses.put(named, aliased != null);
             }
             if (uses.size() > MAX_USES) {
                 throw new NotFollowedException("more than " + MAX_USES + " relations");

@@ -40,6 +40,11 @@ public final class Parsed<T> {
         return spans.get(expression);
     }
 
+    /** It begins with its name. */
+    public Span spanOf(Select.CommonTable table) {
+        return requireNonNull(spans.get(table));
+    }
+
     /** With its ONLY, and without its alias. */
     public Span spanOf(From.Named relation) {
         return requireNonNull(spans.get(relation));

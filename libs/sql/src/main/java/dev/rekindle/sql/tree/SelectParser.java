@@ -132,13 +132,16 @@ final class SelectParser {
     }
 
     private Select.CommonTable commonTable() {
+        int start = in.position();
         String name = in.name();
         List<String> columns = columnNames();
         in.expect("as");
         if (!in.take("materialized")) {
             in.take("not", "materialized");
         }
-        return new Select.CommonTable(name, columns, subquery());
+        Select.CommonTable table = new Select.CommonTable(name, columns, subquery());
+        spans.accept(table, new Parsed.Span(start, in.position()));
+        return table;
     }
 
     private List<String> columnNames() {
