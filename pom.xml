@@ -13,6 +13,7 @@
     <module>libs/core</module>
     <module>libs/sql</module>
     <module>libs/engine</module>
+    <module>libs/warming</module>
     <module>libs/sources</module>
     <module>libs/formats</module>
     <module>libs/cluster</module>
@@ -78,6 +79,11 @@
       <dependency>
         <groupId>dev.rekindle</groupId>
         <artifactId>rekindle-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rekindle</groupId>
+        <artifactId>rekindle-warming</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -22,6 +22,10 @@
       <artifactId>rekindle-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.rekindle</groupId>
+      <artifactId>rekindle-warming</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
     </dependency>
@@ -88,6 +92,7 @@
             <bannedDependencies>
               <includes combine.children="append">
                 <include>dev.rekindle:rekindle-core</include>
+                <include>dev.rekindle:rekindle-warming</include>
                 <include>dev.rekindle:rekindle-testkit</include>
               </includes>
             </bannedDependencies>

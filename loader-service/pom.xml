@@ -17,6 +17,10 @@
       <groupId>dev.rekindle</groupId>
       <artifactId>rekindle-runtime</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.rekindle</groupId>
+      <artifactId>rekindle-warming</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
@@ -33,6 +37,7 @@
             <bannedDependencies>
               <includes combine.children="append">
                 <include>dev.rekindle:rekindle-runtime</include>
+                <include>dev.rekindle:rekindle-warming</include>
                 <include>io.quarkus</include>
               </includes>
             </bannedDependencies>

@@ -135,6 +135,10 @@ drain:
   timeoutSeconds: 30
   handOverSeconds: 15
 
+# A disk tier for each cache pod, on the node's ephemeral storage. With 0 there is none.
+resultDisk:
+  sizeGiB: 0
+
 # The three services take the same keys. The caches are sized from the heap, and so from the memory limit.
 cacheService:
   # Ignored with autoscaling.

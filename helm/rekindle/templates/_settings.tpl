@@ -40,6 +40,10 @@ Takes the root and a service. Gives YAML with its "settings", and its "secrets" 
   "rekindle.cluster.peers" (join "," $peers)
   "rekindle.repository.url" (required "Set repository.url, or use values-trial.yaml." $to.repository.url)
   "kafka.bootstrap.servers" (required "Set kafka.bootstrapServers, or use values-trial.yaml." $to.kafka.bootstrapServers) }}
+{{- with int $values.resultDisk.sizeGiB }}
+  {{- $_ := set $settings "rekindle.results.disk-path" "/var/cache/rekindle" }}
+  {{- $_ = set $settings "rekindle.results.disk-size" (printf "%dG" .) }}
+{{- end }}
 {{- /* Settings that take a reference, as file:/path. */}}
 {{- $references := dict "rekindle.cluster.secret" $to.cluster.secret "rekindle.repository.password" $to.repository.password }}
 {{- /* Settings that take a path. */}}

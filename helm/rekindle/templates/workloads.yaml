@@ -7,6 +7,7 @@
 {{- $scheme := include "rekindle.scheme" (list $ $service) }}
 {{- $configuration := include "rekindle.configuration" (list $ $service) | fromYaml }}
 {{- $properties := include "rekindle.properties" $configuration.settings | trim }}
+{{- $diskGiB := ternary (int $.Values.resultDisk.sizeGiB) 0 (eq $service "cache") }}
 {{- $autoscaling := $own.autoscaling | default dict }}
 ---
 apiVersion: v1
@@ -117,6 +118,9 @@ spec:
             {{- if $.Values.datasets.claim }}
             - {name: datasets, mountPath: /var/lib/rekindle/datasets}
             {{- end }}
+            {{- if $diskGiB }}
+            - {name: results, mountPath: /var/cache/rekindle}
+            {{- end }}
       volumes:
         - name: settings
           configMap: {name: {{ $name }}}
@@ -139,6 +143,10 @@ spec:
         {{- with $.Values.datasets.claim }}
         - name: datasets
           persistentVolumeClaim: {claimName: {{ quote . }}}
+        {{- end }}
+        {{- if $diskGiB }}
+        - name: results
+          emptyDir: {sizeLimit: {{ add1 $diskGiB }}Gi}
         {{- end }}
 {{- if $.Values.disruptionBudget.enabled }}
 ---

@@ -675,6 +675,26 @@ paths:
             application/json:
               schema: { $ref: "#/components/schemas/Run" }
         default: { $ref: "#/components/responses/Problem" }
+  /v1/warm:
+    post:
+      operationId: warmSource
+      summary: Ask for a run that warms a source's known queries
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [source]
+              properties:
+                source: { type: string }
+      responses:
+        "200":
+          description: The run.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Run" }
+        default: { $ref: "#/components/responses/Problem" }
   /v1/runs/{id}/repeat:
     post:
       operationId: repeatRun

@@ -21,6 +21,7 @@ datasets:
     secretKey: {secret: s3, key: secret}
 secretFiles:
   db-ca.pem: {secret: shop, key: ca.crt}
+resultDisk: {sizeGiB: 5}
 settings:
   rekindle.results.max-count: 2000000
   rekindle.warming.enabled: false

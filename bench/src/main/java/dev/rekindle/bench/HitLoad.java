@@ -1,5 +1,6 @@
 package dev.rekindle.bench;
 
+import java.util.concurrent.locks.LockSupport;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Bytes;
@@ -17,6 +18,7 @@ import java.util.List;
  */
 final class HitLoad implements AutoCloseable {
     private static final int CONNECTIONS = 32;
+    private static final int BURST = 8;
     private static final byte[] HIT = "Rekindle; hit;".getBytes(UTF_8);
 
     private final List<Socket> sockets = new ArrayList<>();
@@ -50,6 +52,26 @@ final class HitLoad implements AutoCloseable {
             }
         }
         return hits * 1e9 / (System.nanoTime() - start);
+    }
+
+    /** At a steady rate, a few requests at a time. Returns each one's milliseconds. */
+    Samples paced(List<byte[]> requests, double perSecond, Duration time) throws IOException {
+        Samples waits = new Samples();
+        long start = System.nanoTime();
+        long gap = (long) (1e9 * BURST / perSecond);
+        long[] sentAt = new long[BURST];
+        for (long due = start; due - start < time.toNanos(); due += gap) {
+            LockSupport.parkNanos(due - System.nanoTime());
+            for (int i = 0; i < BURST; i++) {
+                sentAt[i] = System.nanoTime();
+                send(sockets.get(i), requests);
+            }
+            for (int i = 0; i < BURST; i++) {
+                receive(sockets.get(i));
+                waits.add((System.nanoTime() - sentAt[i]) / 1e6);
+            }
+        }
+        return waits;
     }
 
     @Override

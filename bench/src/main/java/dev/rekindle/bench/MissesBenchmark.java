@@ -21,7 +21,7 @@ final class MissesBenchmark implements Benchmark {
     private static final Duration PAUSE = Duration.ofMillis(5);
     private static final int BLOCK = 10;
     private static final AtomicInteger UNUSED = new AtomicInteger();
-    private static final String RESTRICTED = """
+    static final String RESTRICTED = """
             {kind: User, name: clerk}
             ---
             {kind: Grant, name: clerk-reads, on: Source/shop, to: {users: clerk}, access: read-only}

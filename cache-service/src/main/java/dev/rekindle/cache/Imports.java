@@ -97,7 +97,7 @@ public class Imports {
                     Long run = more
                             ? null
                             : runs.request(
-                                            History.JOB_AFTER_IMPORT,
+                                            History.WARMING_JOB,
                                             source,
                                             importer.principal().name())
                                     .id();

@@ -76,7 +76,7 @@ final class JobRuns {
         }
     }
 
-    private static void print(CatalogClient.Run run) {
+    static void print(CatalogClient.Run run) {
         Line.print(
                 run.id(),
                 run.created(),

@@ -21,6 +21,7 @@ import picocli.CommandLine.ScopeType;
             FetchDashboard.class,
             Explain.class,
             Invalidate.class,
+            Warm.class,
             Notify.class,
             PurgeTables.class,
             Push.class,

@@ -110,6 +110,15 @@ public final class CatalogClient {
         return newest("/v1/runs", "runs", Run[].class, filters, limit);
     }
 
+    public Run run(long id) throws IOException, InterruptedException {
+        return RekindleClient.JSON.treeToValue(client.json(client.request("/v1/runs/" + id)), Run.class);
+    }
+
+    /** Asks for a run that warms the source's known queries. */
+    public Run warm(String source) throws IOException, InterruptedException {
+        return RekindleClient.JSON.treeToValue(client.json(client.post("/v1/warm", Map.of("source", source))), Run.class);
+    }
+
     public Run cancelRun(long id) throws IOException, InterruptedException {
         return actOnRun(id, "cancel");
     }

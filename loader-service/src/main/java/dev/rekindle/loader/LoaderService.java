@@ -1,77 +1,76 @@
 package dev.rekindle.loader;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
-import dev.rekindle.access.Withdrawals;
-import dev.rekindle.catalog.Definitions;
-import dev.rekindle.catalog.jobs.Worker;
-import dev.rekindle.core.Threads;
-import dev.rekindle.core.coherence.Ledger;
-import dev.rekindle.core.coherence.Verdict;
-import dev.rekindle.core.event.Event;
-import dev.rekindle.core.query.Query;
-import dev.rekindle.engine.QueryEngine;
+import io.smallrye.common.annotation.Blocking;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import dev.rekindle.catalog.repository.Database;
 import dev.rekindle.runtime.DefinedSources;
+import java.time.Duration;
+import dev.rekindle.core.event.Event;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import dev.rekindle.runtime.Inbox;
+import org.eclipse.microprofile.reactive.messaging.Incoming;
+import dev.rekindle.core.coherence.Ledger;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import java.util.Map;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Optional;
+import jakarta.annotation.PreDestroy;
 import dev.rekindle.runtime.QueryNode;
 import dev.rekindle.runtime.RekindleConfig;
-import dev.rekindle.runtime.SourceDefinition;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.quarkus.runtime.Startup;
-import io.smallrye.common.annotation.Blocking;
-import jakarta.annotation.PreDestroy;
-import jakarta.inject.Singleton;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.rekindle.catalog.jobs.Runs;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.eclipse.microprofile.reactive.messaging.Incoming;
+import jakarta.inject.Singleton;
+import dev.rekindle.runtime.SourceDefinition;
+import io.quarkus.runtime.Startup;
+import dev.rekindle.core.Threads;
+import dev.rekindle.core.coherence.Verdict;
+import java.lang.ref.WeakReference;
+import dev.rekindle.catalog.jobs.Worker;
+import dev.rekindle.catalog.history.History;
 
-/** Gives each source's {@link Rewarmer} the query log and the matcher's verdicts. */
+/** Gives each source's {@link Warmer} the history, the query log and the matcher's verdicts. */
 @Startup
 @Singleton
 class LoaderService {
-    /** After a new epoch, warming waits for the watermark, since nothing can be cached before that. */
-    private static final Duration TRACKING_POLL = Duration.ofMillis(200);
+    private static final Logger LOG = LoggerFactory.getLogger(LoaderService.class);
+    private static final Duration RETRY = Duration.ofSeconds(2);
 
-    private final Map<String, Warming> warmings = new ConcurrentHashMap<>();
+    /** For imports that another loader took up, and reads that this one did not hear. */
+    private static final Duration RECALL_EVERY = Duration.ofHours(6);
+
+    private final Map<String, Warmer> warmers = new ConcurrentHashMap<>();
     private final ScheduledExecutorService timer = Threads.timer("warming");
-    private final Withdrawals withdrawals = new Withdrawals();
-    private final RekindleConfig.Warming policy;
-    private final QueryEngine engine;
+    private final ScheduledExecutorService recalls = Threads.timer("warming-history");
+    private final ExecutorService blocking = Executors.newCachedThreadPool(Threads.named("warming-rights"));
+    private final Warmer.Tools tools;
+    private final Budgets budgets;
+    private final Runs runs;
     private final Inbox inbox;
-    private final Worker worker;
     private final TimedRefresh refresh;
-    private final MeterRegistry metrics;
-
-    private record Warming(String edition, Rewarmer rewarmer) {}
 
     LoaderService(
             RekindleConfig config,
             QueryNode node,
             DefinedSources sources,
-            Definitions definitions,
+            Visitors visitors,
+            History history,
+            Budgets budgets,
+            Database database,
             Inbox inbox,
             Worker worker,
             TimedRefresh refresh,
             MeterRegistry metrics) {
-        this.worker = worker;
+        this.tools = new Warmer.Tools(config.warming(), node.engine(), visitors, history, worker, metrics, timer, blocking);
+        this.budgets = budgets;
+        this.runs = new Runs(database);
         this.refresh = refresh;
-        this.policy = config.warming();
-        this.engine = node.engine();
         this.inbox = inbox;
-        this.metrics = metrics;
-        if (policy.enabled()) {
-            definitions.watch(withdrawals);
+        if (config.warming().enabled()) {
             sources.follow(new Following());
         }
     }
@@ -82,42 +81,47 @@ class LoaderService {
         inbox.read(records, event -> {
             if (event instanceof Event.ResultWanted wanted) {
                 refresh.wanted(wanted);
-            }
-            Warming warming = warmings.get(event.source());
-            if (warming != null
-                    && event instanceof Event.QueriesRead log
-                    && warming.edition().equals(log.edition())) {
-                warming.rewarmer().read(log.inDemand());
+            } else if (event instanceof Event.QueriesRead log) {
+                warmerOf(log.source())
+                        .filter(warmer -> warmer.edition.equals(log.edition()))
+                        .ifPresent(warmer -> warmer.read(log));
             }
         });
     }
 
+    Optional<Warmer> warmerOf(String source) {
+        return Optional.ofNullable(warmers.get(source));
+    }
+
     @PreDestroy
     void close() {
-        timer.shutdownNow();
+        warmers.values().forEach(Warmer::stop);
+        recalls.shutdownNow();
     }
 
-    private CompletableFuture<Boolean> warm(Query query, BooleanSupplier wanted) {
-        CompletableFuture<Void> tracking = new CompletableFuture<>();
-        awaitTracking(query.source(), wanted, tracking);
-        return tracking.thenCompose(ready -> wanted.getAsBoolean() ? engine.warm(query) : completedFuture(false))
-                .whenComplete((ran, failure) -> {
-                    String outcome = failure != null ? "failed" : ran ? "filled" : "not-needed";
-                    metrics.counter("rekindle.warmings", "source", query.source(), "outcome", outcome)
-                            .increment();
-                });
-    }
-
-    private void awaitTracking(String source, BooleanSupplier wanted, CompletableFuture<Void> tracking) {
-        if (!wanted.getAsBoolean() || engine.isCaching(source)) {
-            tracking.complete(null);
-        } else {
-            timer.schedule(() -> awaitTracking(source, wanted, tracking), TRACKING_POLL.toMillis(), MILLISECONDS);
+    private void recall(Warmer warmer, boolean starting) {
+        if (warmer.isStopped()) {
+            return;
+        }
+        try {
+            if (warmer.recall() && starting) {
+                runs.request(History.WARMING_JOB, warmer.source, "start");
+            }
+            later(warmer, false, RECALL_EVERY);
+        } catch (RuntimeException e) {
+            LOG.debug("Warming must wait for the history: {}", Database.reason(e));
+            later(warmer, starting, RETRY);
         }
     }
 
-    private void withRewarmer(String source, Consumer<Rewarmer> step) {
-        Optional.ofNullable(warmings.get(source)).map(Warming::rewarmer).ifPresent(step);
+    /** It holds the warmer weakly meanwhile, so that a purge leaves none of its queries in memory. */
+    private void later(Warmer warmer, boolean starting, Duration pause) {
+        String source = warmer.source;
+        WeakReference<Warmer> weak = new WeakReference<>(warmer);
+        recalls.schedule(
+                () -> warmerOf(source).filter(weak::refersTo).ifPresent(same -> recall(same, starting)),
+                pause.toMillis(),
+                MILLISECONDS);
     }
 
     /** Follows after the {@link QueryNode}, whose ledger for the source it observes. */
@@ -125,53 +129,42 @@ class LoaderService {
         @Override
         public void start(SourceDefinition source) {
             String name = source.name();
-            beginDemand(source);
-            engine.tracked(name).ledger().observe(new Ledger.Observer() {
+            begin(source);
+            tools.engine().tracked(name).ledger().observe(new Ledger.Observer() {
                 @Override
                 public void ruled(Verdict verdict) {
-                    if (verdict.status() == Verdict.Status.OUTDATED || verdict.status() == Verdict.Status.REVOKED) {
-                        withRewarmer(name, rewarmer -> rewarmer.dropped(verdict.key()));
-                    }
+                    warmerOf(name).ifPresent(warmer -> warmer.ruled(verdict));
                 }
 
                 @Override
                 public void cleared() {
-                    withRewarmer(name, Rewarmer::droppedAll);
+                    warmerOf(name).ifPresent(Warmer::cleared);
                 }
             });
+            warmerOf(name).ifPresent(warmer -> later(warmer, true, Duration.ZERO));
         }
 
         @Override
         public void adjust(SourceDefinition source) {
-            withRewarmer(
-                    source.name(),
-                    rewarmer -> rewarmer.limit(source.settings().pool().background()));
+            budgets.of(source);
         }
 
         @Override
         public void purge(SourceDefinition source, List<String> tables) {
-            beginDemand(source);
+            begin(source);
+            warmerOf(source.name()).ifPresent(warmer -> later(warmer, false, RECALL_EVERY));
         }
 
         @Override
         public void stop(String name) {
-            warmings.remove(name);
+            Optional.ofNullable(warmers.remove(name)).ifPresent(Warmer::stop);
         }
 
-        /** The last rewarmer's pending work comes to nothing, and it is then left to the garbage collector. */
-        private void beginDemand(SourceDefinition source) {
-            AtomicReference<Warming> own = new AtomicReference<>();
-            BooleanSupplier wanted = () -> Objects.equals(own.get(), warmings.get(source.name()));
-            Rewarmer.Policy limits = new Rewarmer.Policy(
-                    policy.minReads(), policy.window(), source.settings().pool().background());
-            Rewarmer rewarmer = new Rewarmer(
-                    (query, revision) -> warm(query, () -> wanted.getAsBoolean() && withdrawals.spare(revision)),
-                    key -> worker.isFirstFor(key.digest()),
-                    limits,
-                    timer);
-            Warming warming = new Warming(source.edition(), rewarmer);
-            own.set(warming);
-            warmings.put(source.name(), warming);
+        private void begin(SourceDefinition source) {
+            stop(source.name());
+            if (!source.off()) {
+                warmers.put(source.name(), new Warmer(source, budgets.of(source), tools));
+            }
         }
     }
 }

@@ -1,5 +1,8 @@
 package dev.rekindle.loader;
 
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.ElapsedTime;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.base.Ticker;
@@ -52,6 +55,7 @@ class TimedRefresh {
     private final QueryEngine engine;
     private final EventSink events;
     private final Worker worker;
+    private final Budgets budgets;
     private final Ticker ticker;
     private final MeterRegistry metrics;
 
@@ -62,6 +66,7 @@ class TimedRefresh {
             Definitions definitions,
             KafkaEvents events,
             Worker worker,
+            Budgets budgets,
             Ticker ticker,
             MeterRegistry metrics) {
         this.inspectEvery = config.refresh().inspectEvery();
@@ -71,6 +76,7 @@ class TimedRefresh {
         this.engine = node.engine();
         this.events = events;
         this.worker = worker;
+        this.budgets = budgets;
         this.ticker = ticker;
         this.metrics = metrics;
         definitions.watch(withdrawals);
@@ -107,9 +113,11 @@ class TimedRefresh {
 
         private final List<ScheduledFuture<?>> tasks;
         private final Gauge planned;
+        private final Budgets.Account account;
 
         Refreshing(SourceDefinition source) {
             this.source = source;
+            this.account = budgets.of(source);
             this.tasks = List.of(every(TICK, refresher::startDue), every(inspectEvery, refresher::inspect));
             this.planned = Gauge.builder("rekindle.refreshes.planned", refresher::planned)
                     .tag("source", source.name())
@@ -124,12 +132,22 @@ class TimedRefresh {
         @Override
         public CompletableFuture<Long> refresh(Query query, long unlessBegunAfter) {
             long start = ticker.read();
-            return engine.refresh(query, unlessBegunAfter).whenComplete((beganAt, failure) -> {
+            return account.inPlace(new Cancellation(), () -> charged(query, unlessBegunAfter)).whenComplete((beganAt, failure) -> {
                 String outcome = failure != null ? "failed" : beganAt >= start ? "filled" : "not-needed";
                 metrics.counter("rekindle.refreshes", "source", query.source(), "outcome", outcome)
                         .increment();
                 timer.execute(this::startMore);
             });
+        }
+
+        /** It may have waited for its place since it was found to be due, and must not outlast a purge. */
+        private CompletableFuture<Long> charged(Query query, long unlessBegunAfter) {
+            if (!equals(refreshings.get(source.name()))) {
+                return completedFuture(ElapsedTime.NEVER);
+            }
+            long start = ticker.read();
+            return engine.refresh(query, unlessBegunAfter)
+                    .whenComplete((beganAt, failure) -> account.budget().charge((ticker.read() - start) / 1e6));
         }
 
         private void startMore() {
@@ -150,7 +168,7 @@ class TimedRefresh {
 
         @Override
         public int budget() {
-            return engine.mayWorkOn(source.name()) ? source.settings().pool().background() : 0;
+            return engine.mayWorkOn(source.name()) ? account.refreshesAllowed() : 0;
         }
 
         @Override
@@ -196,6 +214,7 @@ class TimedRefresh {
 
         @Override
         public void adjust(SourceDefinition source) {
+            budgets.of(source);
             with(source.name(), refreshing -> refreshing.source = source);
         }
 

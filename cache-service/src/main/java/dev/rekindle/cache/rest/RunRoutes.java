@@ -78,7 +78,7 @@ class RunRoutes implements Routes {
         exchange.when(CompletableFuture.supplyAsync(work, thread), exchange::json);
     }
 
-    private static JsonObject json(Run run) {
+    static JsonObject json(Run run) {
         return new JsonObject()
                 .put("id", run.id())
                 .put("job", run.job())

@@ -226,7 +226,8 @@ public final class Caller {
                 !Boolean.FALSE.equals(properties.warm()),
                 principal.name(),
                 properties.timing(),
-                new Asker(authenticated.name(), query.settings(), saved, login.claims(), catalog.revision()));
+                new Asker(authenticated.name(), query.settings(), saved, login.claims(), catalog.revision()),
+                properties.threshold());
         return new Permit(this, request, Boolean.TRUE.equals(properties.auditReads()), entity);
     }
 
@@ -296,7 +297,7 @@ public final class Caller {
 
     /** Whichever of the caller and the definition is stricter has its way, but a caller may state its own age. */
     private static Freshness freshness(Freshness asked, Properties properties, Mode mode) {
-        if (asked.mode() == Mode.OFF || mode == Mode.OFF || Boolean.FALSE.equals(properties.cache())) {
+        if (asked.mode() == Mode.OFF || mode == Mode.OFF || Boolean.FALSE.equals(properties.cache()) || properties.admission() == Properties.Admission.NONE) {
             return Freshness.BYPASS;
         }
         if (mode == Mode.SHADOW) {

@@ -45,7 +45,9 @@ record Lineage(List<Entity<?>> levels) {
                 isAudited() || Boolean.TRUE.equals(source.auditReads()),
                 nearest(Properties::refreshEvery, source),
                 nearest(Properties::maxAge, source),
-                nearest(Properties::idleAfter, source));
+                nearest(Properties::idleAfter, source),
+                nearest(Properties::admission, source),
+                nearest(Properties::admitAbove, source));
     }
 
     private <T> @Nullable T nearest(Function<Properties, @Nullable T> property, Properties source) {

@@ -64,7 +64,7 @@ final class Policy {
             sourceModes.put(source.name(), mode == null ? Mode.ON : mode);
             // Those who may edit a folder must have no say in how a source inside it is served.
             Properties audit = new Properties(
-                    null, null, null, null, Lineage.of(source, catalog).isAudited(), null, null, null);
+                    null, null, null, null, Lineage.of(source, catalog).isAudited(), null, null, null, null, null);
             sourceProperties.put(source.name(), new Lineage(List.of(source)).over(audit));
         }
     }

@@ -1,5 +1,6 @@
 package dev.rekindle.catalog;
 
+import java.util.Objects;
 import dev.rekindle.core.tracking.Timing;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +19,25 @@ public record Properties(
         @Nullable Boolean auditReads,
         @Nullable Duration refreshEvery,
         @Nullable Duration maxAge,
-        @Nullable Duration idleAfter) {
-    public static final Properties NONE = new Properties(null, null, null, null, null, null, null, null);
+        @Nullable Duration idleAfter,
+        @Nullable Admission admission,
+        @Nullable Duration admitAbove) {
+    public static final Properties NONE = new Properties(null, null, null, null, null, null, null, null, null, null);
+
+    private static final Duration USUAL_THRESHOLD = Duration.ofMillis(100);
+
+    /** Which results are stored. */
+    public enum Admission {
+        NONE,
+        ALL,
+        /** Those that the source took at least {@code admitAbove} for. */
+        AUTO
+    }
+
+    /** A result that the source took less than this for is not stored. */
+    public Duration threshold() {
+        return admission == Admission.AUTO ? Objects.requireNonNullElse(admitAbove, USUAL_THRESHOLD) : Duration.ZERO;
+    }
 
     public Timing timing() {
         return new Timing(refreshEvery, maxAge, idleAfter);

@@ -38,6 +38,9 @@ final class Fill {
     private static final Duration VERDICT_PATIENCE = Duration.ofMillis(100);
     private static final long MAX_POLL_MILLIS = 20;
 
+    /** A query that takes less than this is not stored. */
+    final Duration admitAbove;
+
     private final SourceCache cache;
     private final CacheKey key;
     private final Query query;
@@ -52,6 +55,7 @@ final class Fill {
     private final long wantedSince;
     private volatile boolean claimed;
     private volatile boolean stored;
+    private volatile @Nullable SourceRun ran;
     private volatile Cacheability.@Nullable Bypass switchedOff;
 
     enum Phase {
@@ -74,17 +78,17 @@ final class Fill {
      */
     private record State(Phase phase, FillToken token, long beganAt, CompletableFuture<Void> left) {}
 
-    /** Without a starter, it is warming. */
-    Fill(SourceCache cache, CacheKey key, Query query, @Nullable Read starter) {
-        this(cache, key, query, starter, ElapsedTime.NEVER);
+    Fill(SourceCache cache, CacheKey key, Query query, Read starter) {
+        this(cache, key, query, starter, ElapsedTime.NEVER, starter.admitAbove);
     }
 
-    /** Warming that is content only with a result that began after {@code wantedSince}. */
-    Fill(SourceCache cache, CacheKey key, Query query, long wantedSince) {
-        this(cache, key, query, null, wantedSince);
+    /** Warming, which is content only with a result that began after {@code wantedSince}. */
+    Fill(SourceCache cache, CacheKey key, Query query, long wantedSince, Duration admitAbove) {
+        this(cache, key, query, null, wantedSince, admitAbove);
     }
 
-    private Fill(SourceCache cache, CacheKey key, Query query, @Nullable Read starter, long wantedSince) {
+    private Fill(SourceCache cache, CacheKey key, Query query, @Nullable Read starter, long wantedSince, Duration admitAbove) {
+        this.admitAbove = admitAbove;
         this.wantedSince = wantedSince;
         this.cache = cache;
         this.key = key;
@@ -104,6 +108,24 @@ final class Fill {
     /** Once it has ended, whether its own result became the key's latest. */
     boolean hasStored() {
         return stored;
+    }
+
+    /** Once it has ended. */
+    Warmed warmed() {
+        SourceRun run = ran;
+        if (run != null && run.wasUncacheable()) {
+            return new Warmed(Warmed.Kind.UNCACHEABLE, key, null, run.took());
+        }
+        return run == null || run.took() == 0
+                ? new Warmed(Warmed.Kind.DEFERRED, key, null, 0)
+                : new Warmed(Warmed.Kind.FILLED, key, stored ? ownToken : null, run.took());
+    }
+
+    /** For warming that is no longer wanted. */
+    void stopUnlessJoined() {
+        if (!ended.isDone() && state().phase() != Phase.STORING) {
+            stopUnlessWanted(() -> {});
+        }
     }
 
     /** Starts as the key's fill on this node, unless {@code previous} no longer is. */
@@ -263,6 +285,7 @@ final class Fill {
         }
         enter(Phase.RUNNING);
         SourceRun run = new SourceRun(cache, key, query, ownToken, this, audience, cancellation);
+        ran = run;
         run.start(
                         starter == null ? Source.Lane.BACKGROUND : Source.Lane.READER,
                         starter == null ? Context.root() : starter.trace)
@@ -303,9 +326,13 @@ final class Fill {
         if (starter == null || ended.isDone() || state().phase() == Phase.STORING) {
             return;
         }
+        stopUnlessWanted(() -> after(STEP_PATIENCE.toMillis()).execute(this::abandon));
+    }
+
+    private void stopUnlessWanted(Runnable ifWantedElsewhere) {
         (claimed ? cache.store.wantedElsewhere(ownToken) : completedFuture(false)).thenAccept(wanted -> {
             if (wanted) {
-                after(STEP_PATIENCE.toMillis()).execute(this::abandon);
+                ifWantedElsewhere.run();
             } else if (audience.closeIfEmpty()) {
                 withdraw();
                 cancellation.cancel();

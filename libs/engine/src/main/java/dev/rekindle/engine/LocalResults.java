@@ -1,5 +1,6 @@
 package dev.rekindle.engine;
 
+import dev.rekindle.core.Keeper;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.github.benmanes.caffeine.cache.Cache;
@@ -20,39 +21,49 @@ import org.jspecify.annotations.Nullable;
  * a copy may be served is the ledger's to say.
  */
 final class LocalResults {
-    private final Cache<CacheKey, HeldResult> copies;
+    private final Keeper<CacheKey, HeldResult> copies;
     private final ResultStore store;
+    private final @Nullable DiskTier disk;
     private final Map<FillToken, CompletableFuture<Optional<Result>>> fetching = new ConcurrentHashMap<>();
 
-    LocalResults(long memory, ResultStore store) {
+    /** {@code stands} says whether an evicted result is worth writing to the disk. */
+    LocalResults(long memory, ResultStore store, @Nullable DiskTier disk, Predicate<FillToken> stands) {
         this.store = store;
-        this.copies = Caffeine.newBuilder()
-                .maximumWeight(memory)
-                .weigher((CacheKey key, HeldResult held) -> held.weight())
-                .executor(Runnable::run)
-                .build();
+        this.disk = disk;
+        this.copies = new Keeper<>(memory, (key, held) -> {
+            if (disk != null && stands.test(held.token())) {
+                disk.put(held.token(), held.result());
+            }
+        });
     }
 
     /** Wraps a result without keeping it. */
     HeldResult hold(CacheKey key, FillToken token, Result result) {
-        return new HeldResult(token, result, grown -> copies.asMap().replace(key, grown, grown));
+        return new HeldResult(token, result, grown -> copies.resize(key, grown, grown.weight()));
     }
 
     void keep(CacheKey key, HeldResult held) {
-        copies.put(key, held);
+        copies.put(key, held, held.weight(), held.result().costMicros());
     }
 
     @Nullable
     HeldResult copy(CacheKey key) {
-        return copies.getIfPresent(key);
+        return copies.get(key);
     }
 
     void forget(CacheKey key, FillToken token) {
-        copies.asMap().computeIfPresent(key, (unused, held) -> held.token().equals(token) ? null : held);
+        copies.remove(key, held -> held.token().equals(token));
+        if (disk != null) {
+            disk.forget(token);
+        }
     }
 
+    /** With a disk tier, it blocks until their files are gone. */
     void forgetAll(Predicate<FillToken> chosen) {
-        copies.asMap().values().removeIf(held -> chosen.test(held.token()));
+        copies.removeAll((key, held) -> chosen.test(held.token()));
+        if (disk != null) {
+            disk.forgetAll(chosen);
+        }
     }
 
     /** The cluster's latest result for the key, if its token is wanted. Many callers share one fetch. */
@@ -68,12 +79,24 @@ final class LocalResults {
         if (copy != null && copy.token().equals(token)) {
             return completedFuture(Optional.of(copy));
         }
-        return fetching.computeIfAbsent(token, store::result)
+        return fetching.computeIfAbsent(token, this::fromDiskOrCluster)
                 .whenComplete((found, failure) -> fetching.remove(token))
-                .thenApply(found -> found.map(result -> copies.asMap()
-                        .compute(
-                                key,
-                                (unused, held) ->
-                                        held != null && held.token().equals(token) ? held : hold(key, token, result))));
+                .thenApply(found -> found.map(result -> adopt(key, token, result)));
+    }
+
+    private CompletableFuture<Optional<Result>> fromDiskOrCluster(FillToken token) {
+        return disk == null
+                ? store.result(token)
+                : disk.result(token).thenCompose(found -> found.isPresent() ? completedFuture(found) : store.result(token));
+    }
+
+    /** Those who shared a fetch share one copy, and so its encodings. */
+    private synchronized HeldResult adopt(CacheKey key, FillToken token, Result result) {
+        HeldResult held = copy(key);
+        if (held == null || !held.token().equals(token)) {
+            held = hold(key, token, result);
+            keep(key, held);
+        }
+        return held;
     }
 }

@@ -55,7 +55,7 @@ public final class QueryEngine implements AutoCloseable {
      * @param localMemory its own copies of results, with their encodings
      * @param maxResultSize a larger result streams through uncached
      */
-    public record Limits(long localMemory, int maxResultSize) {}
+    public record Limits(long localMemory, int maxResultSize, @Nullable DiskTier disk) {}
 
     /**
      * Whether a source is being cached.
@@ -86,7 +86,7 @@ public final class QueryEngine implements AutoCloseable {
         this.store = store;
         this.ticker = ticker;
         this.events = events;
-        this.results = new LocalResults(limits.localMemory(), store);
+        this.results = new LocalResults(limits.localMemory(), store, limits.disk(), token -> sources.values().stream().anyMatch(cache -> cache.ledger.stands(token)));
         this.maxResultSize = limits.maxResultSize();
     }
 
@@ -186,23 +186,25 @@ public final class QueryEngine implements AutoCloseable {
         return taken;
     }
 
-    /**
-     * Fills the query's result within the source's budget for background work. Returns false if there was nothing to
-     * do, because it is cached or on its way, or cannot be cached now.
-     */
-    public CompletableFuture<Boolean> warm(Query query) {
-        return warm(new Request(query, Restrictions.UNSCREENED, Freshness.BOUNDED, true));
-    }
-
-    /** Likewise, and screens the query first if its caller's reads are screened. */
-    public CompletableFuture<Boolean> warm(Request request) {
-        return withKey(request.query(), request.restrictions(), new Cancellation(), ran -> false, (cache, keyed) -> {
+    /** Fills the result in the background, unless it is cached or on its way. Cancelling spares a fill that a reader has joined. */
+    public CompletableFuture<Warmed> warm(Request request, Cancellation cancellation) {
+        Predicate<Warmed> harmless = warmed -> warmed.token() != null;
+        return withKey(request.query(), request.restrictions(), cancellation, harmless, (cache, keyed) -> {
             CacheKey key = keyed.key();
-            return cache.store.latest(key).thenCompose(latest -> {
-                Fill fill = latest.filter(cache.ledger::isValid).isPresent()
-                        ? null
-                        : startInBackground(cache, keyed, ElapsedTime.NEVER);
-                return fill == null ? completedFuture(false) : fill.ended().thenApply(done -> true);
+            return cache.results.latest(key, cache.ledger::isValid).thenCompose(latest -> {
+                FillToken found = latest.map(HeldResult::token).orElse(null);
+                if (found != null && cache.isCurrent(found, request.timing())) {
+                    return completedFuture(new Warmed(Warmed.Kind.CACHED, key, found, 0));
+                }
+                cancellation.throwIfCancelled();
+                long since = found == null ? ElapsedTime.NEVER : cache.beganAt(found);
+                Fill fill = startInBackground(cache, keyed, since, request.admitAbove());
+                if (fill == null) {
+                    Warmed.Kind kind = cache.auditor.excludes(keyed) ? Warmed.Kind.UNCACHEABLE : Warmed.Kind.DEFERRED;
+                    return completedFuture(new Warmed(kind, key, null, 0));
+                }
+                cancellation.onCancel(reason -> fill.stopUnlessJoined());
+                return fill.ended().thenApply(done -> fill.warmed());
             });
         });
     }
@@ -219,21 +221,21 @@ public final class QueryEngine implements AutoCloseable {
                     if (latest.isPresent() && cache.isValidSince(latest.get(), unlessBegunAfter)) {
                         return completedFuture(cache.beganAt(latest.get()));
                     }
-                    Fill fill = startInBackground(cache, keyed, unlessBegunAfter);
+                    Fill fill = startInBackground(cache, keyed, unlessBegunAfter, Duration.ZERO);
                     return fill == null
                             ? completedFuture(ElapsedTime.NEVER)
                             : fill.ended().thenApply(done -> fill.hasStored() ? start : ElapsedTime.NEVER);
                 }));
     }
 
-    private @Nullable Fill startInBackground(SourceCache cache, Keys.Keyed keyed, long wantedSince) {
+    private @Nullable Fill startInBackground(SourceCache cache, Keys.Keyed keyed, long wantedSince, Duration admitAbove) {
         Fill present = cache.fills.get(keyed.key());
         if ((present != null && !present.isSpoilt())
                 || cache.auditor.excludes(keyed)
                 || !mayWorkOn(cache.tracked.name())) {
             return null;
         }
-        Fill fill = new Fill(cache, keyed.key(), keyed.query(), wantedSince);
+        Fill fill = new Fill(cache, keyed.key(), keyed.query(), wantedSince, admitAbove);
         return fill.replace(present) ? fill : null;
     }
 
@@ -367,8 +369,7 @@ public final class QueryEngine implements AutoCloseable {
 
     private static boolean passedNeverStore(Answer answer) {
         Cacheability.Bypass bypass = answer.served().bypass();
-        return bypass == null
-                || (bypass.reason() == Cacheability.Reason.NOT_TRACKING && !bypass.equals(SourceCache.UNCONFIRMED));
+        return bypass == null || bypass.reason() == Cacheability.Reason.NOT_ADMITTED || (bypass.reason() == Cacheability.Reason.NOT_TRACKING && !bypass.equals(SourceCache.UNCONFIRMED));
     }
 
     @Override

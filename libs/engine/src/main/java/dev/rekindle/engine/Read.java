@@ -1,5 +1,6 @@
 package dev.rekindle.engine;
 
+import dev.rekindle.core.query.Cacheability.Bypass;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.ElapsedTime;
 import dev.rekindle.core.coherence.FillToken;
@@ -33,6 +34,7 @@ final class Read {
     final CacheKey key;
     final Cancellation cancellation;
     final Edition edition;
+    final Duration admitAbove;
     final Context trace;
     final CompletableFuture<Answer> answer = new CompletableFuture<>();
 
@@ -60,6 +62,7 @@ final class Read {
         this.key = key;
         this.freshness = request.freshness();
         this.timing = request.timing();
+        this.admitAbove = request.admitAbove();
         this.cancellation = cancellation;
         this.arrival = arrival;
     }

@@ -1,5 +1,6 @@
 package dev.rekindle.engine;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -51,6 +52,8 @@ final class SourceRun {
     private @Nullable HeldResult result;
     private boolean ranUnderItsFootprint;
     private long startedAt;
+    private long took;
+    private boolean uncacheable;
 
     SourceRun(
             SourceCache cache,
@@ -88,6 +91,16 @@ final class SourceRun {
                 });
     }
 
+    /** Once it has ended, how many nanoseconds the query took, or zero if it did not run to its end. */
+    long took() {
+        return took;
+    }
+
+    /** Once it has ended, whether the query is such that another try would not be cached either. */
+    boolean wasUncacheable() {
+        return uncacheable;
+    }
+
     private void execute(Source.Execution execution, Source.Lane lane, @Nullable Progress asked) {
         // Working out the footprint reads join keys, so the ticket must answer for every change from before that.
         // A replica may lack those that were matched while the query waited for it.
@@ -95,6 +108,7 @@ final class SourceRun {
         Bypass switchedOff = fill.switchedOff();
         Bypass bypass = switchedOff != null ? switchedOff : openTicket(execution, progress, lane);
         if (bypass != null && bypass.reason() != Reason.NOT_TRACKING) {
+            uncacheable = true;
             fill.stopSharing(bypass);
         }
         if (bypass != null && lane == Source.Lane.BACKGROUND) {
@@ -115,7 +129,12 @@ final class SourceRun {
                 return;
             }
         }
-        HeldResult whole = cache.results.hold(key, token, new Result(columns, Rows.concat(List.copyOf(parts))));
+        took = Math.max(1, cache.ticker.read() - startedAt);
+        if (bypass == null && took < fill.admitAbove.toNanos()) {
+            uncacheable = true;
+            bypass = new Bypass(Reason.NOT_ADMITTED, "It took less than admitAbove, which is %d ms.".formatted(fill.admitAbove.toMillis()));
+        }
+        HeldResult whole = cache.results.hold(key, token, new Result(columns, Rows.concat(List.copyOf(parts)), NANOSECONDS.toMicros(took)));
         fill.enter(Fill.Phase.STORING);
         for (Audience.Member member : audience.dismiss()) {
             member.read().answer.complete(new Answer.Whole(served(member, bypass), whole));
@@ -161,6 +180,7 @@ final class SourceRun {
     }
 
     private void stream(Source.Execution execution, List<Column> columns, Deque<Rows> buffered, Bypass bypass) {
+        uncacheable = true;
         fill.stopSharing(bypass);
         Audience.Member member = audience.first().orElse(null);
         if (member == null) {

@@ -56,6 +56,7 @@ public class QueryNode {
             DefinedSources sources,
             DatasetHome home,
             InfinispanStore store,
+            ResultDisk disk,
             KafkaEvents events,
             Ticker ticker,
             Inbox inbox,
@@ -74,7 +75,7 @@ public class QueryNode {
                 store,
                 filtered.noting(events),
                 ticker,
-                new QueryEngine.Limits(settings.resultMemory(), settings.maxResultSize()),
+                new QueryEngine.Limits(settings.resultMemory(), settings.maxResultSize(), disk.tier()),
                 overseer,
                 untraced ? null : tracer);
         sources.follow(new Following());

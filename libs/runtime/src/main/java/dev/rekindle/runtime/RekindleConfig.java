@@ -1,5 +1,6 @@
 package dev.rekindle.runtime;
 
+import java.time.ZoneId;
 import dev.rekindle.core.tracking.Tracking;
 import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.ConfigMapping;
@@ -145,6 +146,11 @@ public interface RekindleConfig {
 
         OptionalInt maxCount();
 
+        Optional<Path> diskPath();
+
+        @WithDefault("10G")
+        MemorySize diskSize();
+
         @WithDefault("1h")
         Duration staleRetention();
     }
@@ -203,6 +209,12 @@ public interface RekindleConfig {
 
         @WithDefault("1h")
         Duration window();
+
+        @WithDefault("15m")
+        Duration timePerHour();
+
+        @WithDefault("UTC")
+        ZoneId zone();
     }
 
     /** The listener for PostgreSQL clients, which is off without a port. */

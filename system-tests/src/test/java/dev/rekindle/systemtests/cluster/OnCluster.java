@@ -1,5 +1,8 @@
 package dev.rekindle.systemtests.cluster;
 
+import java.time.Duration;
+import dev.rekindle.testkit.Patience;
+import dev.rekindle.testkit.Unchecked;
 import static io.restassured.RestAssured.given;
 import static io.restassured.http.ContentType.JSON;
 
@@ -29,6 +32,16 @@ abstract class OnCluster {
             node.awaitHit(probe.question());
             node.awaitHit(probe.lenientQuestion());
         }
+    }
+
+    /** The second node's count of results, once those that earlier tests' faults dropped have been warmed again. */
+    static double storedOnceWarm() {
+        Patience.until("warming has come to rest", () -> {
+            double warmings = CLUSTER.loader().endpoint().metric("rekindle_warmings_total");
+            Unchecked.sleep(Duration.ofMillis(1_200));
+            return CLUSTER.loader().endpoint().metric("rekindle_(warmings_total|warming_due)") == warmings;
+        });
+        return SECOND.metric("rekindle_results_stored");
     }
 
     static RequestSpecification as(Endpoint node) {

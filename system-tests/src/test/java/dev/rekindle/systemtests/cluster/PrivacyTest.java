@@ -99,7 +99,7 @@ class PrivacyTest extends OnCluster {
         try (OwnSource source = new OwnSource(directory)) {
             source.define();
             Question question = spread(source, "listed");
-            double stored = SECOND.metric("rekindle_results_stored");
+            double stored = storedOnceWarm();
 
             source.define("neverStore: [{table: listed}]");
 
@@ -131,7 +131,7 @@ class PrivacyTest extends OnCluster {
                             .header("Cache-Status"),
                     status -> status.contains("hit"));
             long askedOfOther = other.sourceQueries();
-            double stored = SECOND.metric("rekindle_results_stored");
+            double stored = storedOnceWarm();
 
             purge(source.name, "purged").statusCode(204);
 

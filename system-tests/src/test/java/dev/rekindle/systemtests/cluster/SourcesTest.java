@@ -54,7 +54,7 @@ class SourcesTest extends OnCluster {
                                     .metric("rekindle_warmings_total\\{outcome=\"filled\",source=\"" + source.name)
                             > 0);
 
-            double stored = SECOND.metric("rekindle_results_stored");
+            double stored = storedOnceWarm();
             FIRST.delete("Source", source.name);
             assertThat(SECOND.ask(question).outcome()).isEqualTo(new Outcome.Refusal("3D000"));
             assertThat(SECOND.metric("rekindle_tracking" + label)).isZero();

@@ -151,6 +151,7 @@ class ChartTest {
         assertThat(EVERYTHING.settings(CACHE))
                 .containsEntry("rekindle.results.max-count", "2000000")
                 .containsEntry("rekindle.warming.enabled", "false")
+                .containsEntry("rekindle.results.disk-size", "5G")
                 .containsEntry("rekindle.sources.eu-shop.queue-size", "0")
                 .containsEntry("rekindle.sources.eu-shop.capture-url", "postgresql://replicator@db.example.org/shop")
                 .containsEntry("quarkus.log.category.\"org.jgroups\".level", "WARN")

@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * removed after a purge, no writer can bring back.
  */
 public final class History {
-    /** The job that an import asks for, with the source as its subject. */
-    public static final String JOB_AFTER_IMPORT = "import-warming";
+    /** The job that warms what is in the history, with the source as its subject. */
+    public static final String WARMING_JOB = "warming";
 
     /** A weekly visitor's results are still kept warm, and a leaver's no longer than this. */
     public static final Duration CLAIMS_LIFE = Duration.ofDays(8);

@@ -1,5 +1,7 @@
 package dev.rekindle.catalog.jobs;
 
+import java.time.Instant;
+import java.util.function.UnaryOperator;
 import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.util.List;
@@ -14,7 +16,11 @@ public interface Job {
      *
      * @param subject what the job works on, usually an entity's name
      */
-    record Schedule(String subject, long version, Duration every) {}
+    record Schedule(String subject, long version, UnaryOperator<Instant> nextAfter) {
+        public Schedule(String subject, long version, Duration every) {
+            this(subject, version, moment -> moment.plus(every));
+        }
+    }
 
     /**
      * The pause after a failure starts at a second and doubles.

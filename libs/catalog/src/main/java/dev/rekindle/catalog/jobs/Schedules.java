@@ -55,7 +55,7 @@ final class Schedules {
 
     private static boolean advance(
             Handle handle, String job, Job.Schedule schedule, @Nullable Stored last, Instant now) {
-        Argument due = Database.time(now.plus(schedule.every()));
+        Argument due = Database.time(schedule.nextAfter().apply(now));
         int changed = last == null
                 ? handle.execute(
                         "INSERT INTO rekindle_schedules VALUES (?, ?, ?, ?)",

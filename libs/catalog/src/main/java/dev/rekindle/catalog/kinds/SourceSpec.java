@@ -41,7 +41,8 @@ public record SourceSpec(
         List<String> quietHours,
         @Nullable String publication,
         @Nullable Duration replicaWait,
-        List<Producer> producers)
+        List<Producer> producers,
+        @Nullable WarmingSpec warming)
         implements Spec {
     public static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,62}");
     public static final Duration MIN_BOUND = Duration.ofMillis(200);
@@ -65,9 +66,7 @@ public record SourceSpec(
     }
 
     public SourceSpec(@Nullable String url) {
-        this(
-                url, null, null, null, null, null, null, null, null, null, null, List.of(), null, null, List.of(),
-                List.of(), null, null, List.of());
+        this(url, null, null, null, null, null, null, null, null, null, null, List.of(), null, null, List.of(), List.of(), null, null, List.of(), null);
     }
 
     public static boolean isPublicationName(String name) {
@@ -103,6 +102,9 @@ public record SourceSpec(
         require(producers.size() <= MAX_PRODUCERS, "producers", "may have up to 50 entries");
         checkProbes();
         checkQuietHours();
+        if (warming != null) {
+            warming.check();
+        }
     }
 
     private void checkProbes() {

@@ -250,7 +250,11 @@ public final class InfinispanStore implements ResultStore, AutoCloseable {
 
     private void join(Membership membership, Capacity capacity) {
         try {
-            grid.complete(Grid.join(membership, capacity));
+            Grid joined = Grid.join(membership, capacity);
+            if (capacity.memory() > 0) {
+                joined.results().addListener(new Evictor(joined.results(), capacity.memory(), timer));
+            }
+            grid.complete(joined);
         } catch (Exception e) {
             LOG.warn(
                     "Cannot join the Infinispan cluster yet: {}",
@@ -271,7 +275,7 @@ public final class InfinispanStore implements ResultStore, AutoCloseable {
                         RESULT_TRANSFER,
                         caches -> caches.results()
                                 .withFlags(Flag.IGNORE_RETURN_VALUES)
-                                .putAsync(bytes(token), result.toBytes(), lifespanSeconds, SECONDS))
+                                .putAsync(bytes(token), result.toStored(), lifespanSeconds, SECONDS))
                 .thenApply(stored -> null);
     }
 

@@ -1,5 +1,6 @@
 package dev.rekindle.core.event;
 
+import dev.rekindle.core.query.Cacheability.Bypass;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rekindle.core.change.ReportedRows;
@@ -166,12 +167,6 @@ public sealed interface Event {
             String edition,
             List<Reads> queries,
             @Nullable Report report) implements Event {
-        /** Those that count toward keeping a result warm. */
-        public List<Reads> inDemand() {
-            return queries.stream()
-                    .filter(reads -> reads.hits() + reads.misses() > 0)
-                    .toList();
-        }
     }
 
     /**

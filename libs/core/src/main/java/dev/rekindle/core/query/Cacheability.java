@@ -29,6 +29,8 @@ public sealed interface Cacheability {
         /** It may read a table or a column that its source lists as never stored. */
         NEVER_STORED,
         TOO_LARGE,
+        /** It was too quick to be worth keeping, by its definitions. */
+        NOT_ADMITTED,
         /** The caller or a definition asked for the source's own answer. */
         SWITCHED_OFF,
         /** It would have been a hit, but its caller is in shadow mode. */

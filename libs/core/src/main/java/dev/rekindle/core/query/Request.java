@@ -1,5 +1,6 @@
 package dev.rekindle.core.query;
 
+import java.time.Duration;
 import dev.rekindle.core.access.Restrictions;
 import dev.rekindle.core.tracking.Timing;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param caller whose name the source is told, or empty for Rekindle's own reads
  * @param timing what its definitions say of a result's age, if its source is not streamed
  * @param asker for the query log, which leaves out a read that has none
+ * @param admitAbove its result is stored only if the source took at least this long
  */
 public record Request(
         Query query,
@@ -20,8 +22,8 @@ public record Request(
         boolean warm,
         String caller,
         Timing timing,
-        @Nullable Asker asker) {
+        @Nullable Asker asker, Duration admitAbove) {
     public Request(Query query, Restrictions restrictions, Freshness freshness, boolean warm) {
-        this(query, restrictions, freshness, warm, "", Timing.NONE, null);
+        this(query, restrictions, freshness, warm, "", Timing.NONE, null, Duration.ZERO);
     }
 }

@@ -1,5 +1,6 @@
 package dev.rekindle.core.query;
 
+import java.nio.ByteBuffer;
 import com.google.common.io.ByteArrayDataInput;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
@@ -7,16 +8,42 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** A whole answer from the source. */
-public record Result(List<Column> columns, Rows rows) {
+/**
+ * A whole answer from the source.
+ *
+ * @param costMicros how long the source took, or zero if that is unknown
+ */
+public record Result(List<Column> columns, Rows rows, long costMicros) {
     private static final int FORMAT = 2;
+    private static final long MAX_COST = 24 * 3_600_000_000L;
 
     public Result {
         columns = List.copyOf(columns);
     }
 
-    /** The stored form. Equal answers give equal bytes. */
+    public Result(List<Column> columns, Rows rows) {
+        this(columns, rows, 0);
+    }
+
+    /** Equal answers give equal bytes. */
     public byte[] toBytes() {
+        return written().toByteArray();
+    }
+
+    /** As {@link #toBytes}, followed by the cost. */
+    public byte[] toStored() {
+        ByteArrayDataOutput out = written();
+        out.writeLong(costMicros);
+        return out.toByteArray();
+    }
+
+    /** From the stored form. Zero if its end is no likely cost. */
+    public static long costOf(byte[] stored) {
+        long cost = stored.length < Long.BYTES ? 0 : ByteBuffer.wrap(stored).getLong(stored.length - Long.BYTES);
+        return cost < 0 || cost > MAX_COST ? 0 : cost;
+    }
+
+    private ByteArrayDataOutput written() {
         ByteArrayDataOutput out = ByteStreams.newDataOutput(rows.size() + 64 * columns.size() + 16);
         out.writeByte(FORMAT);
         out.writeShort(columns.size());
@@ -33,7 +60,7 @@ public record Result(List<Column> columns, Rows rows) {
         }
         out.writeInt(rows.size());
         out.write(rows.data());
-        return out.toByteArray();
+        return out;
     }
 
     /** Empty for another version's format, which counts as a miss. */
@@ -54,6 +81,6 @@ public record Result(List<Column> columns, Rows rows) {
         }
         byte[] data = new byte[in.readInt()];
         in.readFully(data);
-        return Optional.of(new Result(columns, new Rows(data)));
+        return Optional.of(new Result(columns, new Rows(data), costOf(bytes)));
     }
 }

@@ -1,5 +1,8 @@
 package dev.rekindle.core.tracking;
 
+import java.util.Map;
+import com.google.common.collect.Maps;
+import java.util.Optional;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Ascii;
@@ -26,6 +29,7 @@ import java.util.stream.Stream;
  * @param to likewise, not included
  */
 public record QuietHours(Set<DayOfWeek> days, int from, int to, ZoneId zone) {
+    private static final Map<String, String> ZONES = Maps.uniqueIndex(ZoneId.getAvailableZoneIds(), Ascii::toLowerCase);
     private static final int DAY = 24 * 60;
     private static final int MAX_LENGTH = 200;
     private static final Pattern TIMES = Pattern.compile("(\\d{1,2}):([0-5]\\d)-(\\d{1,2}):([0-5]\\d)");
@@ -81,12 +85,14 @@ public record QuietHours(Set<DayOfWeek> days, int from, int to, ZoneId zone) {
                                 .formatted(word)));
     }
 
+    /** In any letter case. */
+    public static Optional<ZoneId> zoneNamed(String name) {
+        return Optional.ofNullable(ZONES.get(Ascii.toLowerCase(name))).map(ZoneId::of);
+    }
+
     private static ZoneId zone(String word) {
         try {
-            return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
-                    .filter(known -> Ascii.equalsIgnoreCase(known, word))
-                    .findFirst()
-                    .orElse(word));
+            return zoneNamed(word).orElseGet(() -> ZoneId.of(word));
         } catch (DateTimeException e) {
             throw new IllegalArgumentException(
                     "must end with a zone such as UTC or Europe/Berlin, not \"%s\"".formatted(word), e);
