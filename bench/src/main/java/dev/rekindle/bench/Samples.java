@@ -11,6 +11,10 @@ final class Samples {
         values.add(value);
     }
 
+    void addAll(Samples others) {
+        values.addAll(others.values);
+    }
+
     /** By nearest rank, so always a value that was measured. */
     double percentile(double percent) {
         List<Double> sorted = values.stream().sorted().toList();

@@ -18,7 +18,7 @@ import java.util.concurrent.locks.LockSupport;
 final class WarmingBenchmark implements Benchmark {
     private static final int KNOWN = 300;
     private static final int CHURNED = 40;
-    private static final Duration BLOCK = Duration.ofSeconds(2);
+    private static final Duration BLOCK = Duration.ofSeconds(5);
     private static final Question LIVE = Question.of(Star.Size.SMALL.sql);
 
     @Override
@@ -27,7 +27,7 @@ final class WarmingBenchmark implements Benchmark {
         try (Postgres postgres = Star.start();
                 Standalone rekindle = Standalone.startAsShipped(postgres.url())) {
             figures.add(afterRestart(rekindle));
-            figures.addAll(liveLatency(postgres, rekindle.endpoint(), quick ? 6 : 20));
+            figures.addAll(liveLatency(postgres, rekindle.endpoint(), quick ? 4 : 8));
         }
         return figures;
     }
@@ -63,25 +63,25 @@ final class WarmingBenchmark implements Benchmark {
                 .toList();
         admin.awaitHit(LIVE);
         List<byte[]> request = List.of(LIVE.httpRequest(admin.token()));
-        Samples[] p99 = {new Samples(), new Samples()};
+        Samples[] waits = {new Samples(), new Samples()};
         double filled = 0;
         try (HitLoad load = new HitLoad(admin.port())) {
             load.run(request, Duration.ofSeconds(6));
-            double rate = load.run(request, BLOCK) / 4;
+            double rate = load.run(request, Duration.ofSeconds(2)) / 4;
             for (int block = 0; block < 2 * rounds; block++) {
                 boolean warming = (block + 1) / 2 % 2 == 1;
                 admin.apply("{kind: Source, name: shop, warming: {timePerHour: 0s}}");
                 churned.forEach(admin::awaitHit);
                 postgres.execute("update rates set rate = rate + 1");
                 admin.awaitHit(LIVE.strict(true));
-                load.paced(request, rate, BLOCK.dividedBy(4));
+                load.paced(request, rate, BLOCK.dividedBy(10));
                 double before = admin.metric("rekindle_warmings_total.*filled");
                 admin.apply("{kind: Source, name: shop, warming: {timePerHour: %s}}".formatted(warming ? "15m" : "0m"));
-                p99[warming ? 1 : 0].add(load.paced(request, rate, BLOCK).percentile(99));
+                waits[warming ? 1 : 0].addAll(load.paced(request, rate, BLOCK));
                 filled += admin.metric("rekindle_warmings_total.*filled") - before;
             }
-            double without = p99[0].percentile(50);
-            double with = p99[1].percentile(50);
+            double without = waits[0].percentile(99);
+            double with = waits[1].percentile(99);
             return List.of(
                     Figure.of("a quarter of full load", rate, "/s"),
                     Figure.of("warmed under that load", filled / rounds / BLOCK.toSeconds(), "/s").atLeast(0.1),

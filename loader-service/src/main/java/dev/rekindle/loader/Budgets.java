@@ -1,5 +1,6 @@
 package dev.rekindle.loader;
 
+import dev.rekindle.core.Hosts;
 import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.catalog.Catalog;
@@ -59,6 +60,7 @@ class Budgets {
     Account of(SourceDefinition source) {
         Account account = accounts.computeIfAbsent(source.name(), name -> new Account(source));
         account.places = source.settings().pool().background();
+        account.local = source.dataset() != null || Hosts.isLoopback(source.settings().address().host());
         return account;
     }
 
@@ -66,6 +68,7 @@ class Budgets {
         private final String source;
         private final Budget budget;
         private volatile int places;
+        private volatile boolean local;
 
         private Account(SourceDefinition definition) {
             this.source = definition.name();
@@ -119,7 +122,7 @@ class Budgets {
 
         private Budget.Limits limits() {
             Duration time = Objects.requireNonNullElse(spec().timePerHour(), defaults.timePerHour());
-            return new Budget.Limits(places, time.dividedBy(Math.max(1, worker.workers())));
+            return new Budget.Limits(places, time.dividedBy(Math.max(1, worker.workers())), local);
         }
     }
 }

@@ -15,6 +15,9 @@ public final class Budget {
     /** A rest lasts this many times as long as the query before it. */
     private static final int REST = 4;
 
+    /** For a local source it grows with the readers' rate, up to this. */
+    private static final int LONGEST_REST = 100;
+
     private static final double LOAD_MEMORY = 2_000;
     private static final double BUSY_READS_PER_SECOND = 200;
     private static final double SLOWNESS_MEMORY = 300_000;
@@ -30,8 +33,16 @@ public final class Budget {
     private double liveReads;
     private double liveMillis;
 
-    /** Queries at once, and the source's time that they may take in an hour. */
-    public record Limits(int concurrency, Duration timePerHour) {}
+    /**
+     * Queries at once, and the source's time that they may take in an hour.
+     *
+     * @param local the source is on this machine, so its queries take processors from the hits
+     */
+    public record Limits(int concurrency, Duration timePerHour, boolean local) {
+        public Limits(int concurrency, Duration timePerHour) {
+            this(concurrency, timePerHour, false);
+        }
+    }
 
     public Budget(Limits limits, InstantSource clock) {
         this.clock = clock;
@@ -97,7 +108,8 @@ public final class Budget {
             failures = 0;
         }
         if (isStrained()) {
-            pause((long) (REST * outcome.spent()));
+            double load = limits.local() ? Math.max(1, readsPerSecond() / BUSY_READS_PER_SECOND) : 1;
+            pause((long) (Math.min(LONGEST_REST, REST * load) * outcome.spent()));
         }
     }
 
@@ -110,8 +122,12 @@ public final class Budget {
 
     public synchronized boolean isStrained() {
         return slowness > 0.4
-                || liveReads * 1_000 / LOAD_MEMORY > BUSY_READS_PER_SECOND
+                || readsPerSecond() > BUSY_READS_PER_SECOND
                 || liveMillis / LOAD_MEMORY > limits.concurrency();
+    }
+
+    private double readsPerSecond() {
+        return liveReads * 1_000 / LOAD_MEMORY;
     }
 
     private void pause(long millis) {

@@ -134,6 +134,19 @@ class PlannerTest {
     }
 
     @Test
+    void busyReadersLeaveALocalSourceLongRests() {
+        rig.budget.limit(new Budget.Limits(2, Duration.ofMinutes(15), true));
+        List<String> all = IntStream.range(0, 50).mapToObj(n -> "q" + n).toList();
+        all.forEach(rig::readTwice);
+        all.forEach(rig::drop);
+        for (int report = 0; report < 25; report++) {
+            rig.budget.served(20_000, 0);
+            rig.pass(200);
+        }
+        assertThat(rig.warmed).hasSize(5);
+    }
+
+    @Test
     void aQueryThatKeepsFailingIsSetAsideUntilAReaderSucceeds() {
         rig.readTwice("a");
         rig.outcome = Outcome.Kind.FAILED;
