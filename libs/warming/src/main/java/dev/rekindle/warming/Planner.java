@@ -31,7 +31,7 @@ import dev.rekindle.core.coherence.Verdict;
  * usually nothing left to do. So they share the work, and cover for one that is lost without having to notice that.
  */
 public final class Planner {
-    private static final double HIGH_BAR = 0.4;
+    private static final double HIGH_BAR = 0.3;
     private static final double LOW_BAR = 0.015;
 
     /** Between those, the bar is this over the time from one warming to the next. */
@@ -41,6 +41,13 @@ public final class Planner {
     private static final double BENEFIT_BEFORE_A_PASS = 0.4;
     private static final long COVER_DELAY = 1_000;
     private static final long POLL = 1_000;
+
+    /** A result that is due waits up to this long for a gap between readers' queries. */
+    private static final long COURTESY = 500;
+
+    /** A dashboard's next tile usually follows within this. */
+    private static final long NEXT_TILE = 30;
+
     private static final long MINUTE = 60_000;
     private static final long LOOK_AGAIN = 6 * 60 * MINUTE;
     private static final long PASS_REACH = 8 * 24 * 60 * MINUTE;
@@ -57,6 +64,9 @@ public final class Planner {
             Comparator.comparingDouble((Demand demand) -> -demand.benefit).thenComparingLong(demand -> demand.serial));
 
     private long trimmedAt;
+
+    /** When the fills that others have lately begun should have ended. */
+    private long othersEndAt;
 
     /** No method may block. */
     public interface Host {
@@ -145,6 +155,10 @@ public final class Planner {
         long now = clock.millis();
         Standing standing = demands.standingOf(verdict.key());
         if (verdict.status() == Verdict.Status.ADMITTED) {
+            if (standing.demands.stream().noneMatch(demand -> demand.running)) {
+                double cost = standing.demands.stream().mapToDouble(Demand::cost).max().orElse(NEXT_TILE);
+                othersEndAt = now + NEXT_TILE + (long) Math.min(COURTESY, cost);
+            }
             admit(standing, verdict.token(), now);
         } else if (verdict.token().equals(standing.token) || (standing.token == null && verdict.cause() != null)) {
             if (verdict.status() == Verdict.Status.RELEASED) {
@@ -215,7 +229,8 @@ public final class Planner {
         passes.removeIf(Pass::isOver);
         long next = waiting.isEmpty() ? Long.MAX_VALUE : waiting.first().dueAt;
         while (!ready.isEmpty() || !passes.isEmpty()) {
-            long readyAt = budget.readyAt();
+            long gapAt = passes.isEmpty() ? Math.min(othersEndAt, ready.first().judgedAt + COURTESY) : now;
+            long readyAt = Math.max(budget.readyAt(), gapAt);
             if (readyAt > clock.millis()) {
                 return Math.min(next, readyAt);
             }

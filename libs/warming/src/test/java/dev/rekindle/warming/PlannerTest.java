@@ -19,6 +19,7 @@ class PlannerTest {
     void aResultThatRepeatsIsWarmedPromptlyAndOneThatDoesNotIsLeft() {
         rig.readTwice("a");
         rig.read("once");
+        rig.pass(1_000);
         List.of("a", "once").forEach(rig::drop);
         rig.pass(25);
         assertThat(rig.warmed).containsExactly("a");
@@ -40,6 +41,17 @@ class PlannerTest {
         assertThat(rig.planner.due()).isEqualTo(1);
         rig.pass(24 * HOUR);
         assertThat(rig.planner.due()).isEqualTo(2);
+    }
+
+    @Test
+    void readersQueriesGoFirstButNotForEver() {
+        rig.readTwice("a");
+        rig.drop("a");
+        for (int miss = 0; miss < 30; miss++) {
+            rig.read("other" + miss);
+            rig.pass(20);
+            assertThat(rig.warmed).hasSize(miss < 25 ? 0 : 1);
+        }
     }
 
     @Test
@@ -157,7 +169,7 @@ class PlannerTest {
         rig.outcome = Outcome.Kind.FILLED;
         rig.readTwice("a");
         rig.drop("a");
-        rig.pass(100);
+        rig.pass(1_000);
         assertThat(rig.read("a")).isTrue();
     }
 
@@ -178,6 +190,7 @@ class PlannerTest {
     @Test
     void aResultThatWasLetGoIsLeftButAWarmingThatGaveWayIsRepeated() {
         List.of("idle", "a").forEach(rig::readTwice);
+        rig.pass(1_000);
         rig.release("idle");
         rig.outcome = Outcome.Kind.UNAVAILABLE;
         rig.drop("a");
