@@ -1,6 +1,5 @@
 package dev.rekindle.bench;
 
-import java.util.concurrent.locks.LockSupport;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Bytes;
@@ -11,6 +10,7 @@ import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Asks one question over kept-alive connections, one request at a time on each, and fails on anything but a hit. It does

@@ -1,13 +1,13 @@
 package dev.rekindle.bench;
 
+import dev.rekindle.warming.Outcome;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.rekindle.warming.Outcome;
-import java.util.Comparator;
-import java.util.LinkedHashSet;
 
 /**
  * The rivals. They keep a list of tiles warm, in the order in which those were dropped. They are told what the planner must
@@ -17,7 +17,7 @@ final class ListedWarming implements ModelledCache.Policy {
     private final Map<Office.View, Integer> reads = new HashMap<>();
     private final Set<Office.View> listed = new HashSet<>();
     private final Set<Office.View> due = new LinkedHashSet<>();
-    
+
     private final ModelledCache cache;
     private final int size;
 
@@ -41,7 +41,7 @@ final class ListedWarming implements ModelledCache.Policy {
     public void ruled(ModelledCache.Entry entry, boolean admitted) {
         Office.View view = entry.view;
         if (!admitted && listed.contains(view)) {
-            
+
             cache.at(cache.millis() + Office.MINUTE, () -> due.add(view));
         }
     }

@@ -1,22 +1,23 @@
 package dev.rekindle.bench;
 
-import java.util.ArrayList;
-import dev.rekindle.core.query.CacheKey;
-import java.time.Duration;
+import static java.util.Objects.requireNonNull;
+
 import dev.rekindle.core.coherence.FillToken;
-import java.util.function.Function;
+import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.warming.Budget;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import static java.util.Objects.requireNonNull;
-import java.time.InstantSource;
-import java.util.Comparator;
 import java.util.PriorityQueue;
-import dev.rekindle.warming.Budget;
+import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Plays an {@link Office} on a clock of its own, in place of the source, the matcher and the store. A query always takes its

@@ -1,14 +1,14 @@
 package dev.rekindle.bench;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
-import java.time.ZoneId;
-import java.time.DayOfWeek;
 import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Random;
 
 /**
@@ -63,7 +63,8 @@ final class Office {
                     + switch (tile.period()) {
                         case ALL_TIME -> "";
                         case LAST_WEEK -> " where day >= '" + today.minusDays(7) + "' and day < '" + today + "'";
-                        case MONTH_TO_DATE -> " where day between '" + today.withDayOfMonth(1) + "' and '" + today + "'";
+                        case MONTH_TO_DATE ->
+                            " where day between '" + today.withDayOfMonth(1) + "' and '" + today + "'";
                         case NEVER_AGAIN -> " where at > '" + Instant.ofEpochMilli(moment - HOUR) + "'";
                     };
         }
@@ -91,7 +92,10 @@ final class Office {
         for (Visit visit : List.copyOf(visits)) {
             if (random.nextInt(4) == 0) {
                 Tile once = new Tile(-1, random.nextInt(TABLES), cost(), Period.NEVER_AGAIN);
-                visits.add(new Visit(visit.at() + random.nextLong(HOUR), visit.user(), new View(once, visit.view().region())));
+                visits.add(new Visit(
+                        visit.at() + random.nextLong(HOUR),
+                        visit.user(),
+                        new View(once, visit.view().region())));
             }
         }
         for (int table = 0; table < TABLES; table++) {
@@ -133,7 +137,11 @@ final class Office {
         do {
             for (Tile tile : dashboards.get(dashboard)) {
                 View view = new View(tile, user % REGIONS);
-                long at = day.atStartOfDay().plus(Duration.ofMillis(time + later)).atZone(view.zone()).toInstant().toEpochMilli();
+                long at = day.atStartOfDay()
+                        .plus(Duration.ofMillis(time + later))
+                        .atZone(view.zone())
+                        .toInstant()
+                        .toEpochMilli();
                 visits.add(new Visit(at, user, view));
             }
             later += MINUTE + random.nextLong(14 * MINUTE);
@@ -144,7 +152,7 @@ final class Office {
     private void addWrites(int table) {
         long load = HOUR + random.nextLong(2 * HOUR);
         for (int day = 0; day < DAYS; day++) {
-            long at = START + day * 24 * HOUR + load + random.nextLong(20 * MINUTE);
+            long at = START + day * 24L * HOUR + load + random.nextLong(20 * MINUTE);
             for (int batch = 0; batch < 5; batch++) {
                 at += random.nextLong(MINUTE);
                 writes.add(new Write(at, table));

@@ -1,22 +1,23 @@
 package dev.rekindle.bench;
 
-import java.util.function.Consumer;
-import java.time.Duration;
+import static java.util.Objects.requireNonNull;
+
+import dev.rekindle.core.coherence.Drop;
 import dev.rekindle.core.coherence.FillToken;
+import dev.rekindle.core.coherence.Verdict;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.warming.Order;
+import dev.rekindle.warming.Outcome;
+import dev.rekindle.warming.Planner;
+import dev.rekindle.warming.Sighting;
+import dev.rekindle.warming.Visitor;
+import java.time.Duration;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.time.ZoneId;
-import static java.util.Objects.requireNonNull;
-import dev.rekindle.warming.Outcome;
-import dev.rekindle.warming.Order;
-import dev.rekindle.warming.Planner;
-import dev.rekindle.warming.Sighting;
-import dev.rekindle.warming.Visitor;
-import dev.rekindle.core.coherence.Verdict;
-import dev.rekindle.core.coherence.Drop;
-import dev.rekindle.core.query.Query;
+import java.util.function.Consumer;
 
 /** The loader's own planner, at its defaults. It learns of a query only its text, settings, callers and time. */
 final class PlannedWarming implements ModelledCache.Policy, Planner.Host {
@@ -74,7 +75,8 @@ final class PlannedWarming implements ModelledCache.Policy, Planner.Host {
             cache.at(cache.millis(), () -> then.accept(new Outcome(kind, entry.key, entry.token, 0, 0)));
         } else {
             double millis = (double) tile.millis();
-            cache.warm(entry, () -> then.accept(new Outcome(Outcome.Kind.FILLED, entry.key, entry.token, millis, millis)));
+            cache.warm(
+                    entry, () -> then.accept(new Outcome(Outcome.Kind.FILLED, entry.key, entry.token, millis, millis)));
         }
     }
 

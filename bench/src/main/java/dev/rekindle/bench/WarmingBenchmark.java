@@ -1,18 +1,16 @@
 package dev.rekindle.bench;
 
-import java.util.ArrayList;
-import java.time.Duration;
 import dev.rekindle.testkit.Endpoint;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import dev.rekindle.testkit.Json;
-import java.util.List;
 import dev.rekindle.testkit.Patience;
 import dev.rekindle.testkit.Postgres;
 import dev.rekindle.testkit.Question;
 import dev.rekindle.testkit.Standalone;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.concurrent.locks.LockSupport;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** A modelled week, and then on the real product: hits after a restart, and what warming does to live reads. */
 final class WarmingBenchmark implements Benchmark {
@@ -44,7 +42,9 @@ final class WarmingBenchmark implements Benchmark {
         rekindle.program().start();
         Patience.until(
                 "warming reports that it is done",
-                () -> Json.read(admin.get("/v1/runs?job=warming").body()).at("/runs/0/state").asText(),
+                () -> Json.read(admin.get("/v1/runs?job=warming").body())
+                        .at("/runs/0/state")
+                        .asText(),
                 "succeeded"::equals);
         long hits = IntStream.range(0, KNOWN)
                 .filter(n -> callers.get(n % 2).ask(known.get(n)).isHit())
@@ -84,10 +84,12 @@ final class WarmingBenchmark implements Benchmark {
             double with = waits[1].percentile(99);
             return List.of(
                     Figure.of("a quarter of full load", rate, "/s"),
-                    Figure.of("warmed under that load", filled / rounds / BLOCK.toSeconds(), "/s").atLeast(0.1),
+                    Figure.of("warmed under that load", filled / rounds / BLOCK.toSeconds(), "/s")
+                            .atLeast(0.1),
                     Figure.of("live p99 without warming", without, "ms"),
                     Figure.of("live p99 with warming", with, "ms"),
-                    Figure.of("live p99 rises by", 100 * (with / without - 1), "%").atMost(10));
+                    Figure.of("live p99 rises by", 100 * (with / without - 1), "%")
+                            .atMost(10));
         }
     }
 }

@@ -2,9 +2,10 @@ package dev.rekindle.bench;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.function.Function;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+
 /** Compares the policies on the same weeks and the same budget. The planner was tuned on the seeds 1 to 3. */
 final class WarmingWeek {
     private static final List<Integer> LIST_SIZES = List.of(250, 500, 750, 1_000, 1_500, 2_000);
@@ -29,16 +30,21 @@ final class WarmingWeek {
                         Map.entry("planned", planned))
                 .forEach(scored -> {
                     ModelledCache.Score score = scored.getValue();
-                    figures.add(Figure.of(scored.getKey() + ": reads that wait", 100.0 * score.waits() / score.repeatedReads(), "%"));
-                    figures.add(Figure.of(scored.getKey() + ": warming a week", score.warmingHours() / seeds.size(), "h"));
+                    figures.add(Figure.of(
+                            scored.getKey() + ": reads that wait", 100.0 * score.waits() / score.repeatedReads(), "%"));
+                    figures.add(
+                            Figure.of(scored.getKey() + ": warming a week", score.warmingHours() / seeds.size(), "h"));
                 });
         double rival = (double) Math.min(everything.waits(), top.getValue().waits());
-        figures.add(Figure.of("fewer waits than with no warming", (double) none.waits() / planned.waits(), "x").atLeast(10));
-        figures.add(Figure.of("fewer waits than the better rival", rival / planned.waits(), "x").atLeast(2));
+        figures.add(Figure.of("fewer waits than with no warming", (double) none.waits() / planned.waits(), "x")
+                .atLeast(10));
+        figures.add(Figure.of("fewer waits than the better rival", rival / planned.waits(), "x")
+                .atLeast(2));
         return figures;
     }
 
-    private static ModelledCache.Score total(List<Office> offices, Function<ModelledCache, ModelledCache.Policy> policy) {
+    private static ModelledCache.Score total(
+            List<Office> offices, Function<ModelledCache, ModelledCache.Policy> policy) {
         return offices.stream()
                 .map(office -> new ModelledCache(office).play(policy))
                 .reduce((one, other) -> new ModelledCache.Score(

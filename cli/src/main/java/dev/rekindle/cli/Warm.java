@@ -1,11 +1,11 @@
 package dev.rekindle.cli;
 
 import dev.rekindle.client.CatalogClient;
-import picocli.CommandLine.Command;
 import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Parameters;
 
 /** Asks for a source's known queries to be warmed, and follows the run. */

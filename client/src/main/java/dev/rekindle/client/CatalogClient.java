@@ -116,7 +116,8 @@ public final class CatalogClient {
 
     /** Asks for a run that warms the source's known queries. */
     public Run warm(String source) throws IOException, InterruptedException {
-        return RekindleClient.JSON.treeToValue(client.json(client.post("/v1/warm", Map.of("source", source))), Run.class);
+        return RekindleClient.JSON.treeToValue(
+                client.json(client.post("/v1/warm", Map.of("source", source))), Run.class);
     }
 
     public Run cancelRun(long id) throws IOException, InterruptedException {

@@ -1,34 +1,34 @@
 package dev.rekindle.loader;
 
-import dev.rekindle.core.Hosts;
-import dev.rekindle.core.query.CacheKey;
-import dev.rekindle.core.Cancellation;
-import dev.rekindle.catalog.Catalog;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import io.quarkus.runtime.configuration.ConfigurationException;
-import dev.rekindle.catalog.Definitions;
-import java.time.Duration;
-import java.util.concurrent.Executor;
-import dev.rekindle.core.coherence.FillToken;
-import dev.rekindle.cluster.infinispan.InfinispanStore;
-import dev.rekindle.catalog.kinds.Kinds;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import java.util.Map;
-import java.util.Objects;
+
+import dev.rekindle.catalog.Definitions;
+import dev.rekindle.catalog.jobs.Worker;
+import dev.rekindle.catalog.kinds.Kinds;
+import dev.rekindle.catalog.kinds.WarmingSpec;
+import dev.rekindle.cluster.infinispan.InfinispanStore;
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.Hosts;
+import dev.rekindle.core.coherence.FillToken;
+import dev.rekindle.core.coherence.Progress;
+import dev.rekindle.core.coherence.ResultStore;
+import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.engine.QueryEngine;
 import dev.rekindle.runtime.QueryNode;
 import dev.rekindle.runtime.RekindleConfig;
-import dev.rekindle.core.coherence.ResultStore;
-import jakarta.inject.Singleton;
 import dev.rekindle.runtime.SourceDefinition;
-import java.util.function.Supplier;
-import dev.rekindle.catalog.kinds.WarmingSpec;
-import dev.rekindle.catalog.jobs.Worker;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.rekindle.warming.Budget;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import jakarta.inject.Singleton;
+import java.time.Duration;
 import java.time.InstantSource;
-import dev.rekindle.core.coherence.Progress;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 
 /**
  * Each source's one budget for warming and timed refresh, across all loaders. Its time is divided among them. Its places are
@@ -48,7 +48,8 @@ class Budgets {
     Budgets(RekindleConfig config, Definitions definitions, InfinispanStore store, QueryNode node, Worker worker) {
         this.defaults = config.warming();
         if (defaults.timePerHour().isNegative() || defaults.minReads() < 1) {
-            throw new ConfigurationException("rekindle.warming.time-per-hour cannot be negative, and min-reads must be positive.");
+            throw new ConfigurationException(
+                    "rekindle.warming.time-per-hour cannot be negative, and min-reads must be positive.");
         }
         this.definitions = definitions;
         this.store = store;
@@ -60,7 +61,8 @@ class Budgets {
     Account of(SourceDefinition source) {
         Account account = accounts.computeIfAbsent(source.name(), name -> new Account(source));
         account.places = source.settings().pool().background();
-        account.local = source.dataset() != null || Hosts.isLoopback(source.settings().address().host());
+        account.local = source.dataset() != null
+                || Hosts.isLoopback(source.settings().address().host());
         return account;
     }
 
@@ -83,7 +85,11 @@ class Budgets {
         }
 
         WarmingSpec spec() {
-            return definitions.current().find(Kinds.SOURCE, source).map(entity -> entity.spec().warming()).orElse(WarmingSpec.NONE);
+            return definitions
+                    .current()
+                    .find(Kinds.SOURCE, source)
+                    .map(entity -> entity.spec().warming())
+                    .orElse(WarmingSpec.NONE);
         }
 
         /** Refreshes use up warming's time, but stop for want of it only where the source's definition gives a time. */
@@ -117,7 +123,8 @@ class Budgets {
                     .thenCompose(other -> other.isEmpty()
                             ? completedFuture(place)
                             : completedFuture(last ? 0 : number + 1)
-                                    .thenComposeAsync(next -> take(next, token, cancellation), last ? POLL : Runnable::run));
+                                    .thenComposeAsync(
+                                            next -> take(next, token, cancellation), last ? POLL : Runnable::run));
         }
 
         private Budget.Limits limits() {

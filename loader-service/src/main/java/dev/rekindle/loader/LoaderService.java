@@ -1,37 +1,38 @@
 package dev.rekindle.loader;
 
-import io.smallrye.common.annotation.Blocking;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import dev.rekindle.catalog.repository.Database;
-import dev.rekindle.runtime.DefinedSources;
-import java.time.Duration;
-import dev.rekindle.core.event.Event;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import dev.rekindle.runtime.Inbox;
-import org.eclipse.microprofile.reactive.messaging.Incoming;
-import dev.rekindle.core.coherence.Ledger;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import java.util.Map;
-import io.micrometer.core.instrument.MeterRegistry;
-import java.util.Optional;
-import jakarta.annotation.PreDestroy;
+
+import dev.rekindle.catalog.history.History;
+import dev.rekindle.catalog.jobs.Runs;
+import dev.rekindle.catalog.jobs.Worker;
+import dev.rekindle.catalog.repository.Database;
+import dev.rekindle.core.Threads;
+import dev.rekindle.core.coherence.Ledger;
+import dev.rekindle.core.coherence.Verdict;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.runtime.DefinedSources;
+import dev.rekindle.runtime.Inbox;
 import dev.rekindle.runtime.QueryNode;
 import dev.rekindle.runtime.RekindleConfig;
-import dev.rekindle.catalog.jobs.Runs;
-import java.util.concurrent.ScheduledExecutorService;
-import jakarta.inject.Singleton;
 import dev.rekindle.runtime.SourceDefinition;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.Startup;
-import dev.rekindle.core.Threads;
-import dev.rekindle.core.coherence.Verdict;
+import io.smallrye.common.annotation.Blocking;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
 import java.lang.ref.WeakReference;
-import dev.rekindle.catalog.jobs.Worker;
-import dev.rekindle.catalog.history.History;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.eclipse.microprofile.reactive.messaging.Incoming;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Gives each source's {@link Warmer} the history, the query log and the matcher's verdicts. */
 @Startup
@@ -65,7 +66,8 @@ class LoaderService {
             Worker worker,
             TimedRefresh refresh,
             MeterRegistry metrics) {
-        this.tools = new Warmer.Tools(config.warming(), node.engine(), visitors, history, worker, metrics, timer, blocking);
+        this.tools =
+                new Warmer.Tools(config.warming(), node.engine(), visitors, history, worker, metrics, timer, blocking);
         this.budgets = budgets;
         this.runs = new Runs(database);
         this.refresh = refresh;

@@ -1,7 +1,5 @@
 package dev.rekindle.loader;
 
-import dev.rekindle.core.Cancellation;
-import dev.rekindle.core.ElapsedTime;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -10,6 +8,8 @@ import dev.rekindle.access.Withdrawals;
 import dev.rekindle.catalog.Definitions;
 import dev.rekindle.catalog.jobs.Worker;
 import dev.rekindle.cluster.kafka.KafkaEvents;
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.ElapsedTime;
 import dev.rekindle.core.Threads;
 import dev.rekindle.core.coherence.FillToken;
 import dev.rekindle.core.coherence.Ledger;
@@ -132,12 +132,13 @@ class TimedRefresh {
         @Override
         public CompletableFuture<Long> refresh(Query query, long unlessBegunAfter) {
             long start = ticker.read();
-            return account.inPlace(new Cancellation(), () -> charged(query, unlessBegunAfter)).whenComplete((beganAt, failure) -> {
-                String outcome = failure != null ? "failed" : beganAt >= start ? "filled" : "not-needed";
-                metrics.counter("rekindle.refreshes", "source", query.source(), "outcome", outcome)
-                        .increment();
-                timer.execute(this::startMore);
-            });
+            return account.inPlace(new Cancellation(), () -> charged(query, unlessBegunAfter))
+                    .whenComplete((beganAt, failure) -> {
+                        String outcome = failure != null ? "failed" : beganAt >= start ? "filled" : "not-needed";
+                        metrics.counter("rekindle.refreshes", "source", query.source(), "outcome", outcome)
+                                .increment();
+                        timer.execute(this::startMore);
+                    });
         }
 
         /** It may have waited for its place since it was found to be due, and must not outlast a purge. */

@@ -1,27 +1,27 @@
 package dev.rekindle.loader;
 
-import dev.rekindle.core.query.Cacheability;
-import dev.rekindle.core.Labels;
-import java.util.ArrayList;
-import dev.rekindle.core.query.Asker;
-import dev.rekindle.core.query.CacheKey;
-import java.util.Collections;
+import dev.rekindle.access.Replay;
 import dev.rekindle.catalog.Definitions;
-import dev.rekindle.core.event.Event;
 import dev.rekindle.catalog.history.HistoryEntry;
-import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
-import dev.rekindle.core.query.Query;
-import jakarta.inject.Singleton;
 import dev.rekindle.catalog.history.Reader;
 import dev.rekindle.catalog.history.Timeline;
-import dev.rekindle.warming.Visitor;
+import dev.rekindle.core.Labels;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.query.Asker;
+import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Request;
 import dev.rekindle.warming.Order;
 import dev.rekindle.warming.Past;
 import dev.rekindle.warming.Sighting;
-import dev.rekindle.core.query.Request;
-import dev.rekindle.access.Replay;
+import dev.rekindle.warming.Visitor;
+import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 
 /** Puts the query log and the history in the planner's terms, and its orders back in terms of callers' present rights. */
 @Singleton
@@ -47,11 +47,12 @@ class Visitors {
                 askers.stream().map(Visitors::visitor).toList(),
                 () -> askers.stream()
                         .flatMap(asker -> new Replay(definitions::current, name -> Optional.ofNullable(asker.claims()))
-                                .request(query, reader(visitor(asker)))
-                                .stream())
+                                .request(query, reader(visitor(asker))).stream())
                         .findFirst()
                         .map(Request::restrictions),
-                asked.usage().runs() == 0 ? 0 : asked.usage().sourceMicros() / 1e3 / asked.usage().runs());
+                asked.usage().runs() == 0
+                        ? 0
+                        : asked.usage().sourceMicros() / 1e3 / asked.usage().runs());
     }
 
     /** Blocks. Empty if the entry is not to be warmed. */
@@ -59,21 +60,23 @@ class Visitors {
         if (!mayBeCached(entry)) {
             return Optional.empty();
         }
-        return replay.request(entry).map(request -> new Past(
-                new Sighting(
-                        entry.id(),
-                        new CacheKey(entry.key()),
-                        entry.query(),
-                        entry.readers().stream()
-                                .map(reader -> new Visitor(reader.login(), reader.settings(), reader.saved(), reader.claimed()))
-                                .toList(),
-                        () -> Optional.of(request.restrictions()),
-                        entry.cost().micros() / 1e3),
-                entry.reads(),
-                entry.usage().hits(),
-                moments(entry.demand(), 1),
-                moments(entry.dropped(), MAX_DROPS_IN_A_SLOT),
-                entry.usage().reads() == 0));
+        return replay.request(entry)
+                .map(request -> new Past(
+                        new Sighting(
+                                entry.id(),
+                                new CacheKey(entry.key()),
+                                entry.query(),
+                                entry.readers().stream()
+                                        .map(reader -> new Visitor(
+                                                reader.login(), reader.settings(), reader.saved(), reader.claimed()))
+                                        .toList(),
+                                () -> Optional.of(request.restrictions()),
+                                entry.cost().micros() / 1e3),
+                        entry.reads(),
+                        entry.usage().hits(),
+                        moments(entry.demand(), 1),
+                        moments(entry.dropped(), MAX_DROPS_IN_A_SLOT),
+                        entry.usage().reads() == 0));
     }
 
     /** Blocks, and throws if this node cannot confirm that its rights are current. */
@@ -81,7 +84,8 @@ class Visitors {
         Request first = null;
         for (Visitor visitor : order.visitors()) {
             Request request = replay.request(order.query(), reader(visitor))
-                    .filter(allowed -> allowed.query().source().equals(order.query().source()))
+                    .filter(allowed ->
+                            allowed.query().source().equals(order.query().source()))
                     .orElse(null);
             if (request != null && request.restrictions().equals(order.access())) {
                 return Optional.of(request);
@@ -97,13 +101,15 @@ class Visitors {
         return bypass == null
                 || bypass.reason().equals(Labels.of(Cacheability.Reason.NOT_TRACKING))
                 || bypass.reason().equals(Labels.of(Cacheability.Reason.SHADOW))
-                || (bypass.reason().equals(Labels.of(Cacheability.Reason.SWITCHED_OFF)) && entry.usage().spared() > 0);
+                || (bypass.reason().equals(Labels.of(Cacheability.Reason.SWITCHED_OFF))
+                        && entry.usage().spared() > 0);
     }
 
     private static List<Long> moments(Timeline timeline, int mostInASlot) {
         List<Long> moments = new ArrayList<>();
         for (int i = 0; i < timeline.size(); i++) {
-            moments.addAll(Collections.nCopies(Math.min(mostInASlot, timeline.count(i)), timeline.start(i).toEpochMilli()));
+            moments.addAll(Collections.nCopies(
+                    Math.min(mostInASlot, timeline.count(i)), timeline.start(i).toEpochMilli()));
         }
         return moments;
     }

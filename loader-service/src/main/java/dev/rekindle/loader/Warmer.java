@@ -1,52 +1,52 @@
 package dev.rekindle.loader;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.rekindle.core.Cancellation;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import dev.rekindle.core.ErrorCode;
-import dev.rekindle.core.event.Event;
-import java.util.concurrent.Executor;
-import dev.rekindle.core.coherence.FillToken;
-import io.micrometer.core.instrument.Gauge;
-import dev.rekindle.core.Labels;
-import dev.rekindle.core.coherence.Ledger;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import io.micrometer.core.instrument.MeterRegistry;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.rekindle.engine.QueryEngine;
-import dev.rekindle.core.tracking.QuietHours;
-import dev.rekindle.runtime.Redaction;
-import dev.rekindle.runtime.RekindleConfig;
-import dev.rekindle.core.RekindleException;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.Set;
-import dev.rekindle.runtime.SourceDefinition;
-import com.google.common.base.Stopwatch;
-import java.util.function.Supplier;
-import dev.rekindle.core.coherence.Verdict;
-import dev.rekindle.catalog.jobs.Worker;
-import java.time.ZoneId;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import dev.rekindle.warming.Outcome;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.common.base.Stopwatch;
+import dev.rekindle.catalog.history.History;
+import dev.rekindle.catalog.jobs.Worker;
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.Labels;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.coherence.FillToken;
+import dev.rekindle.core.coherence.Ledger;
+import dev.rekindle.core.coherence.Verdict;
+import dev.rekindle.core.event.Event;
+import dev.rekindle.core.tracking.QuietHours;
+import dev.rekindle.engine.QueryEngine;
+import dev.rekindle.engine.Warmed;
+import dev.rekindle.runtime.Redaction;
+import dev.rekindle.runtime.RekindleConfig;
+import dev.rekindle.runtime.SourceDefinition;
+import dev.rekindle.warming.Budget;
 import dev.rekindle.warming.Order;
+import dev.rekindle.warming.Outcome;
 import dev.rekindle.warming.Pass;
 import dev.rekindle.warming.Past;
 import dev.rekindle.warming.Planner;
-import dev.rekindle.warming.Budget;
-import dev.rekindle.engine.Warmed;
-import dev.rekindle.core.query.Request;
-import dev.rekindle.catalog.history.History;
-import java.time.InstantSource;
-import java.util.concurrent.ScheduledFuture;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.InstantSource;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs the {@link Planner} for one edition of one source, and carries out its orders. */
 final class Warmer implements Planner.Host {
@@ -94,7 +94,9 @@ final class Warmer implements Planner.Host {
         this.tools = tools;
         this.ledger = tools.engine().tracked(source).ledger();
         Planner.Policy policy = new Planner.Policy(
-                tools.config().minReads(), tools.config().window(), Runtime.getRuntime().maxMemory() / 16);
+                tools.config().minReads(),
+                tools.config().window(),
+                Runtime.getRuntime().maxMemory() / 16);
         Budget budget = account.budget();
         this.planner = new Planner(this, policy, budget, InstantSource.system());
         this.meters = List.of(
@@ -131,13 +133,16 @@ final class Warmer implements Planner.Host {
     boolean recall() {
         List<Past> batch = new ArrayList<>();
         AtomicBoolean any = new AtomicBoolean();
-        tools.history().forEach(History.Filter.of(source), entry -> tools.visitors().of(entry).ifPresent(past -> {
-            any.set(true);
-            batch.add(past);
-            if (batch.size() == RECALLED_AT_ONCE) {
-                ask(() -> recall(batch));
-            }
-        }));
+        tools.history()
+                .forEach(
+                        History.Filter.of(source),
+                        entry -> tools.visitors().of(entry).ifPresent(past -> {
+                            any.set(true);
+                            batch.add(past);
+                            if (batch.size() == RECALLED_AT_ONCE) {
+                                ask(() -> recall(batch));
+                            }
+                        }));
         ask(() -> recall(batch));
         tell(planner::inspect);
         return any.get();
@@ -174,7 +179,9 @@ final class Warmer implements Planner.Host {
                     tools.metrics()
                             .counter("rekindle.warmings", "source", source, "outcome", labelOf(outcome.kind()))
                             .increment();
-                    tools.metrics().counter("rekindle.warming.seconds", "source", source).increment(outcome.spent() / 1e3);
+                    tools.metrics()
+                            .counter("rekindle.warming.seconds", "source", source)
+                            .increment(outcome.spent() / 1e3);
                     tell(() -> then.accept(outcome));
                 });
     }
@@ -206,10 +213,12 @@ final class Warmer implements Planner.Host {
         Stopwatch spent = Stopwatch.createStarted();
         return CompletableFuture.supplyAsync(() -> tools.visitors().requestFor(order), tools.blocking())
                 .thenCompose(request -> request.isEmpty() || !mayWork()
-                        ? completedFuture(Outcome.of(request.isEmpty() ? Outcome.Kind.REFUSED : Outcome.Kind.DEFERRED, 0))
+                        ? completedFuture(
+                                Outcome.of(request.isEmpty() ? Outcome.Kind.REFUSED : Outcome.Kind.DEFERRED, 0))
                         : tools.engine()
                                 .warm(request.get(), cancellation)
-                                .handle((warmed, failure) -> outcomeOf(warmed, failure, spent.elapsed().toNanos() / 1e6)));
+                                .handle((warmed, failure) -> outcomeOf(
+                                        warmed, failure, spent.elapsed().toNanos() / 1e6)));
     }
 
     private static Outcome outcomeOf(@Nullable Warmed warmed, @Nullable Throwable failure, double spent) {
@@ -297,6 +306,8 @@ final class Warmer implements Planner.Host {
     }
 
     private Meter gauge(String name, Supplier<Number> value) {
-        return Gauge.builder("rekindle.warming." + name, value).tag("source", source).register(tools.metrics());
+        return Gauge.builder("rekindle.warming." + name, value)
+                .tag("source", source)
+                .register(tools.metrics());
     }
 }

@@ -1,29 +1,30 @@
 package dev.rekindle.loader;
 
-import java.util.ArrayList;
-import dev.rekindle.catalog.jobs.Attempt;
-import dev.rekindle.core.Cancellation;
-import dev.rekindle.runtime.DefinedSources;
-import dev.rekindle.catalog.Definitions;
-import java.time.Duration;
-import dev.rekindle.catalog.Entity;
-import dev.rekindle.core.ErrorCode;
-import dev.rekindle.catalog.jobs.Job;
-import dev.rekindle.catalog.kinds.Kinds;
-import java.util.List;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import dev.rekindle.runtime.RekindleConfig;
-import dev.rekindle.core.RekindleException;
-import jakarta.inject.Singleton;
-import dev.rekindle.runtime.SourceDefinition;
-import dev.rekindle.catalog.kinds.SourceSpec;
+
 import com.google.common.base.Stopwatch;
+import dev.rekindle.catalog.Definitions;
+import dev.rekindle.catalog.Entity;
+import dev.rekindle.catalog.history.History;
+import dev.rekindle.catalog.jobs.Attempt;
+import dev.rekindle.catalog.jobs.Job;
+import dev.rekindle.catalog.jobs.Run;
+import dev.rekindle.catalog.kinds.Kinds;
+import dev.rekindle.catalog.kinds.SourceSpec;
 import dev.rekindle.catalog.kinds.WarmingSpec;
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.runtime.DefinedSources;
+import dev.rekindle.runtime.RekindleConfig;
+import dev.rekindle.runtime.SourceDefinition;
 import dev.rekindle.warming.Outcome;
 import dev.rekindle.warming.Pass;
-import dev.rekindle.catalog.history.History;
-import dev.rekindle.catalog.jobs.Run;
 import jakarta.inject.Provider;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Warms all of a source's known queries, within its budget. A later attempt finds what an earlier one filled. */
 @Singleton
@@ -61,10 +62,12 @@ class WarmingJob implements Job {
     @Override
     public List<Job.Schedule> schedules() {
         List<Job.Schedule> schedules = new ArrayList<>();
-        for (Entity<SourceSpec> source : enabled ? definitions.confirmed().all(Kinds.SOURCE) : List.<Entity<SourceSpec>>of()) {
+        for (Entity<SourceSpec> source :
+                enabled ? definitions.confirmed().all(Kinds.SOURCE) : List.<Entity<SourceSpec>>of()) {
             WarmingSpec spec = source.spec().warming();
             if (spec != null && spec.isScheduled()) {
-                schedules.add(new Job.Schedule(source.name(), (spec.every() + " " + spec.at()).hashCode(), spec::nextAfter));
+                schedules.add(
+                        new Job.Schedule(source.name(), (spec.every() + " " + spec.at()).hashCode(), spec::nextAfter));
             }
         }
         return schedules;
@@ -74,13 +77,15 @@ class WarmingJob implements Job {
     public String run(Attempt attempt) {
         String source = attempt.subject();
         SourceDefinition definition = sources.confirmed(source)
-                .orElseThrow(() -> new RekindleException(ErrorCode.UNKNOWN_SOURCE, "There is no such source any more."));
+                .orElseThrow(
+                        () -> new RekindleException(ErrorCode.UNKNOWN_SOURCE, "There is no such source any more."));
         if (!enabled || definition.off()) {
             return "Warming is switched off.";
         }
         Warmer warmer = loader.get()
                 .warmerOf(source)
-                .orElseThrow(() -> new RekindleException(ErrorCode.SOURCE_UNAVAILABLE, "The loader has yet to take up the source."));
+                .orElseThrow(() -> new RekindleException(
+                        ErrorCode.SOURCE_UNAVAILABLE, "The loader has yet to take up the source."));
         warmer.recall();
         Cancellation cancellation = new Cancellation();
         attempt.cancellation().onCancel(reason -> cancellation.cancel());
@@ -92,7 +97,13 @@ class WarmingJob implements Job {
             int refused = pass.count(Outcome.Kind.REFUSED);
             int uncacheable = pass.count(Outcome.Kind.UNCACHEABLE);
             return "Filled %d of %d results. Already cached: %d. No longer allowed: %d. Not cacheable: %d. Failed: %d."
-                    .formatted(filled, pass.total(), cached, refused, uncacheable, pass.total() - filled - cached - refused - uncacheable);
+                    .formatted(
+                            filled,
+                            pass.total(),
+                            cached,
+                            refused,
+                            uncacheable,
+                            pass.total() - filled - cached - refused - uncacheable);
         } finally {
             cancellation.cancel();
         }

@@ -1,15 +1,15 @@
 package dev.rekindle.cache.rest;
 
+import dev.rekindle.catalog.history.History;
+import dev.rekindle.catalog.jobs.Runs;
 import dev.rekindle.catalog.repository.Database;
-import java.util.concurrent.Executor;
-import io.vertx.core.http.HttpMethod;
-import java.util.List;
+import dev.rekindle.core.Threads;
 import dev.rekindle.engine.QueryEngine;
 import dev.rekindle.runtime.QueryNode;
-import dev.rekindle.catalog.jobs.Runs;
+import io.vertx.core.http.HttpMethod;
 import jakarta.inject.Singleton;
-import dev.rekindle.core.Threads;
-import dev.rekindle.catalog.history.History;
+import java.util.List;
+import java.util.concurrent.Executor;
 
 /** {@code POST /v1/warm}: asks for a run that warms a source's known queries. */
 @Singleton
@@ -35,8 +35,10 @@ class WarmRoute implements Routes {
         String actor = exchange.caller().principal().name();
         exchange.when(
                 exchange.body(body -> JsonRequest.parse(body, FIELDS))
-                        .thenApply(request -> engine.tracked(request.requiredText("source")).name())
-                        .thenApplyAsync(source -> RunRoutes.json(runs.request(History.WARMING_JOB, source, actor)), thread),
+                        .thenApply(request ->
+                                engine.tracked(request.requiredText("source")).name())
+                        .thenApplyAsync(
+                                source -> RunRoutes.json(runs.request(History.WARMING_JOB, source, actor)), thread),
                 exchange::json);
     }
 }

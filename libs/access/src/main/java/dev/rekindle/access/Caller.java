@@ -297,7 +297,10 @@ public final class Caller {
 
     /** Whichever of the caller and the definition is stricter has its way, but a caller may state its own age. */
     private static Freshness freshness(Freshness asked, Properties properties, Mode mode) {
-        if (asked.mode() == Mode.OFF || mode == Mode.OFF || Boolean.FALSE.equals(properties.cache()) || properties.admission() == Properties.Admission.NONE) {
+        if (asked.mode() == Mode.OFF
+                || mode == Mode.OFF
+                || Boolean.FALSE.equals(properties.cache())
+                || properties.admission() == Properties.Admission.NONE) {
             return Freshness.BYPASS;
         }
         if (mode == Mode.SHADOW) {

@@ -22,7 +22,14 @@ public record Permit(
             return this;
         }
         Request fresh = new Request(
-                request.query(), request.restrictions(), Freshness.BOUNDED, request.warm(), request.caller(), request.timing(), request.asker(), request.admitAbove());
+                request.query(),
+                request.restrictions(),
+                Freshness.BOUNDED,
+                request.warm(),
+                request.caller(),
+                request.timing(),
+                request.asker(),
+                request.admitAbove());
         return new Permit(caller, fresh, audited, entity);
     }
 }

@@ -1,6 +1,5 @@
 package dev.rekindle.access;
 
-import dev.rekindle.catalog.kinds.Dataset;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.Comparators;
@@ -8,6 +7,7 @@ import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.Entity;
 import dev.rekindle.catalog.Index;
 import dev.rekindle.catalog.Properties;
+import dev.rekindle.catalog.kinds.Dataset;
 import dev.rekindle.catalog.kinds.Kinds;
 import dev.rekindle.catalog.kinds.Limit;
 import dev.rekindle.catalog.kinds.Rollout;
@@ -16,7 +16,6 @@ import dev.rekindle.core.query.Mode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 
 /**

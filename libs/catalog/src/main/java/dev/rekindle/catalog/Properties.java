@@ -1,8 +1,8 @@
 package dev.rekindle.catalog;
 
-import java.util.Objects;
 import dev.rekindle.core.tracking.Timing;
 import java.time.Duration;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,15 +1,15 @@
 package dev.rekindle.core;
 
-import java.util.function.BiConsumer;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import java.util.Comparator;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A map within a limit of bytes, which evicts what saves the least for its size: Greedy-Dual-Size-Frequency. An entry's rank is

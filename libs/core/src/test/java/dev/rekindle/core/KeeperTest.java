@@ -1,10 +1,12 @@
 package dev.rekindle.core;
 
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
 class KeeperTest {
     private final List<String> evicted = new ArrayList<>();
     private final Keeper<String, Integer> keeper = new Keeper<>(300, (key, value) -> evicted.add(key));

@@ -1,8 +1,5 @@
 package dev.rekindle.engine;
 
-import dev.rekindle.core.query.Cacheability.Bypass;
-import dev.rekindle.core.ErrorCode;
-import dev.rekindle.core.RekindleException;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -10,6 +7,8 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.ElapsedTime;
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.coherence.FillToken;
 import dev.rekindle.core.coherence.Progress;
 import dev.rekindle.core.coherence.ResultStore.Claim;
@@ -87,7 +86,13 @@ final class Fill {
         this(cache, key, query, null, wantedSince, admitAbove);
     }
 
-    private Fill(SourceCache cache, CacheKey key, Query query, @Nullable Read starter, long wantedSince, Duration admitAbove) {
+    private Fill(
+            SourceCache cache,
+            CacheKey key,
+            Query query,
+            @Nullable Read starter,
+            long wantedSince,
+            Duration admitAbove) {
         this.admitAbove = admitAbove;
         this.wantedSince = wantedSince;
         this.cache = cache;

@@ -1,10 +1,8 @@
 package dev.rekindle.engine;
 
-import dev.rekindle.core.Keeper;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.rekindle.core.Keeper;
 import dev.rekindle.core.coherence.FillToken;
 import dev.rekindle.core.coherence.ResultStore;
 import dev.rekindle.core.query.CacheKey;
@@ -87,7 +85,8 @@ final class LocalResults {
     private CompletableFuture<Optional<Result>> fromDiskOrCluster(FillToken token) {
         return disk == null
                 ? store.result(token)
-                : disk.result(token).thenCompose(found -> found.isPresent() ? completedFuture(found) : store.result(token));
+                : disk.result(token)
+                        .thenCompose(found -> found.isPresent() ? completedFuture(found) : store.result(token));
     }
 
     /** Those who shared a fetch share one copy, and so its encodings. */

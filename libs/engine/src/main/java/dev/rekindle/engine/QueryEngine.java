@@ -15,7 +15,6 @@ import dev.rekindle.core.event.Event;
 import dev.rekindle.core.event.EventSink;
 import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Cacheability;
-import dev.rekindle.core.query.Freshness;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Request;
 import dev.rekindle.core.query.Source;
@@ -55,7 +54,8 @@ public final class QueryEngine implements AutoCloseable {
      * @param localMemory its own copies of results, with their encodings
      * @param maxResultSize a larger result streams through uncached
      */
-    public record Limits(long localMemory, int maxResultSize, @Nullable DiskTier disk) {}
+    public record Limits(
+            long localMemory, int maxResultSize, @Nullable DiskTier disk) {}
 
     /**
      * Whether a source is being cached.
@@ -86,7 +86,11 @@ public final class QueryEngine implements AutoCloseable {
         this.store = store;
         this.ticker = ticker;
         this.events = events;
-        this.results = new LocalResults(limits.localMemory(), store, limits.disk(), token -> sources.values().stream().anyMatch(cache -> cache.ledger.stands(token)));
+        this.results = new LocalResults(
+                limits.localMemory(),
+                store,
+                limits.disk(),
+                token -> sources.values().stream().anyMatch(cache -> cache.ledger.stands(token)));
         this.maxResultSize = limits.maxResultSize();
     }
 
@@ -228,7 +232,8 @@ public final class QueryEngine implements AutoCloseable {
                 }));
     }
 
-    private @Nullable Fill startInBackground(SourceCache cache, Keys.Keyed keyed, long wantedSince, Duration admitAbove) {
+    private @Nullable Fill startInBackground(
+            SourceCache cache, Keys.Keyed keyed, long wantedSince, Duration admitAbove) {
         Fill present = cache.fills.get(keyed.key());
         if ((present != null && !present.isSpoilt())
                 || cache.auditor.excludes(keyed)
@@ -369,7 +374,9 @@ public final class QueryEngine implements AutoCloseable {
 
     private static boolean passedNeverStore(Answer answer) {
         Cacheability.Bypass bypass = answer.served().bypass();
-        return bypass == null || bypass.reason() == Cacheability.Reason.NOT_ADMITTED || (bypass.reason() == Cacheability.Reason.NOT_TRACKING && !bypass.equals(SourceCache.UNCONFIRMED));
+        return bypass == null
+                || bypass.reason() == Cacheability.Reason.NOT_ADMITTED
+                || (bypass.reason() == Cacheability.Reason.NOT_TRACKING && !bypass.equals(SourceCache.UNCONFIRMED));
     }
 
     @Override

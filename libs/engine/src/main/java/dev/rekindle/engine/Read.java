@@ -1,6 +1,5 @@
 package dev.rekindle.engine;
 
-import dev.rekindle.core.query.Cacheability.Bypass;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.ElapsedTime;
 import dev.rekindle.core.coherence.FillToken;

@@ -1,8 +1,8 @@
 package dev.rekindle.engine;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.coherence.FillToken;
@@ -132,9 +132,12 @@ final class SourceRun {
         took = Math.max(1, cache.ticker.read() - startedAt);
         if (bypass == null && took < fill.admitAbove.toNanos()) {
             uncacheable = true;
-            bypass = new Bypass(Reason.NOT_ADMITTED, "It took less than admitAbove, which is %d ms.".formatted(fill.admitAbove.toMillis()));
+            bypass = new Bypass(
+                    Reason.NOT_ADMITTED,
+                    "It took less than admitAbove, which is %d ms.".formatted(fill.admitAbove.toMillis()));
         }
-        HeldResult whole = cache.results.hold(key, token, new Result(columns, Rows.concat(List.copyOf(parts)), NANOSECONDS.toMicros(took)));
+        HeldResult whole = cache.results.hold(
+                key, token, new Result(columns, Rows.concat(List.copyOf(parts)), NANOSECONDS.toMicros(took)));
         fill.enter(Fill.Phase.STORING);
         for (Audience.Member member : audience.dismiss()) {
             member.read().answer.complete(new Answer.Whole(served(member, bypass), whole));

@@ -35,7 +35,9 @@ public record TrackedSource(
     public boolean mayRemember(Cacheability.Bypass why) {
         return confirmed.getAsBoolean()
                 && !why.equals(SourceCache.UNCONFIRMED)
-                && (!limitsStorage || why.reason() == Cacheability.Reason.NOT_ADMITTED || why.reason() == Cacheability.Reason.NOT_TRACKING);
+                && (!limitsStorage
+                        || why.reason() == Cacheability.Reason.NOT_ADMITTED
+                        || why.reason() == Cacheability.Reason.NOT_TRACKING);
     }
 
     /** Whether the fill was made under this identity, on any node. */

@@ -1,8 +1,9 @@
 package dev.rekindle.engine;
 
-import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.coherence.FillToken;
+import dev.rekindle.core.query.CacheKey;
 import org.jspecify.annotations.Nullable;
+
 /**
  * What came of warming a query.
  *

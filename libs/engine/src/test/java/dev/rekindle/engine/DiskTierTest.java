@@ -1,20 +1,21 @@
 package dev.rekindle.engine;
 
-import java.nio.file.Files;
-import dev.rekindle.core.coherence.FillToken;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
-import dev.rekindle.core.query.Result;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.attribute.PosixFilePermissions;
+
+import dev.rekindle.core.coherence.FillToken;
+import dev.rekindle.core.query.Result;
 import dev.rekindle.core.query.Rows;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class DiskTierTest {
     private static final String SECRET = "a customer's name";
@@ -33,7 +34,8 @@ class DiskTierTest {
             assertThat(disk.result(one).join().map(Result::toStored)).contains(RESULT.toStored());
             Path file = files().get(0);
             assertThat(Files.readString(file, ISO_8859_1)).doesNotContain(SECRET);
-            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                    .isEqualTo("rw-------");
         }
         assertThat(files()).isEmpty();
     }

@@ -1,12 +1,12 @@
 package dev.rekindle.runtime;
 
-import java.time.ZoneId;
 import dev.rekindle.core.tracking.Tracking;
 import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,15 +1,16 @@
 package dev.rekindle.runtime;
 
-import org.eclipse.microprofile.config.inject.ConfigProperty;
-import io.quarkus.runtime.configuration.ConfigurationException;
 import dev.rekindle.engine.DiskTier;
-import java.io.IOException;
 import io.micrometer.core.instrument.MeterRegistry;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+import io.micrometer.core.instrument.Tags;
+import io.quarkus.runtime.configuration.ConfigurationException;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
-import io.micrometer.core.instrument.Tags;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
+import org.jspecify.annotations.Nullable;
+
 /** The disk tier, if one is configured and this process serves results. */
 @Singleton
 class ResultDisk {

@@ -71,7 +71,26 @@ class SourceDefinitionTest {
             @Nullable String captureUrl,
             @Nullable Integer poolSize) {
         return new SourceSpec(
-                url, password, captureUrl, null, null, null, poolSize, null, null, null, null, List.of(), null, null, List.of(), List.of(), null, null, List.of(), null);
+                url,
+                password,
+                captureUrl,
+                null,
+                null,
+                null,
+                poolSize,
+                null,
+                null,
+                null,
+                null,
+                List.of(),
+                null,
+                null,
+                List.of(),
+                List.of(),
+                null,
+                null,
+                List.of(),
+                null);
     }
 
     private static SourceDefinition over(Address capture, SourceSpec spec) {

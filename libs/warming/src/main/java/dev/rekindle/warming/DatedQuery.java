@@ -1,27 +1,27 @@
 package dev.rekindle.warming;
 
-import java.util.ArrayList;
 import dev.rekindle.core.FieldDigest;
-import java.time.Instant;
-import dev.rekindle.sql.Lexer;
-import java.util.List;
-import java.time.LocalDate;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.tracking.QuietHours;
-import java.time.ZoneId;
+import dev.rekindle.sql.Lexer;
 import dev.rekindle.sql.Token;
-import java.util.regex.Matcher;
-import java.util.regex.MatchResult;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import java.time.DateTimeException;
 import java.time.format.DateTimeFormatter;
-import java.util.function.UnaryOperator;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A query, split into the dates in its literals and parameters, and the rest. Only digits are ever rewritten.
@@ -42,7 +42,10 @@ record DatedQuery(Query query, ZoneId zone, String text, String template, List<L
     }
 
     /** {@code offset} is null for a date that has none, whose time of day is then no part of the match. */
-    private record Spelling(MatchResult match, ZonedDateTime local, @Nullable ZoneOffset offset) {
+    private record Spelling(
+            MatchResult match,
+            ZonedDateTime local,
+            @Nullable ZoneOffset offset) {
         static Optional<Spelling> of(MatchResult match, ZoneId zone) {
             try {
                 LocalDate date = LocalDate.of(number(match, 1), number(match, 3), number(match, 4));
@@ -50,10 +53,13 @@ record DatedQuery(Query query, ZoneId zone, String text, String template, List<L
                     return Optional.of(new Spelling(match, date.atStartOfDay(ZoneOffset.UTC), null));
                 }
                 ZoneOffset offset = ZoneOffset.of(match.group(9));
-                ZonedDateTime written = date.atTime(number(match, 6), number(match, 7)).atZone(offset);
-                boolean utcMidnight = offset.equals(ZoneOffset.UTC) && written.toLocalTime().equals(LocalTime.MIDNIGHT);
+                ZonedDateTime written =
+                        date.atTime(number(match, 6), number(match, 7)).atZone(offset);
+                boolean utcMidnight =
+                        offset.equals(ZoneOffset.UTC) && written.toLocalTime().equals(LocalTime.MIDNIGHT);
                 boolean follows = !utcMidnight
-                        && (offset.equals(ZoneOffset.UTC) || offset.equals(zone.getRules().getOffset(written.toInstant())));
+                        && (offset.equals(ZoneOffset.UTC)
+                                || offset.equals(zone.getRules().getOffset(written.toInstant())));
                 return Optional.of(new Spelling(match, follows ? written.withZoneSameInstant(zone) : written, offset));
             } catch (DateTimeException notADate) {
                 return Optional.empty();
@@ -61,7 +67,8 @@ record DatedQuery(Query query, ZoneId zone, String text, String template, List<L
         }
 
         String blank() {
-            return "\0" + match.group(2) + (offset == null ? "" : local.toLocalTime() + match.group(8) + local.getZone());
+            return "\0" + match.group(2)
+                    + (offset == null ? "" : local.toLocalTime() + match.group(8) + local.getZone());
         }
 
         String on(LocalDate date) {
@@ -72,7 +79,10 @@ record DatedQuery(Query query, ZoneId zone, String text, String template, List<L
                 return day;
             }
             String style = match.group(9).contains(":") ? "xxx" : match.group(9).length() > 3 ? "xx" : "x";
-            return day + match.group(5) + written.toLocalTime() + match.group(8)
+            return day
+                    + match.group(5)
+                    + written.toLocalTime()
+                    + match.group(8)
                     + (written.getOffset().equals(offset)
                             ? match.group(9)
                             : DateTimeFormatter.ofPattern(style).format(written));
@@ -110,7 +120,8 @@ record DatedQuery(Query query, ZoneId zone, String text, String template, List<L
     /** The same query with as many other dates. */
     DatedQuery on(List<LocalDate> others) {
         Iterator<LocalDate> next = others.iterator();
-        Rewrite moving = found -> next.hasNext() ? found.on(next.next()) : found.match().group();
+        Rewrite moving =
+                found -> next.hasNext() ? found.on(next.next()) : found.match().group();
         StringBuilder sql = new StringBuilder();
         int copied = 0;
         for (Token token : Lexer.tokens(query.sql())) {

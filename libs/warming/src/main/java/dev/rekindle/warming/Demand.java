@@ -1,10 +1,9 @@
 package dev.rekindle.warming;
 
-import java.util.List;
 import java.time.LocalDate;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 import java.util.stream.Stream;
-import com.google.common.collect.Iterables;
+import org.jspecify.annotations.Nullable;
 
 /** One query under one access: how it has lately been read and dropped, and where its warming stands. */
 final class Demand {

@@ -1,23 +1,23 @@
 package dev.rekindle.warming;
 
-import java.util.ArrayList;
-import dev.rekindle.core.query.CacheKey;
-import java.util.Collections;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import java.time.ZoneId;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import dev.rekindle.core.query.CacheKey;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** All that is known of one source's queries, within a limit of memory. */
 final class Demands {
@@ -182,7 +182,8 @@ final class Demands {
         weight = 0;
         long once = 0;
         for (Demand demand : all.values()) {
-            boolean outdated = demand.lastRead == Demand.NEVER ? !demand.isTodays(now) : now - demand.lastRead > RETENTION;
+            boolean outdated =
+                    demand.lastRead == Demand.NEVER ? !demand.isTodays(now) : now - demand.lastRead > RETENTION;
             if (outdated && !demand.imported) {
                 doomed.add(demand);
             } else {
@@ -245,7 +246,8 @@ final class Demands {
         if (best == null) {
             if (family.size() == MAX_HABITS_OF_A_FAMILY) {
                 family.remove(Collections.min(
-                        family, Comparator.comparing((Habit habit) -> habit.reads > 1).thenComparing(habit -> habit.lastDay)));
+                        family,
+                        Comparator.comparing((Habit habit) -> habit.reads > 1).thenComparing(habit -> habit.lastDay)));
             }
             best = new Habit(demand, day);
             family.add(best);

@@ -1,6 +1,7 @@
 package dev.rekindle.warming;
 
 import java.time.LocalDate;
+
 /** A query as it comes back from day to day, perhaps with other dates. */
 final class Habit {
     final Drift drift;

@@ -1,8 +1,9 @@
 package dev.rekindle.warming;
 
-import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.coherence.FillToken;
+import dev.rekindle.core.query.CacheKey;
 import org.jspecify.annotations.Nullable;
+
 /**
  * What came of an {@link Order}.
  *
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param spent how long it held its place in the budget
  * @param ran how long the query itself took, if it ran
  */
-public record Outcome(Kind kind, @Nullable CacheKey key, @Nullable FillToken token, double spent, double ran) {
+public record Outcome(
+        Kind kind, @Nullable CacheKey key, @Nullable FillToken token, double spent, double ran) {
     public enum Kind {
         FILLED,
         CACHED,

@@ -1,14 +1,14 @@
 package dev.rekindle.warming;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.rekindle.core.Cancellation;
-import java.util.concurrent.CompletableFuture;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import com.google.common.collect.Multiset;
-import com.google.common.collect.HashMultiset;
+import java.util.concurrent.CompletableFuture;
 
 /** One go through every query that is worth having ready. Its public methods are for any thread. */
 public final class Pass {

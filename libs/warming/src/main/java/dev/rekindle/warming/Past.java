@@ -1,6 +1,7 @@
 package dev.rekindle.warming;
 
 import java.util.List;
+
 /**
  * What the history has of a query.
  *

@@ -1,23 +1,23 @@
 package dev.rekindle.warming;
 
-import java.util.ArrayList;
-import dev.rekindle.core.query.CacheKey;
-import dev.rekindle.core.Cancellation;
-import java.util.function.Consumer;
-import java.time.Duration;
-import dev.rekindle.core.coherence.FillToken;
-import java.util.HashMap;
 import com.google.common.collect.Iterables;
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.coherence.FillToken;
+import dev.rekindle.core.coherence.Verdict;
+import dev.rekindle.core.query.CacheKey;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.time.ZoneId;
-import java.time.InstantSource;
-import java.util.Comparator;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.TreeSet;
-import dev.rekindle.core.coherence.Verdict;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which of one source's missing results to fill, and when. It is for one thread.
@@ -58,8 +58,8 @@ public final class Planner {
     private final InstantSource clock;
     private final Demands demands;
     private final List<Pass> passes = new ArrayList<>();
-    private final NavigableSet<Demand> waiting =
-            new TreeSet<>(Comparator.comparingLong((Demand demand) -> demand.dueAt).thenComparingLong(demand -> demand.serial));
+    private final NavigableSet<Demand> waiting = new TreeSet<>(
+            Comparator.comparingLong((Demand demand) -> demand.dueAt).thenComparingLong(demand -> demand.serial));
     private final NavigableSet<Demand> ready = new TreeSet<>(
             Comparator.comparingDouble((Demand demand) -> -demand.benefit).thenComparingLong(demand -> demand.serial));
 
@@ -137,7 +137,9 @@ public final class Planner {
             demand.took(past.sighting().millis());
             demand.visitedBy(past.sighting().visitors());
             demand.recall(past.hits(), past.droppedAt().size());
-            demand.lastRead = Math.min(now, Iterables.getLast(past.readAt(), now - policy.window().toMillis()));
+            demand.lastRead = past.readAt().isEmpty()
+                    ? now - policy.window().toMillis()
+                    : Math.min(now, Iterables.getLast(past.readAt()));
             demand.imported = past.imported();
             demands.attach(demand, past.sighting().key());
             if (habit != null) {
@@ -156,7 +158,10 @@ public final class Planner {
         Standing standing = demands.standingOf(verdict.key());
         if (verdict.status() == Verdict.Status.ADMITTED) {
             if (standing.demands.stream().noneMatch(demand -> demand.running)) {
-                double cost = standing.demands.stream().mapToDouble(Demand::cost).max().orElse(NEXT_TILE);
+                double cost = standing.demands.stream()
+                        .mapToDouble(Demand::cost)
+                        .max()
+                        .orElse(NEXT_TILE);
                 othersEndAt = now + NEXT_TILE + (long) Math.min(COURTESY, cost);
             }
             admit(standing, verdict.token(), now);
@@ -206,14 +211,17 @@ public final class Planner {
             boolean lately = asked.imported || (demands.repeats(demand) && now - asked.lastRead <= PASS_REACH);
             boolean current = demand.isTodays(now) || (!demand.imported && recentChance(demand, now) > 0);
             if ((lately && current) || (demand.imported && demand.equals(asked))) {
-                double foretold = opening(demand, now, 0).map(Rhythm.Opening::chance).orElse(0.0);
-                double chance = Math.max(Math.max(recentChance(demand, now), foretold), LOW_BAR * demand.reads / (demand.reads + 10));
+                double foretold =
+                        opening(demand, now, 0).map(Rhythm.Opening::chance).orElse(0.0);
+                double chance = Math.max(
+                        Math.max(recentChance(demand, now), foretold), LOW_BAR * demand.reads / (demand.reads + 10));
                 benefits.put(demand, demand.benefitOf(chance));
             }
         }
         Pass pass = new Pass(
                 benefits.keySet().stream()
-                        .sorted(Comparator.<Demand, Double>comparing(benefits::get).reversed())
+                        .sorted(Comparator.<Demand, Double>comparing(benefits::get)
+                                .reversed())
                         .toList(),
                 cancellation);
         passes.add(pass);
@@ -348,13 +356,19 @@ public final class Planner {
     /** Leaves it ready, waiting for a later moment, or in neither place until something happens to it. */
     private void plan(Demand demand, long now) {
         unplan(demand);
-        if (demand.running || demand.forgotten || demand.isCached() || !(demands.repeats(demand) || demands.isOfAKindThatRepeats(demand, now))) {
+        if (demand.running
+                || demand.forgotten
+                || demand.isCached()
+                || !(demands.repeats(demand) || demands.isOfAKindThatRepeats(demand, now))) {
             return;
         }
         long settledAt = demand.settledAt();
-        long cover = host.isFirstFor(demand.standing == null ? demand.dated.template() : demand.standing.key.digest()) ? 0 : COVER_DELAY;
+        long cover = host.isFirstFor(demand.standing == null ? demand.dated.template() : demand.standing.key.digest())
+                ? 0
+                : COVER_DELAY;
         double recent = recentChance(demand, now);
-        long recentAt = recent < LOW_BAR ? Long.MAX_VALUE : Math.max(settledAt, clearsBarAt(demand, recent, demand.life()));
+        long recentAt =
+                recent < LOW_BAR ? Long.MAX_VALUE : Math.max(settledAt, clearsBarAt(demand, recent, demand.life()));
         Rhythm.Opening opening = opening(demand, now, LOW_BAR).orElse(null);
         long foretoldAt = opening == null
                 ? Long.MAX_VALUE
@@ -376,7 +390,9 @@ public final class Planner {
     }
 
     private double recentChance(Demand demand, long now) {
-        return demands.repeats(demand) ? demand.recentChance(now, policy.window().toMillis()) : 0;
+        return demands.repeats(demand)
+                ? demand.recentChance(now, policy.window().toMillis())
+                : 0;
     }
 
     private static Optional<Rhythm.Opening> opening(Demand demand, long now, double least) {

@@ -1,11 +1,11 @@
 package dev.rekindle.warming;
 
 import java.time.Instant;
-import java.util.Optional;
-import java.time.ZoneId;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.Optional;
 
 /**
  * When a query is read and when its result is dropped, on the wall clock of its caller's zone, and what follows for the next
@@ -113,7 +113,8 @@ final class Rhythm {
             }
             if (chance[step] >= least && chance[step] >= NEARLY * chance[latest]) {
                 double life = SLOT / hazards[(first + step) % DAY / SLOTS_PER_HOUR];
-                return Optional.of(new Opening(step == 0 ? now : Math.max(now + SLOT / 5, startOf(first + step)), chance[step], life));
+                return Optional.of(new Opening(
+                        step == 0 ? now : Math.max(now + SLOT / 5, startOf(first + step)), chance[step], life));
             }
             between -= reads[step];
         }

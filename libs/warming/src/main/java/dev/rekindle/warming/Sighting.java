@@ -1,10 +1,11 @@
 package dev.rekindle.warming;
 
 import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Query;
 import java.util.List;
 import java.util.Optional;
-import dev.rekindle.core.query.Query;
 import java.util.function.Supplier;
+
 /**
  * A query, as the log or the history tells of it.
  *

@@ -1,10 +1,11 @@
 package dev.rekindle.warming;
 
-import java.util.ArrayList;
-import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.coherence.FillToken;
+import dev.rekindle.core.query.CacheKey;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** What the matcher has said of one key. Its verdicts usually come before the log tells of the query. */
 final class Standing {
     final CacheKey key;

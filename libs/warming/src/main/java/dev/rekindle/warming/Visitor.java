@@ -1,11 +1,11 @@
 package dev.rekindle.warming;
 
+import com.google.common.collect.Maps;
 import dev.rekindle.core.query.Asker;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.function.UnaryOperator;
-import com.google.common.collect.Maps;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One who has asked a query, and how.

@@ -1,13 +1,14 @@
 package dev.rekindle.warming;
 
-import java.util.Arrays;
-import dev.rekindle.core.query.Asker;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import dev.rekindle.core.query.Query;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rekindle.core.query.Asker;
+import dev.rekindle.core.query.Query;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -27,21 +28,26 @@ class DatesTest {
             '2026-02-30', '2026-03-26' --'$1' | '2026-02-30', '2026-03-27' --'$1' | '2026-02-30', '2026-03-31' --'$1'
             """)
     void thursdayAndFridayForetellTuesdayInSummerTime(String thursday, String friday, String tuesday) {
-        assertThat(foretell(List.of(thursday, friday), "2026-03-31").query().sql()).isEqualTo("select " + tuesday);
+        assertThat(foretell(List.of(thursday, friday), "2026-03-31").query().sql())
+                .isEqualTo("select " + tuesday);
     }
 
     @Test
     void theMonthToDateAndLastMonthTurnWithTheMonth() {
         String dates = "'2026-02-01', '2026-02-28', '2026-03-01', '2026-03-%s'";
-        assertThat(foretell(List.of(dates.formatted(26), dates.formatted(27)), "2026-04-02").query().sql())
+        assertThat(foretell(List.of(dates.formatted(26), dates.formatted(27)), "2026-04-02")
+                        .query()
+                        .sql())
                 .isEqualTo("select '2026-03-01', '2026-03-31', '2026-04-01', '2026-04-02'");
     }
 
     @Test
     void parametersAndASavedQuerysValuesMove() {
-        DatedQuery dated = DatedQuery.of(new Query("shop", "select $1, $2", Arrays.asList("2026-03-26", null), Map.of()), Rig.BERLIN);
+        DatedQuery dated = DatedQuery.of(
+                new Query("shop", "select $1, $2", Arrays.asList("2026-03-26", null), Map.of()), Rig.BERLIN);
         List<LocalDate> next = List.of(LocalDate.parse("2026-03-27"));
-        Visitor visitor = new Visitor("ana", Map.of(), new Asker.Saved("sales", null, Map.of("day", List.of("2026-03-26"))), false);
+        Visitor visitor = new Visitor(
+                "ana", Map.of(), new Asker.Saved("sales", null, Map.of("day", List.of("2026-03-26"))), false);
         assertThat(dated.on(next).query().params()).containsExactly("2026-03-27", null);
         assertThat(visitor.withValues(dated.mover(next)).saved())
                 .isEqualTo(new Asker.Saved("sales", null, Map.of("day", List.of("2026-03-27"))));

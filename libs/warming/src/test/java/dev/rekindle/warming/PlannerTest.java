@@ -1,14 +1,16 @@
 package dev.rekindle.warming;
 
-import dev.rekindle.core.query.CacheKey;
-import java.util.Optional;
-import dev.rekindle.core.Cancellation;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.time.LocalDate;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.query.CacheKey;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
 class PlannerTest {
     private static final long MINUTE = 60_000;
     private static final long HOUR = 60 * MINUTE;
@@ -34,7 +36,10 @@ class PlannerTest {
             rig.read("a");
         }
         Sighting usual = rig.sighting("a", 10);
-        rig.planner.read(new Sighting("b", new CacheKey("b"), usual.query(), usual.visitors(), () -> Optional.of("others"), 10), 0, 1);
+        rig.planner.read(
+                new Sighting("b", new CacheKey("b"), usual.query(), usual.visitors(), () -> Optional.of("others"), 10),
+                0,
+                1);
         rig.drop("a");
         rig.mayWork = false;
         rig.pass(23 * HOUR + 50 * MINUTE);
@@ -244,7 +249,8 @@ class PlannerTest {
     }
 
     private void recall(String sql, int reads, String day, boolean imported) {
-        rig.planner.recall(new Past(rig.sighting(sql, 10), reads, 0, List.of(Rig.at(day + "T09:00")), List.of(), imported));
+        rig.planner.recall(
+                new Past(rig.sighting(sql, 10), reads, 0, List.of(Rig.at(day + "T09:00")), List.of(), imported));
     }
 
     /** Everything is dropped every ten minutes. */
@@ -257,6 +263,7 @@ class PlannerTest {
     }
 
     private static String lastWeek(String day) {
-        return "select 1 where day >= '%s' and day < '%s'".formatted(LocalDate.parse(day).minusDays(7), day);
+        return "select 1 where day >= '%s' and day < '%s'"
+                .formatted(LocalDate.parse(day).minusDays(7), day);
     }
 }

@@ -1,23 +1,23 @@
 package dev.rekindle.warming;
 
-import java.util.ArrayList;
-import dev.rekindle.core.query.CacheKey;
-import java.util.function.Consumer;
-import java.time.Duration;
+import dev.rekindle.core.coherence.Drop;
 import dev.rekindle.core.coherence.FillToken;
-import java.util.HashSet;
+import dev.rekindle.core.coherence.Verdict;
+import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.query.Query;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.rekindle.core.query.Query;
-import java.util.Set;
-import java.time.ZoneId;
-import java.time.InstantSource;
 import java.util.PriorityQueue;
-import java.time.LocalDateTime;
-import dev.rekindle.core.coherence.Verdict;
-import dev.rekindle.core.coherence.Drop;
+import java.util.Set;
+import java.util.function.Consumer;
 
 /** A planner on a clock that the test moves, over a cache in which a query's text is its key and its token. */
 final class Rig implements Planner.Host, InstantSource {
@@ -43,7 +43,13 @@ final class Rig implements Planner.Host, InstantSource {
 
     Sighting sighting(String sql, double millis) {
         Query query = new Query("shop", sql, List.of(), Map.of("TimeZone", "europe/berlin"));
-        return new Sighting(sql, new CacheKey(sql), query, List.of(new Visitor("ana", Map.of(), null, false)), () -> Optional.of(""), millis);
+        return new Sighting(
+                sql,
+                new CacheKey(sql),
+                query,
+                List.of(new Visitor("ana", Map.of(), null, false)),
+                () -> Optional.of(""),
+                millis);
     }
 
     /** Returns whether it was a hit. */
@@ -81,7 +87,9 @@ final class Rig implements Planner.Host, InstantSource {
             if (now >= moment) {
                 return;
             }
-            now = Math.min(Math.min(moment, next), endings.isEmpty() ? moment : endings.element().getKey());
+            now = Math.min(
+                    Math.min(moment, next),
+                    endings.isEmpty() ? moment : endings.element().getKey());
         }
     }
 
@@ -98,7 +106,12 @@ final class Rig implements Planner.Host, InstantSource {
             if (fills) {
                 admit(sql);
             }
-            then.accept(new Outcome(kind, new CacheKey(sql), cached.contains(sql) && kind != Outcome.Kind.UNAVAILABLE ? new FillToken(sql) : null, spent, fills ? spent : 0));
+            then.accept(new Outcome(
+                    kind,
+                    new CacheKey(sql),
+                    cached.contains(sql) && kind != Outcome.Kind.UNAVAILABLE ? new FillToken(sql) : null,
+                    spent,
+                    fills ? spent : 0));
         }));
     }
 

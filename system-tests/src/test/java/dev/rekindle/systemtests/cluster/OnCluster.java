@@ -1,17 +1,17 @@
 package dev.rekindle.systemtests.cluster;
 
-import java.time.Duration;
-import dev.rekindle.testkit.Patience;
-import dev.rekindle.testkit.Unchecked;
 import static io.restassured.RestAssured.given;
 import static io.restassured.http.ContentType.JSON;
 
 import dev.rekindle.testkit.Cluster;
 import dev.rekindle.testkit.Endpoint;
+import dev.rekindle.testkit.Patience;
 import dev.rekindle.testkit.Postgres;
 import dev.rekindle.testkit.Question;
+import dev.rekindle.testkit.Unchecked;
 import io.restassured.response.ValidatableResponse;
 import io.restassured.specification.RequestSpecification;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 

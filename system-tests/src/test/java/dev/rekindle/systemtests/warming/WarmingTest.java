@@ -1,36 +1,36 @@
 package dev.rekindle.systemtests.warming;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.rekindle.client.CatalogClient;
+import dev.rekindle.client.RekindleClient;
+import dev.rekindle.systemtests.cluster.Counter;
 import dev.rekindle.testkit.Answer;
 import dev.rekindle.testkit.Commands;
 import dev.rekindle.testkit.Endpoint;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import dev.rekindle.testkit.Json;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import dev.rekindle.testkit.Patience;
 import dev.rekindle.testkit.Postgres;
 import dev.rekindle.testkit.Question;
-import io.restassured.RestAssured;
+import dev.rekindle.testkit.Repository;
 import dev.rekindle.testkit.Scratch;
 import dev.rekindle.testkit.Sql;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
-import dev.rekindle.testkit.Unchecked;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.rekindle.systemtests.cluster.Counter;
-import dev.rekindle.client.CatalogClient;
-import dev.rekindle.client.RekindleClient;
-import dev.rekindle.client.ProblemException;
 import dev.rekindle.testkit.Standalone;
-import dev.rekindle.testkit.Repository;
+import dev.rekindle.testkit.Unchecked;
+import io.restassured.RestAssured;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 class WarmingTest {
     private static final Postgres POSTGRES = Postgres.start();
@@ -70,11 +70,13 @@ class WarmingTest {
         Question total = Question.of("select sum(amount) from sales").with("TimeZone", "Asia/Tokyo");
         ADMIN.as("bo").awaitHit(total);
         ana.awaitHit(total);
-        Patience.until("both are in the history", () -> ADMIN.get("/v1/history").body().contains("\"ana\""));
+        Patience.until(
+                "both are in the history", () -> ADMIN.get("/v1/history").body().contains("\"ana\""));
         ADMIN.apply("{kind: User, name: bo, disabled: true, attributes: {store: 2}}");
         long before = sums();
 
-        POSTGRES.execute("begin; truncate sales; alter table sales add note text; insert into sales values (1, 7), (2, 8); commit");
+        POSTGRES.execute(
+                "begin; truncate sales; alter table sales add note text; insert into sales values (1, 7), (2, 8); commit");
         Patience.until("it has been warmed", () -> sums() > before);
         assertThat(ana.awaitHit(total).outcome()).isEqualTo(Counter.rows(7));
         assertThat(sums()).isEqualTo(before + 1);
@@ -91,9 +93,13 @@ class WarmingTest {
     @Test
     void aRunKeepsToTheBudgetAndCanBeCancelled() throws Exception {
         define("warming: {timePerHour: 0s}, backgroundQueries: 1");
-        List<Counter> counters = IntStream.range(0, 3).mapToObj(n -> Counter.create(POSTGRES, "asked")).toList();
+        List<Counter> counters = IntStream.range(0, 3)
+                .mapToObj(n -> Counter.create(POSTGRES, "asked"))
+                .toList();
         counters.forEach(counter -> ADMIN.awaitHit(counter.question()));
-        Patience.until("they are in the history", () -> ADMIN.get("/v1/history").body().contains(counters.get(2).table()));
+        Patience.until(
+                "they are in the history",
+                () -> ADMIN.get("/v1/history").body().contains(counters.get(2).table()));
         counters.forEach(counter -> POSTGRES.execute(counter.increment()));
         ADMIN.awaitHit(Question.of("select 1").strict(true));
 
@@ -114,9 +120,17 @@ class WarmingTest {
         }
         String output = Commands.run(
                 DISK.path(),
-                List.of("env", "REKINDLE_URL=" + ADMIN.url(), "REKINDLE_TOKEN=" + ADMIN.token(), Repository.file("bin/rekindle").toString(), "warm", "shop"));
+                List.of(
+                        "env",
+                        "REKINDLE_URL=" + ADMIN.url(),
+                        "REKINDLE_TOKEN=" + ADMIN.token(),
+                        Repository.file("bin/rekindle").toString(),
+                        "warm",
+                        "shop"));
         assertThat(output).contains("succeeded", "Failed: 0");
-        assertThat(counters).map(counter -> ADMIN.ask(counter.question())).allMatch(answer -> answer.isHit() && answer.outcome().equals(Counter.rows(1)));
+        assertThat(counters)
+                .map(counter -> ADMIN.ask(counter.question()))
+                .allMatch(answer -> answer.isHit() && answer.outcome().equals(Counter.rows(1)));
     }
 
     @Test
@@ -128,7 +142,8 @@ class WarmingTest {
         assertThatThrownBy(() -> define("warming: {zone: Mars}")).hasMessageContaining("warming.zone");
         assertThatThrownBy(() -> CLIENT.catalog().warm("nowhere")).hasMessageContaining("nowhere");
         ADMIN.apply("{kind: User, name: cy}");
-        RekindleClient user = new RekindleClient(URI.create(ADMIN.url()), ADMIN.as("cy").token());
+        RekindleClient user =
+                new RekindleClient(URI.create(ADMIN.url()), ADMIN.as("cy").token());
         assertThatThrownBy(() -> user.catalog().warm("shop")).hasMessageContaining("administrator");
     }
 
@@ -138,10 +153,12 @@ class WarmingTest {
         define("properties: {admission: none}");
         assertThat(ADMIN.ask(question).cacheStatus()).contains("detail=switched-off");
         define("properties: {admission: auto, admitAbove: 1h}");
-        Patience.until("it is too quick", () -> ADMIN.ask(question).cacheStatus().contains("detail=not-admitted"));
+        Patience.until(
+                "it is too quick", () -> ADMIN.ask(question).cacheStatus().contains("detail=not-admitted"));
         assertThat(ADMIN.ask(question).cacheStatus()).contains("detail=not-admitted");
         define("properties: {admission: auto, admitAbove: 2ms}");
-        assertThat(ADMIN.awaitHit(Question.of("select count(*) from generate_series(1, 300000)")).outcome())
+        assertThat(ADMIN.awaitHit(Question.of("select count(*) from generate_series(1, 300000)"))
+                        .outcome())
                 .isEqualTo(Counter.rows(300_000));
     }
 
@@ -158,7 +175,8 @@ class WarmingTest {
 
         POSTGRES.execute(counter.increment());
         for (Question question : large) {
-            assertThat(ADMIN.awaitHit(question.strict(true)).outcome().toString()).contains("[[1,");
+            assertThat(ADMIN.awaitHit(question.strict(true)).outcome().toString())
+                    .contains("[[1,");
         }
 
         RestAssured.given()

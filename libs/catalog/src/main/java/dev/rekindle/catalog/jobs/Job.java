@@ -1,10 +1,10 @@
 package dev.rekindle.catalog.jobs;
 
-import java.time.Instant;
-import java.util.function.UnaryOperator;
 import com.google.common.collect.Comparators;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * A kind of durable work. A run may be attempted more than once, and an attempt that has lost its lease may still be

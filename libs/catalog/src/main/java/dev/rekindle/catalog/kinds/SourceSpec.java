@@ -66,7 +66,9 @@ public record SourceSpec(
     }
 
     public SourceSpec(@Nullable String url) {
-        this(url, null, null, null, null, null, null, null, null, null, null, List.of(), null, null, List.of(), List.of(), null, null, List.of(), null);
+        this(
+                url, null, null, null, null, null, null, null, null, null, null, List.of(), null, null, List.of(),
+                List.of(), null, null, List.of(), null);
     }
 
     public static boolean isPublicationName(String name) {

@@ -1,15 +1,16 @@
 package dev.rekindle.catalog.kinds;
 
+import static dev.rekindle.catalog.InvalidFieldException.require;
+
+import dev.rekindle.catalog.InvalidFieldException;
+import dev.rekindle.core.tracking.QuietHours;
+import dev.rekindle.core.tracking.WallTime;
 import java.time.Duration;
 import java.time.Instant;
-import dev.rekindle.catalog.InvalidFieldException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.rekindle.core.tracking.QuietHours;
-import java.util.stream.Stream;
-import dev.rekindle.core.tracking.WallTime;
-import static dev.rekindle.catalog.InvalidFieldException.require;
 import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a source is warmed. {@code docs/warming.md} describes each field.
@@ -41,7 +42,10 @@ public record WarmingSpec(
     void check() {
         SourceSpec.requireLength("warming.timePerHour", timePerHour, Duration.ZERO);
         SourceSpec.requireLength("warming.every", every, Duration.ofSeconds(1));
-        require(zone == null || QuietHours.zoneNamed(zone).isPresent(), "warming.zone", "must be a zone such as UTC or Europe/Berlin");
+        require(
+                zone == null || QuietHours.zoneNamed(zone).isPresent(),
+                "warming.zone",
+                "must be a zone such as UTC or Europe/Berlin");
         require(at.size() <= MAX_TIMES, "warming.at", "may have up to 100 entries");
         for (int i = 0; i < at.size(); i++) {
             try {

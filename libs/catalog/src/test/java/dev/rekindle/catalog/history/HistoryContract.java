@@ -199,7 +199,9 @@ abstract class HistoryContract {
                 Freshness.BOUNDED,
                 true,
                 user,
-                Timing.NONE, asker(user), Duration.ZERO);
+                Timing.NONE,
+                asker(user),
+                Duration.ZERO);
         HistoryEntry.Imported reads = new HistoryEntry.Imported(Timeline.of(at, count), 0);
         return HistoryEntry.imported(
                 "a", "a", new CacheKey("a"), request, new HistoryEntry.Cost(7, 0, null), reads, at);

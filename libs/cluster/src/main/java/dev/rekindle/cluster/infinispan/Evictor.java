@@ -1,10 +1,11 @@
 package dev.rekindle.cluster.infinispan;
 
-import org.infinispan.AdvancedCache;
-import java.util.concurrent.Executor;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.rekindle.core.Keeper;
 import dev.rekindle.core.query.Result;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.concurrent.Executor;
+import org.infinispan.AdvancedCache;
 import org.infinispan.notifications.Listener;
 import org.infinispan.notifications.cachelistener.annotation.CacheEntriesEvicted;
 import org.infinispan.notifications.cachelistener.annotation.CacheEntryCreated;

@@ -1,6 +1,5 @@
 package dev.rekindle.cluster.infinispan;
 
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -24,6 +23,7 @@ import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509TrustManager;
@@ -120,13 +120,19 @@ class MembershipTest {
         int port = Ports.free();
         try (InfinispanStore store = join("the shared secret", port, List.of())) {
             FillToken costly = FillToken.next();
-            store.publish(new CacheKey("costly"), costly, new Result(List.of(), new Rows(new byte[50_000]), 1_000_000)).join();
+            store.publish(new CacheKey("costly"), costly, new Result(List.of(), new Rows(new byte[50_000]), 1_000_000))
+                    .join();
             List<FillToken> cheap = Stream.generate(FillToken::next).limit(17).toList();
             for (FillToken token : cheap) {
-                store.publish(new CacheKey("cheap"), token, new Result(List.of(), new Rows(new byte[50_000]), 10)).join();
+                store.publish(new CacheKey("cheap"), token, new Result(List.of(), new Rows(new byte[50_000]), 10))
+                        .join();
             }
             for (int more = 0; more < 40; more++) {
-                store.publish(new CacheKey("cheap"), FillToken.next(), new Result(List.of(), new Rows(new byte[50_000]), 10)).join();
+                store.publish(
+                                new CacheKey("cheap"),
+                                FillToken.next(),
+                                new Result(List.of(), new Rows(new byte[50_000]), 10))
+                        .join();
                 Patience.until("it is within nine tenths of its memory", () -> store.storedHere() <= 18);
             }
             assertThat(store.result(costly).join()).isPresent();

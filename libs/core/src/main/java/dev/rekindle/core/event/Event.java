@@ -1,6 +1,5 @@
 package dev.rekindle.core.event;
 
-import dev.rekindle.core.query.Cacheability.Bypass;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rekindle.core.change.ReportedRows;
@@ -166,8 +165,7 @@ public sealed interface Event {
             String source,
             String edition,
             List<Reads> queries,
-            @Nullable Report report) implements Event {
-    }
+            @Nullable Report report) implements Event {}
 
     /**
      * Lets the history count a report once.

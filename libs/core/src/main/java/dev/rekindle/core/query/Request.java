@@ -1,8 +1,8 @@
 package dev.rekindle.core.query;
 
-import java.time.Duration;
 import dev.rekindle.core.access.Restrictions;
 import dev.rekindle.core.tracking.Timing;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +22,8 @@ public record Request(
         boolean warm,
         String caller,
         Timing timing,
-        @Nullable Asker asker, Duration admitAbove) {
+        @Nullable Asker asker,
+        Duration admitAbove) {
     public Request(Query query, Restrictions restrictions, Freshness freshness, boolean warm) {
         this(query, restrictions, freshness, warm, "", Timing.NONE, null, Duration.ZERO);
     }

@@ -1,13 +1,11 @@
 package dev.rekindle.core.tracking;
 
-import java.util.Map;
-import com.google.common.collect.Maps;
-import java.util.Optional;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.Instant;
@@ -16,6 +14,8 @@ import java.time.ZonedDateTime;
 import java.time.temporal.ChronoField;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,15 +1,15 @@
 package dev.rekindle.core.tracking;
 
+import com.google.common.base.Preconditions;
+import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.regex.Pattern;
-import com.google.common.base.Preconditions;
-import java.util.Set;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
-import java.time.LocalTime;
-import java.time.DayOfWeek;
+import java.util.Set;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A time on the wall clock of a zone, on some days of the week. */
 public record WallTime(Set<DayOfWeek> days, LocalTime time, ZoneId zone) {
@@ -18,7 +18,8 @@ public record WallTime(Set<DayOfWeek> days, LocalTime time, ZoneId zone) {
     /** Throws {@link IllegalArgumentException} with what is wrong. */
     public static WallTime parse(String text) {
         Matcher time = TIME.matcher(text);
-        Preconditions.checkArgument(time.find(), "must be any days, a time and a zone, as in Mon-Fri 07:30 Europe/Berlin");
+        Preconditions.checkArgument(
+                time.find(), "must be any days, a time and a zone, as in Mon-Fri 07:30 Europe/Berlin");
         QuietHours rest = QuietHours.parse(time.replaceFirst("$0-24:00"));
         return new WallTime(rest.days(), LocalTime.MIDNIGHT.plusMinutes(rest.from()), rest.zone());
     }

@@ -1,9 +1,11 @@
 package dev.rekindle.core.tracking;
 
-import java.time.Instant;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+
 class WallTimeTest {
     @Test
     void itKeepsToTheWallClockAcrossSummerTime() {
