@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Compares the policies on the same weeks and the same budget. The planner was tuned on the seeds 1 to 3. */
+/** Compares the policies on the same weeks and the same budget. The planner was tuned on the seeds 1 and 2. */
 final class WarmingWeek {
     private static final List<Integer> LIST_SIZES = List.of(250, 500, 750, 1_000, 1_500, 2_000);
 
