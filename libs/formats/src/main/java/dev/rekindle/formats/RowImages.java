@@ -37,6 +37,9 @@ final class RowImages {
             JsonNode value = row.path(field);
             RowSchema.Column column = columnOf(field);
             String text = cells.text(value, scale, column);
+            if (text != null && column != null && mayBeZeroDate(text, scale, column)) {
+                return;
+            }
             if (text != null || (value.isNull() && cells.meansNull(scale, column))) {
                 values.put(name, text);
             }
@@ -68,6 +71,14 @@ final class RowImages {
 
     private RowSchema.@Nullable Column columnOf(String field) {
         return schema == null ? null : schema.columns().get(field);
+    }
+
+    /** A zero date becomes a null, and that the column's default. It is neither, and comes before every other date. */
+    private boolean mayBeZeroDate(String text, ValueType scale, RowSchema.Column column) {
+        return cells.binlog()
+                && (scale == ValueType.LOCAL_TIME || scale == ValueType.INSTANT)
+                && column.fallback() != null
+                && text.equals(cells.text(column.fallback(), scale, column));
     }
 
     private boolean mayBeDefault(String text, ValueType scale, RowSchema.Column column) {

@@ -105,6 +105,15 @@ class EventReaderTest {
     }
 
     @Test
+    void aDatesDefaultMayStandForAZeroDate() {
+        String field = "{'field': 'day', 'name': 'io.debezium.time.Date', 'optional': true, 'default': 20089}";
+        String insert = "'op': 'c', " + MARIADB + ", 'after': {'day': %d}";
+
+        assertThat(heard.of(withSchema(field, insert.formatted(20089)))).isEqualTo("INSERT shop.sales {}{}");
+        assertThat(heard.of(withSchema(field, insert.formatted(20090)))).isEqualTo("INSERT shop.sales {}{day=2025-01-02}");
+    }
+
+    @Test
     void aSchemaIsRememberedOnlyWhileItsBytesRepeat() {
         String field = "{'field': 'day', 'name': 'io.debezium.time.%s'}";
         String insert = "'op': 'c', " + MARIADB + ", 'after': {'day': 20089}";

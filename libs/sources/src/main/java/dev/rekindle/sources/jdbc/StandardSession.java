@@ -183,6 +183,7 @@ final class StandardSession extends JdbcSession {
     protected Cursor run(Bound query, boolean isQuery, Duration timeout) throws SQLException {
         PreparedStatement statement = track(connection.prepareStatement(query.sql()));
         statement.setFetchSize(fetchSize());
+        statement.setQueryTimeout(seconds(timeout));
         for (int i = 0; i < query.values().size(); i++) {
             Bound.Value value = query.values().get(i);
             statement.setObject(i + 1, value.text() == null ? null : typed(value.text(), value.type()));
