@@ -162,7 +162,7 @@ final class Rewriter {
                     .isPresent()) {
                 if (merged.isEmpty()) {
                     try (Scan small = datasets.scan(edit.table().with(files))) {
-                        merged.addAll(stager.write(edit.table(), "SELECT * FROM " + small.relation(), false)
+                        merged.addAll(stager.write(forOldRows(edit.table()), "SELECT * FROM " + small.relation(), false)
                                 .files());
                     }
                 }
@@ -176,6 +176,14 @@ final class Rewriter {
             return stager.stage(like.shape(), like.rowGroupSize(), "SELECT * FROM " + scan.relation())
                     .files();
         }
+    }
+
+    /** Rows that were there before a column became required may lack its value, and must still be kept. */
+    private static Table forOldRows(Table table) {
+        List<TableShape.Field> columns = table.shape().columns().stream()
+                .map(column -> new TableShape.Field(column.name(), column.type(), false))
+                .toList();
+        return new Table(new TableShape(columns, List.of()), table.rowGroupSize(), List.of());
     }
 
     private static String join(boolean matching, Scan others, Table keyed) {
@@ -283,7 +291,8 @@ final class Rewriter {
             Table inputs = table.with(Lists.transform(hits, Hit::file));
             try (Scan scan = datasets.scan(inputs)) {
                 String head = "SELECT * FROM %s AS %s ".formatted(scan.relation(), Duck.quoted(name));
-                Table kept = picking(inputs, false, pick -> stager.write(table, head + pick, hits.size() > 1));
+                Table kept =
+                        picking(inputs, false, pick -> stager.write(forOldRows(table), head + pick, hits.size() > 1));
                 if (kept.rows()
                         != inputs.rows() - hits.stream().mapToLong(Hit::rows).sum()) {
                     throw new RekindleException(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.dataset.TableShape;
 import dev.rekindle.core.value.Domain;
 import dev.rekindle.datasets.store.BlobStore;
 import dev.rekindle.testkit.Unchecked;
@@ -153,6 +154,28 @@ class DirectoryPublishTest extends PublishContract {
         assertThat(totals(name)).containsExactly("370|370.00");
         assertThat(rig.manifest(name).changes()).isEmpty();
         assertThat(rig.manifest(name).reshaped()).isFalse();
+    }
+
+    @Test
+    void rowsFromBeforeAColumnWasRequiredCanStillBeRewritten() {
+        String name = rig.newDataset();
+        TableShape loose = Rig.shape(List.of("id"), "id:integer", "note:text");
+        TableShape strict = new TableShape(
+                List.of(
+                        loose.columns().get(0),
+                        new TableShape.Field("note", loose.columns().get(1).type(), true)),
+                loose.key());
+        rig.publish(name, next -> next.replace("t", next.stage(loose, "SELECT i AS id FROM range(2) t(i)")));
+
+        rig.publish(
+                name,
+                next -> IntStream.range(1, 9)
+                        .forEach(id -> next.upsert("t", next.stage(strict, "SELECT " + id + " AS id, 'x' AS note"))));
+
+        assertThat(new Upkeep(rig.datasets).compact(name, new Cancellation())).isEqualTo(9);
+        assertThat(rig.ask(name, "t", "SELECT count(*), count(note) FROM t")).containsExactly("9|8");
+        assertThatThrownBy(() -> rig.publish(name, next -> next.stage(strict, "SELECT 9 AS id")))
+                .hasMessageContaining("needs a value");
     }
 
     @Test

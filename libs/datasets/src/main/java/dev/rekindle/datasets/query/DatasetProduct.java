@@ -9,6 +9,7 @@ import dev.rekindle.sources.jdbc.JdbcSession;
 import dev.rekindle.sources.jdbc.Product;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -22,6 +23,9 @@ import java.util.function.Supplier;
  */
 public record DatasetProduct(Supplier<Datasets> datasets, Map<String, TableShape> declared, long memory)
         implements Product {
+    /** The most that a query may spill, as a multiple of its memory. DuckDB's own limit is nearly the whole disk. */
+    private static final int SPILL = 32;
+
     @Override
     public JdbcSession connect(SourceSettings settings) throws SQLException {
         Datasets home = datasets.get();
@@ -32,6 +36,9 @@ public record DatasetProduct(Supplier<Datasets> datasets, Map<String, TableShape
                     memory,
                     home.disk().newPath(),
                     List.of(home.folderOf(version.head().id())));
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("SET max_temp_directory_size = '" + SPILL * memory + "B'");
+            }
             return new DatasetSession(
                     connection, home, version, version.manifest().tablesWith(declared));
         } catch (SQLException | RuntimeException e) {

@@ -19,9 +19,11 @@ import dev.rekindle.core.query.Rows;
 import dev.rekindle.core.query.Source;
 import dev.rekindle.core.source.Dialect;
 import dev.rekindle.datasets.DataFile;
+import dev.rekindle.datasets.Duck;
 import dev.rekindle.datasets.Publication;
 import dev.rekindle.datasets.PublishLog;
 import dev.rekindle.datasets.Rig;
+import dev.rekindle.datasets.Scan;
 import dev.rekindle.datasets.Table;
 import dev.rekindle.datasets.Upkeep;
 import dev.rekindle.sources.ManagedSource;
@@ -168,6 +170,68 @@ class DatasetQueryTest {
                 .containsExactly("0");
         assertThatThrownBy(() -> ask("select count(*) from sales"))
                 .hasMessage("One of the dataset's files is missing or damaged.");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "select a.id, b.id from sales a positional join sales b where a.id >= 15 and b.id >= 15",
+                "select id, n from sales positional join (select 1 as n) where id >= 10",
+                "select id, n from sales positional join range(20) r(n) where id >= 15",
+                "select n, id from range(20) r(n) asof join sales on n >= id where id < 10",
+                "select n, id from range(20) r(n) asof join sales on n >= id and id < 10",
+                "select id from sales tablesample reservoir(5 rows) repeatable (1) where id < 10",
+                "select id from sales where id < 10 using sample reservoir(5 rows) repeatable (1)",
+                "select id from (select * replace (id + 10 as id) from sales) s where id >= 10",
+                "select id from (select * rename (id as amount, amount as id) from sales) s where id >= 12 and id < 14",
+                "select a from (select * exclude (id, region) from sales) s(a) where a >= 12 and a < 14",
+                "select amount from sales s(amount, region, id) where id >= 12 and id < 14",
+                "select id + 10 as n from sales where n < 12",
+                "select n from (select id + 10 as m, m as n from sales) s where n < 12",
+                "select id from (select id from sales qualify row_number() over (order by id) = 1) s where id >= 10",
+                "select id from (select distinct on (region) id from sales order by region, id) s where id >= 10",
+                "select id from (select id from sales order by id limit 25%) s where id >= 10",
+                "select id from (select id, amount from sales union all by name select amount, id from sales) s where id < 10",
+                "select id from (select amount, id from sales where id < 0 union all by name select id, amount from sales) s where id >= 12 and id < 14",
+                "select id from (select -id as id, id as ID from sales) s where id < 0",
+                "select n from range(20) r(n) anti join sales on n = id where n < 12",
+                "select id from sales anti join (select id from sales where id < 3) b using (id) where id < 12",
+                "select id, n from (select id, sum(amount) as n from sales group by all) s where id >= 18",
+                "select id, n from (select id, sum(amount) as n from sales group by rollup (id)) s where id is null",
+                "select id from sales where id = 9.6::int",
+                "select id from sales where id = '9.6'",
+                "select id from sales where id in ('9.6', '3')",
+                "select id from sales where amount = '14.999'",
+                "select id from sales where amount >= '13.504'",
+                "select id from sales where id / 2 = 4.5",
+                "select id from sales where id = 9.99999999999999999999e0",
+                "select id from sales where day >= '2030-01-10 12:00'",
+                "select id from sales where region = 'NORTH' collate nocase",
+                "select id from sales where region collate nocase = 'NORTH'",
+                "select id from sales where columns('amount') >= 12 and amount < 14",
+                "select #1 from sales where #3 >= 12 and #3 < 14",
+                "select id from sales where list_filter([1, 15], id -> id > 12) = [15]",
+                "select s.id from (select {'id': id + 10} as s from sales) t where s.id >= 10",
+                "with Sales as (select id + 10 as id from main.sales) select id from SALES where id >= 10",
+                "from sales select id where id >= 18"
+            })
+    void leavingFilesOutChangesNoAnswer(String sql) {
+        try (Scan all = rig.datasets.scan(rig.manifest(name).table("sales").orElseThrow());
+                Duck judge = rig.datasets.connect(new Cancellation())) {
+            judge.execute("CREATE OR REPLACE VIEW sales AS FROM " + all.relation());
+            List<String> expected = judge.query(
+                    "SELECT concat_ws('|', *COLUMNS(*)) FROM (SELECT coalesce(COLUMNS(*)::text, 'null') FROM (%s))"
+                            .formatted(sql),
+                    row -> row.getString(1));
+
+            assertThat(ask(sql).rows()).as(sql).containsExactlyInAnyOrderElementsOf(expected);
+        }
+    }
+
+    @Test
+    void aQueryMaySpillOnlyAMultipleOfItsMemory() {
+        assertThat(ask("select current_setting('max_temp_directory_size')").rows())
+                .containsExactly("4.0 GiB");
     }
 
     @Test
