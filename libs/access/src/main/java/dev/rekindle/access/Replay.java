@@ -10,6 +10,7 @@ import dev.rekindle.core.query.Freshness;
 import dev.rekindle.core.query.Mode;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Request;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -42,6 +43,9 @@ public final class Replay {
     }
 
     private static Optional<Request> request(Query query, Reader reader, Login login, Catalog catalog) {
+        if (!reader.claimed() && !Users.hasCredentials(catalog, reader.login(), Instant.now())) {
+            return Optional.empty();
+        }
         try {
             Caller caller = Caller.of(login, catalog);
             Asker.Saved saved = reader.saved();

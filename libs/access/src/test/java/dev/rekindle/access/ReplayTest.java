@@ -23,6 +23,8 @@ class ReplayTest {
             {kind: Provider, name: sso, userPrefix: "sso:", oidc: {issuer: "https://issuer.example", audience: rekindle}}
             {kind: User, name: ana, groups: [sales], attributes: {store: 1}}
             {kind: User, name: bi, actAs: {users: ana}}
+            {kind: Token, name: of-ana, user: ana, expiresAt: "2999-01-01T00:00:00Z", hash: "00"}
+            {kind: Token, name: of-bi, user: bi, expiresAt: "2999-01-01T00:00:00Z", hash: "00"}
             {kind: Grant, name: sales, on: Source/shop, to: {groups: sales}, access: read-only}
             {kind: Mapping, name: store, source: shop, to: {groups: sales}, settings: {app.store: ":store"}}
             {kind: Query, name: total, source: shop, sql: "select 2"}
@@ -50,6 +52,22 @@ class ReplayTest {
         assertThat(again(asked)).map(Request::caller).contains("ana");
         rig.apply("{kind: User, name: bi}");
         assertThat(again(asked)).isEmpty();
+    }
+
+    @Test
+    void aCallerWhoseLastTokenIsRevokedOrHasExpiredIsNotReadFor() {
+        Request own = rig.as("ana").permit(QUERY, Freshness.BOUNDED);
+        Request assumed = rig.as("bi").permit(QUERY.withSettings(Map.of(Caller.ACT_AS, "ana")), Freshness.BOUNDED);
+
+        rig.delete("Token", "of-ana");
+        assertThat(again(own)).isEmpty();
+        assertThat(again(assumed)).isPresent();
+        rig.apply("{kind: Token, name: old, user: ana, expiresAt: \"2020-01-01T00:00:00Z\", hash: \"00\"}");
+        assertThat(again(own)).isEmpty();
+        rig.apply("{kind: Token, name: next, user: ana, expiresAt: \"2999-01-01T00:00:00Z\", hash: \"00\"}");
+        assertThat(again(own)).isPresent();
+        rig.delete("Token", "of-bi");
+        assertThat(again(assumed)).isEmpty();
     }
 
     @Test

@@ -1,20 +1,25 @@
 package dev.rekindle.access.identity;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import dev.rekindle.access.Login;
 import dev.rekindle.access.Principal;
 import dev.rekindle.catalog.Catalog;
+import dev.rekindle.catalog.Entity;
 import dev.rekindle.catalog.Index;
 import dev.rekindle.catalog.kinds.Kinds;
+import dev.rekindle.catalog.kinds.Token;
 import dev.rekindle.catalog.kinds.User;
 import dev.rekindle.core.query.Asker;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The principals that stored users stand for. */
@@ -25,6 +30,12 @@ public final class Users {
     /** Filled as users are asked for. */
     private static final Index<Map<String, Principal>> KNOWN =
             new Index<>(catalog -> new ConcurrentHashMap<>(), Kinds.USER, Kinds.PROVIDER);
+
+    private static final Index<Map<String, Instant>> LAST_EXPIRIES = new Index<>(
+            catalog -> catalog.all(Kinds.TOKEN).stream()
+                    .map(Entity::spec)
+                    .collect(Collectors.toUnmodifiableMap(Token::user, Token::expiresAt, Comparators::max)),
+            Kinds.TOKEN);
 
     private Users() {}
 
@@ -40,6 +51,15 @@ public final class Users {
                 .flatMap(user -> principal(catalog, name, user.spec()));
         found.ifPresent(made -> known.put(name, made));
         return found;
+    }
+
+    /** Whether it is the administrator, is in a directory, or has an API token that has not expired or been revoked. */
+    public static boolean hasCredentials(Catalog catalog, String name, Instant now) {
+        return name.equals(Principal.ADMIN.name())
+                || catalog.get(LAST_EXPIRIES).getOrDefault(name, Instant.MIN).isAfter(now)
+                || catalog.find(Kinds.USER, name)
+                        .filter(user -> user.spec().directory() != null)
+                        .isPresent();
     }
 
     /** Stands for a stored user, or the administrator, in work that is done for them while they are away. */
