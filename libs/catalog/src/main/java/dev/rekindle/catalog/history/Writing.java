@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
@@ -25,12 +26,12 @@ final class Writing {
         this.handle = handle;
         this.now = Database.now(handle);
         this.retention = retention;
-        long oldest = arrivals.parts.values().stream()
+        LongStream ofReads = arrivals.parts.values().stream()
                 .flatMap(part -> part.entries.values().stream())
                 .flatMap(entry -> entry.readers().stream())
-                .mapToLong(Reader::revision)
-                .min()
-                .orElse(Long.MAX_VALUE);
+                .mapToLong(Reader::revision);
+        LongStream ofClaims = arrivals.claims.values().stream().mapToLong(Arrivals.Claimed::revision);
+        long oldest = LongStream.concat(ofReads, ofClaims).min().orElse(Long.MAX_VALUE);
         this.forgotten = Forgetting.since(handle, oldest);
     }
 

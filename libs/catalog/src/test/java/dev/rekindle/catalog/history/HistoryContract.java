@@ -173,6 +173,17 @@ abstract class HistoryContract {
     }
 
     @Test
+    void aDeletedUsersClaimsAreNotKeptWhenAPurgeHasTakenTheirReads() {
+        Arrivals arrivals = history.arrivals();
+        arrivals.add(log(reads("a", "ana", Usage.ofHits(1))), MONDAY);
+        arrivals.keepOnly("shop", "purged");
+        forget(Kinds.USER.id("ana"));
+
+        assertThat(history.add(arrivals)).isTrue();
+        assertThat(history.claimsOf("ana")).isEmpty();
+    }
+
+    @Test
     void claimsStandOnlyWhileTheirUserIsSeen() {
         write(Instant.now().minus(Duration.ofDays(9)), log(reads("a", "ana", Usage.ofHits(1))));
         assertThat(history.claimsOf("ana")).isEmpty();
