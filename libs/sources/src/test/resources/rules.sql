@@ -43,6 +43,7 @@ create function shout(t text) returns bool stable cost 0.0001 language plpgsql a
 create function spy(int, text) returns text stable language sql as 'select max(card) from sales';
 create operator ### (leftarg = int, rightarg = text, function = spy);
 create domain probe as text check (value <> (total_sales())::text);
+create domain numbered as text check (value::int < run('select max(card) from sales')::int);
 create view through_a_function as select cards();
 create view laundered as select cards() as card;
 

@@ -3,6 +3,7 @@ package dev.rekindle.sources.analysis;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.collect.Lists;
+import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.access.Restrictions;
 import dev.rekindle.core.footprint.CatalogObject;
 import dev.rekindle.core.footprint.TableName;
@@ -115,8 +116,20 @@ public final class Screening {
 
     private void vet(String probe, @Nullable TableName wrapped) {
         // Going back to the savepoint gives up every lock but the probe's own.
-        describe(probe, wrapped == null ? query.paramTypes() : List.of());
-        List<Long> locked = Lists.transform(session.all(Analyses.LOCKS), lock -> lock.number(0));
+        try {
+            describe(probe, wrapped == null ? query.paramTypes() : List.of());
+        } catch (RekindleException failure) {
+            // Parsing an array or a row runs its domains' checks, whose errors can tell what their functions read.
+            if (failure.code().isFaultOfTheQuery()) {
+                session.all(UNDO);
+                vetReach(probe, List.of(), wrapped);
+            }
+            throw failure;
+        }
+        vetReach(probe, Lists.transform(session.all(Analyses.LOCKS), lock -> lock.number(0)), wrapped);
+    }
+
+    private void vetReach(String probe, List<Long> locked, @Nullable TableName wrapped) {
         Dependencies dependencies = new Dependencies(session, searchPath, roles);
         dependencies.walk(Statement.parse(probe), locked);
         if (!dependencies.isWhole()) {
