@@ -44,6 +44,9 @@ create function spy(int, text) returns text stable language sql as 'select max(c
 create operator ### (leftarg = int, rightarg = text, function = spy);
 create domain probe as text check (value <> (total_sales())::text);
 create domain numbered as text check (value::int < run('select max(card) from sales')::int);
+create table tagged (tags numbered[]);
+create table probed (tags probe[]);
+grant select on tagged, probed to public;
 create view through_a_function as select cards();
 create view laundered as select cards() as card;
 

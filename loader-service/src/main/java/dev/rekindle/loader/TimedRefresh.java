@@ -53,6 +53,7 @@ class TimedRefresh {
     private final Withdrawals withdrawals = new Withdrawals();
     private final Duration inspectEvery;
     private final QueryEngine engine;
+    private final Definitions definitions;
     private final EventSink events;
     private final Worker worker;
     private final Budgets budgets;
@@ -74,6 +75,7 @@ class TimedRefresh {
             throw new ConfigurationException("rekindle.refresh.inspect-every must be at least 50ms.");
         }
         this.engine = node.engine();
+        this.definitions = definitions;
         this.events = events;
         this.worker = worker;
         this.budgets = budgets;
@@ -132,7 +134,8 @@ class TimedRefresh {
         @Override
         public CompletableFuture<Long> refresh(Query query, long unlessBegunAfter) {
             long start = ticker.read();
-            return account.inPlace(new Cancellation(), () -> charged(query, unlessBegunAfter))
+            long allowedAt = definitions.current().revision();
+            return account.inPlace(new Cancellation(), () -> charged(query, unlessBegunAfter, allowedAt))
                     .whenComplete((beganAt, failure) -> {
                         String outcome = failure != null ? "failed" : beganAt >= start ? "filled" : "not-needed";
                         metrics.counter("rekindle.refreshes", "source", query.source(), "outcome", outcome)
@@ -141,9 +144,9 @@ class TimedRefresh {
                     });
         }
 
-        /** It may have waited for its place since it was found to be due, and must not outlast a purge. */
-        private CompletableFuture<Long> charged(Query query, long unlessBegunAfter) {
-            if (!equals(refreshings.get(source.name()))) {
+        /** It may have waited for its place since it was found to be due, and must not outlast a purge or a right. */
+        private CompletableFuture<Long> charged(Query query, long unlessBegunAfter, long allowedAt) {
+            if (!equals(refreshings.get(source.name())) || !stillAllows(allowedAt)) {
                 return completedFuture(ElapsedTime.NEVER);
             }
             long start = ticker.read();

@@ -12,6 +12,9 @@ public final class Budget {
     private static final long FIRST_PAUSE = 250;
     private static final long LONGEST_PAUSE = 60_000;
 
+    /** A query that fails after this long, as one that times out does, says more of the source than of itself. */
+    private static final long LONG_FAILURE = 1_000;
+
     /** A rest lasts this many times as long as the query before it. */
     private static final int REST = 4;
 
@@ -102,7 +105,8 @@ public final class Budget {
         update();
         running--;
         balance = Math.min(capacity(), balance + expected - outcome.spent());
-        if (outcome.kind() == Outcome.Kind.UNAVAILABLE) {
+        boolean ranLong = outcome.kind() == Outcome.Kind.FAILED && outcome.spent() >= LONG_FAILURE;
+        if (outcome.kind() == Outcome.Kind.UNAVAILABLE || ranLong) {
             pause(FIRST_PAUSE << Math.min(failures++, 20));
         } else if (outcome.kind() == Outcome.Kind.FILLED) {
             failures = 0;

@@ -104,6 +104,21 @@ final class Dependencies {
         lockedRelations.forEach(relationOids::add);
         statementText = statement.text();
         texts.add(new Text(statementText, true));
+        walk();
+    }
+
+    /** The same from texts that PostgreSQL has not parsed, and from types. */
+    void walkByName(Collection<String> unparsed, List<Integer> typeOids) {
+        unparsed.forEach(sql -> texts.add(new Text(sql, false)));
+        typeOids.forEach(oid -> useType(Integer.toUnsignedLong(oid)));
+        walk();
+    }
+
+    List<String> checksOfItsTypes() {
+        return List.copyOf(catalog.domainChecks(types.found()));
+    }
+
+    private void walk() {
         do {
             texts.visit().forEach(this::read);
             catalog.relations(relationOids.visit()).forEach(this::enter);

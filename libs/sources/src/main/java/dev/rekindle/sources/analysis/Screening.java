@@ -35,6 +35,9 @@ public final class Screening {
     private static final Command CONTEXT =
             Command.of("select pg_catalog.concat_ws(' ', current_user, pg_catalog.current_schemas(true))");
 
+    private static final Command HAS_DOMAIN_CHECKS =
+            Command.of("select exists (select from pg_catalog.pg_constraint where contypid >= 16384 and contype = 'c')");
+
     private static final Command SAVEPOINT = Command.of("savepoint screening");
     private static final Command UNDO = Command.of("rollback to screening");
 
@@ -115,23 +118,30 @@ public final class Screening {
     }
 
     private void vet(String probe, @Nullable TableName wrapped) {
+        vetDomains(probe);
         // Going back to the savepoint gives up every lock but the probe's own.
-        try {
-            describe(probe, wrapped == null ? query.paramTypes() : List.of());
-        } catch (RekindleException failure) {
-            // Parsing an array or a row runs its domains' checks, whose errors can tell what their functions read.
-            if (failure.code().isFaultOfTheQuery()) {
-                session.all(UNDO);
-                vetReach(probe, List.of(), wrapped);
-            }
-            throw failure;
-        }
-        vetReach(probe, Lists.transform(session.all(Analyses.LOCKS), lock -> lock.number(0)), wrapped);
-    }
-
-    private void vetReach(String probe, List<Long> locked, @Nullable TableName wrapped) {
+        describe(probe, wrapped == null ? query.paramTypes() : List.of());
+        List<Long> locked = Lists.transform(session.all(Analyses.LOCKS), lock -> lock.number(0));
         Dependencies dependencies = new Dependencies(session, searchPath, roles);
         dependencies.walk(Statement.parse(probe), locked);
+        requireHarmless(dependencies, wrapped);
+    }
+
+    /**
+     * A literal or a parameter can take the type of any column or argument near it, and merely parsing an array or a row runs
+     * its domains' checks. So those are vetted before the source sees the query.
+     */
+    private void vetDomains(String probe) {
+        if (session.one(HAS_DOMAIN_CHECKS).flag(0)) {
+            Dependencies near = new Dependencies(session, searchPath, roles);
+            near.walkByName(List.of(probe), query.paramTypes());
+            Dependencies checks = new Dependencies(session, searchPath, roles);
+            checks.walkByName(near.checksOfItsTypes(), List.of());
+            requireHarmless(checks, null);
+        }
+    }
+
+    private void requireHarmless(Dependencies dependencies, @Nullable TableName wrapped) {
         if (!dependencies.isWhole()) {
             throw Screen.refusal(
                     "Rekindle cannot tell all that this query reads, so only an administrator may run it.");
