@@ -20,6 +20,7 @@
     <module>libs/catalog</module>
     <module>libs/access</module>
     <module>libs/datasets</module>
+    <module>libs/flows</module>
     <module>libs/logs</module>
     <module>libs/runtime</module>
     <module>cache-service</module>
@@ -119,6 +120,11 @@
       <dependency>
         <groupId>dev.rekindle</groupId>
         <artifactId>rekindle-datasets</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rekindle</groupId>
+        <artifactId>rekindle-flows</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

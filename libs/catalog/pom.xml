@@ -63,6 +63,10 @@
       <artifactId>snakeyaml</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.rekindle</groupId>
       <artifactId>rekindle-testkit</artifactId>
       <scope>test</scope>

@@ -43,6 +43,10 @@
       <artifactId>rekindle-datasets</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.rekindle</groupId>
+      <artifactId>rekindle-flows</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-vertx-http</artifactId>
     </dependency>
@@ -83,6 +87,7 @@
                 <include>dev.rekindle:rekindle-catalog</include>
                 <include>dev.rekindle:rekindle-access</include>
                 <include>dev.rekindle:rekindle-datasets</include>
+                <include>dev.rekindle:rekindle-flows</include>
                 <include>io.quarkus</include>
               </includes>
             </bannedDependencies>

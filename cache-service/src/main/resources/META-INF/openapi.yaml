@@ -848,6 +848,78 @@ paths:
             application/json:
               schema: { $ref: "#/components/schemas/Published" }
         default: { $ref: "#/components/responses/Problem" }
+  /v1/flows/{name}/preview:
+    post:
+      operationId: previewFlow
+      summary: Show a first load's rows and duplicate keys, and write nothing
+      parameters:
+        - { name: name, in: path, required: true, schema: { type: string } }
+        - { name: trigger, in: query, schema: { type: string } }
+        - { name: limit, in: query, schema: { type: integer } }
+      responses:
+        "200":
+          description: Its columns, rows, totalRows, mode, parameters and duplicateKeys.
+          content:
+            application/json:
+              schema: { type: object }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/flows/{name}/run:
+    post:
+      operationId: runFlow
+      summary: Ask for a load
+      parameters:
+        - { name: name, in: path, required: true, schema: { type: string } }
+        - { name: trigger, in: query, schema: { type: string } }
+      responses:
+        "200":
+          description: The run.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Run" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/plans/{name}/run:
+    post:
+      operationId: runPlan
+      summary: Ask for a run of a load plan
+      parameters:
+        - { name: name, in: path, required: true, schema: { type: string } }
+        - { $ref: "#/components/parameters/DryRun" }
+      responses:
+        "200":
+          description: The run or, for a dry run, its steps.
+          content:
+            application/json:
+              schema: { anyOf: [{ $ref: "#/components/schemas/Run" }, { type: object }] }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/runs/{id}/retry:
+    post:
+      operationId: retryRun
+      summary: Ask for a run of those of a plan's loads that did not succeed
+      parameters:
+        - { $ref: "#/components/parameters/RunId" }
+      responses:
+        "200":
+          description: The new run.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Run" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/loads:
+    get:
+      operationId: listLoads
+      summary: List loads, newest first
+      parameters:
+        - { name: flow, in: query, schema: { type: string } }
+        - { name: run, in: query, schema: { type: integer } }
+        - { name: before, in: query, schema: { type: integer } }
+        - { name: limit, in: query, schema: { type: integer } }
+      responses:
+        "200":
+          description: The loads, and the id to pass as before for the next page.
+          content:
+            application/json:
+              schema: { type: object }
+        default: { $ref: "#/components/responses/Problem" }
 components:
   parameters:
     EventsSource:

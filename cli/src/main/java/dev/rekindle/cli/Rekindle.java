@@ -31,6 +31,8 @@ import picocli.CommandLine.ScopeType;
             Audit.class,
             ListHistory.class,
             Advise.class,
+            Flows.class,
+            Plans.class,
             JobRuns.class,
             Doctor.class,
             Tokens.class,

@@ -135,7 +135,7 @@ public final class CatalogClient {
                 client.json(request.POST(HttpRequest.BodyPublishers.noBody())), Run.class);
     }
 
-    private <T> List<T> newest(String path, String field, Class<T[]> type, Map<String, String> filters, int limit)
+    <T> List<T> newest(String path, String field, Class<T[]> type, Map<String, String> filters, int limit)
             throws IOException, InterruptedException {
         String query = query(filters);
         List<T> records = new ArrayList<>();

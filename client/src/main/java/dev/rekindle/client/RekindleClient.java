@@ -193,6 +193,10 @@ public final class RekindleClient {
         return new CatalogClient(this);
     }
 
+    public FlowClient flows() {
+        return new FlowClient(this);
+    }
+
     public HistoryClient history() {
         return new HistoryClient(this);
     }

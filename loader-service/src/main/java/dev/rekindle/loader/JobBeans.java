@@ -7,6 +7,8 @@ import dev.rekindle.catalog.jobs.Job;
 import dev.rekindle.catalog.jobs.Worker;
 import dev.rekindle.catalog.repository.Database;
 import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.event.Event;
 import dev.rekindle.runtime.Redaction;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.arc.All;
@@ -37,16 +39,26 @@ class JobBeans {
                 + UUID.randomUUID().toString().substring(0, 8);
         Worker worker = new Worker(database, jobs, new Worker.Options(name, SLOTS, LEASE), (run, failure) -> {
             metrics.counter("rekindle.job.failures", "job", run.job()).increment();
-            if (failure.code() == ErrorCode.INTERNAL) {
-                LOG.error("Run {} of {} failed.", run.id(), run.job(), Redaction.withoutMessages(failure));
-            } else {
-                LOG.warn("Run {} of {} failed. {}", run.id(), run.job(), failure.getMessage());
-            }
+            log("Run %d of %s".formatted(run.id(), run.job()), failure);
         });
         definitions.watch(catalog -> worker.wake());
         metrics.gauge("rekindle.jobs.running", worker, Worker::running);
         metrics.gauge("rekindle.workers", worker, Worker::workers);
         return worker;
+    }
+
+    /** A message about a query or its rows may quote them, so it is left to the run's history. */
+    static void log(String work, RekindleException failure) {
+        if (failure.code() == ErrorCode.INTERNAL) {
+            LOG.error("{} failed.", work, Redaction.withoutMessages(failure));
+        } else {
+            boolean mayQuote = failure.code() == ErrorCode.BAD_DATA || failure.code() == ErrorCode.QUERY_REJECTED;
+            LOG.warn("{} failed. {}", work, mayQuote ? "Its history says why." : failure.getMessage());
+        }
+    }
+
+    void wake(@Observes Event.RunWaiting waiting, Worker worker) {
+        worker.wake();
     }
 
     /** While the repository is still open. */

@@ -58,6 +58,11 @@ public record Endpoint(String host, int port, String token, HttpClient http) {
         return Unchecked.get(() -> send(request(path).header("Accept", "text/plain")));
     }
 
+    /** With no body. */
+    public HttpResponse<String> post(String path) {
+        return Unchecked.get(() -> send(request(path).POST(HttpRequest.BodyPublishers.noBody())));
+    }
+
     /** The sum of the Prometheus samples whose name and labels match from the start. */
     public double metric(String regex) {
         return get("/q/metrics")

@@ -65,12 +65,17 @@ class RunRoutes implements Routes {
 
     private void one(Exchange exchange, BiFunction<Long, String, Run> action) {
         exchange.caller().requireAdministrator();
+        long id = idIn(exchange);
+        String actor = exchange.caller().principal().name();
+        reply(exchange, () -> json(action.apply(id, actor)));
+    }
+
+    static long idIn(Exchange exchange) {
         Long id = Longs.tryParse(exchange.segment("id"));
         if (id == null) {
             throw JsonRequest.invalid("A run's id is a number.");
         }
-        String actor = exchange.caller().principal().name();
-        reply(exchange, () -> json(action.apply(id, actor)));
+        return id;
     }
 
     private void reply(Exchange exchange, Supplier<JsonObject> work) {

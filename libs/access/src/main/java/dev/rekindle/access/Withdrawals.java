@@ -7,7 +7,6 @@ import dev.rekindle.catalog.Spec;
 import dev.rekindle.catalog.kinds.Grant;
 import dev.rekindle.catalog.kinds.Group;
 import dev.rekindle.catalog.kinds.Kinds;
-import dev.rekindle.catalog.kinds.SourceSpec;
 import dev.rekindle.catalog.kinds.User;
 import java.util.Objects;
 import java.util.Set;
@@ -19,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * done for an earlier reader, with no login to ask again, must not outlast such a change.
  */
 public final class Withdrawals implements Consumer<Catalog> {
-    private static final Set<Kind<?>> IRRELEVANT = Set.of(Kinds.LIMIT, Kinds.PURGE);
+    private static final Set<Kind<?>> IRRELEVANT =
+            Set.of(Kinds.LIMIT, Kinds.PURGE, Kinds.TARGET, Kinds.FLOW, Kinds.LOAD_PLAN);
     private static final Set<Kind<?>> HARMLESS_WHEN_NEW =
             Set.of(Kinds.SOURCE, Kinds.DATASET, Kinds.FOLDER, Kinds.QUERY, Kinds.DASHBOARD, Kinds.TOKEN);
 

@@ -77,6 +77,11 @@ public final class Publication implements AutoCloseable {
         return stage(shape, Table.USUAL_ROW_GROUP, select);
     }
 
+    /** As one file. */
+    public Table stageWhole(TableShape shape, int rowGroupSize, String select) {
+        return stager.stageWhole(shape, rowGroupSize, select);
+    }
+
     /** Spares these rows the check that no two have the same key, which otherwise each change makes. */
     public void vouchForKeys(Table rows) {
         unique.addAll(rows.files());

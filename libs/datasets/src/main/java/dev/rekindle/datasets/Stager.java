@@ -51,7 +51,11 @@ public final class Stager {
 
     /** As {@link #stage}, as one file. */
     public Table stageWhole(TableShape shape, String select) {
-        return write(Table.empty(shape), conformed(shape, select), false);
+        return stageWhole(shape, Table.USUAL_ROW_GROUP, select);
+    }
+
+    Table stageWhole(TableShape shape, int rowGroupSize, String select) {
+        return write(new Table(shape, rowGroupSize, List.of()), conformed(shape, select), false);
     }
 
     /** The query must give exactly the columns of {@code like}. */

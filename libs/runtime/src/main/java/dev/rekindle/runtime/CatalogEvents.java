@@ -12,8 +12,11 @@ import org.eclipse.microprofile.reactive.messaging.Incoming;
 class CatalogEvents {
     private final Inbox inbox;
     private final StoredDefinitions definitions;
+    private final jakarta.enterprise.event.Event<Event.RunWaiting> waiting;
 
-    CatalogEvents(Inbox inbox, StoredDefinitions definitions) {
+    CatalogEvents(
+            Inbox inbox, StoredDefinitions definitions, jakarta.enterprise.event.Event<Event.RunWaiting> waiting) {
+        this.waiting = waiting;
         this.inbox = inbox;
         this.definitions = definitions;
     }
@@ -22,7 +25,9 @@ class CatalogEvents {
     @Incoming("catalog")
     void follow(ConsumerRecords<byte[], byte[]> records) {
         inbox.read(records, event -> {
-            if (event instanceof Event.OfCatalog concerning) {
+            if (event instanceof Event.RunWaiting run) {
+                waiting.fire(run);
+            } else if (event instanceof Event.OfCatalog concerning) {
                 definitions.hear(concerning);
             }
         });

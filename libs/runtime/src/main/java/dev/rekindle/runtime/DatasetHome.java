@@ -83,6 +83,10 @@ public class DatasetHome {
                         new DatasetProduct(this::datasets, dataset.shapes(), queryMemory));
     }
 
+    Path workDirectory() {
+        return options.work();
+    }
+
     @PreDestroy
     synchronized void close() {
         Optional.ofNullable(datasets).ifPresent(Datasets::close);

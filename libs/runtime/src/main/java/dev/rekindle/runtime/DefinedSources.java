@@ -76,8 +76,11 @@ public class DefinedSources {
      * @throws RekindleException if this node cannot confirm that
      */
     public Optional<SourceDefinition> confirmed(String name) {
-        return Optional.ofNullable(
-                definitions.confirmed().get(resolution).usable().get(name));
+        return in(definitions.confirmed(), name);
+    }
+
+    Optional<SourceDefinition> in(Catalog catalog, String name) {
+        return Optional.ofNullable(catalog.get(resolution).usable().get(name));
     }
 
     long revision() {

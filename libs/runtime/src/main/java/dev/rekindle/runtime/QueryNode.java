@@ -107,6 +107,13 @@ public class QueryNode {
                         .toList();
     }
 
+    /** Empty until this node has taken up that identity of the source. */
+    Optional<ManagedSource> pool(SourceDefinition source) {
+        return Optional.ofNullable(running.get(source.name()))
+                .filter(found -> found.tracked().identity().equals(source.identity()))
+                .map(Running::pool);
+    }
+
     public Optional<Ledger> ledger(String source) {
         return Optional.ofNullable(running.get(source))
                 .map(found -> found.tracked().ledger());

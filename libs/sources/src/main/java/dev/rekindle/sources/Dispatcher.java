@@ -32,12 +32,16 @@ public final class Dispatcher implements Executor {
 
     /** The work may block. If it fails once it is cancelled, the cancellation is given as the reason. */
     public CompletableFuture<Void> submit(Source.Lane lane, Cancellation cancellation, Runnable work) {
+        return submit(lane, cancellation, timeout, work);
+    }
+
+    public CompletableFuture<Void> submit(Source.Lane lane, Cancellation cancellation, Duration limit, Runnable work) {
         return admission
                 .enter(lane, cancellation)
                 .thenRunAsync(
                         () -> {
                             try {
-                                runInTime(cancellation, work);
+                                runInTime(cancellation, limit, work);
                             } finally {
                                 admission.leave(lane);
                             }
@@ -68,8 +72,8 @@ public final class Dispatcher implements Executor {
         return admission.waiting();
     }
 
-    private void runInTime(Cancellation cancellation, Runnable work) {
-        long millis = timeout.toMillis();
+    private void runInTime(Cancellation cancellation, Duration limit, Runnable work) {
+        long millis = limit.toMillis();
         ScheduledFuture<?> deadline = timer.schedule(
                 () -> cancellation.cancel(new RekindleException(
                         ErrorCode.QUERY_TIMEOUT, "The query ran past its timeout of %d ms.".formatted(millis))),

@@ -1,11 +1,16 @@
 package dev.rekindle.sources;
 
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Source;
 import dev.rekindle.core.source.Dialect;
 import dev.rekindle.sources.jdbc.JdbcSource;
 import dev.rekindle.sources.jdbc.Product;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** A source as its owner has it: with its pool, whose settings can change. */
 public interface ManagedSource extends Source, AutoCloseable {
@@ -19,6 +24,17 @@ public interface ManagedSource extends Source, AutoCloseable {
 
     /** For the same database and user. Queries that are running keep the settings that they began with. */
     void adjust(SourceSettings next);
+
+    /** As {@link #run} in the background lane, with a timeout of its own. */
+    CompletableFuture<Void> extract(
+            Query query, Duration timeout, Cancellation cancellation, Consumer<Extraction> work);
+
+    /**
+     * Reads its clock and its open transactions, blocking. Any other transaction is seen whole by a later query, or begins later.
+     *
+     * @param patience how long to wait for those whose start it cannot see to end
+     */
+    Horizon horizon(Duration patience, Cancellation cancellation);
 
     /** Whether nothing reads its position at intervals. */
     default void setUnwatched(boolean unwatched) {}

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.footprint.Footprint;
+import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Clearance;
 import dev.rekindle.core.query.Column;
 import dev.rekindle.core.query.Form;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Rows;
-import dev.rekindle.core.query.Source;
 import dev.rekindle.sources.analysis.Analyses;
 import dev.rekindle.sources.analysis.Analysis;
 import dev.rekindle.sources.analysis.DefinitionsCheck;
@@ -29,6 +29,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * first reading proves that the remembered analysis is current. The second catches a definition that changed in
  * between, even one that is changed back before the matcher looks.
  */
-final class PostgresExecution implements Source.Execution {
+final class PostgresExecution implements Extraction {
     private static final int ATTEMPTS = 3;
     private static final Command BEGIN = Command.of("begin isolation level read committed read only");
     private static final Command ROLLBACK = Command.of("rollback");
@@ -68,6 +69,7 @@ final class PostgresExecution implements Source.Execution {
     private int rowMemory;
     private @Nullable Prepared prepared;
     private boolean reanalysed;
+    private @Nullable Rows salvaged;
 
     private record Prepared(Analysis analysis, Cacheability cacheability) {}
 
@@ -230,8 +232,19 @@ final class PostgresExecution implements Source.Execution {
     @Override
     public @Nullable Rows next() {
         releaseRows();
-        return redacting(() -> Optional.ofNullable(session.nextRows(size -> rowMemory += largeRows.take(size))))
+        return redacting(() -> Optional.ofNullable(
+                        session.nextRows(size -> rowMemory += largeRows.take(size), rows -> salvaged = rows)))
                 .orElse(null);
+    }
+
+    @Override
+    public @Nullable Rows salvaged() {
+        return salvaged;
+    }
+
+    @Override
+    public Set<TableName> tables() {
+        return analysis().footprint().tables();
     }
 
     @Override

@@ -80,7 +80,7 @@ public final class PostgresSource implements ManagedSource {
 
     @Override
     public CompletableFuture<Void> run(Query query, Lane lane, Cancellation cancellation, Consumer<Execution> work) {
-        return admit(query, lane, cancellation, (session, current) -> {
+        return admit(query, lane, cancellation, settings.queryTimeout(), (session, current) -> {
             PostgresExecution execution = new PostgresExecution(
                     session, query, current, largeRows, settings, new Courtesy(session, locks, cancellation));
             return new Job(
@@ -98,12 +98,33 @@ public final class PostgresSource implements ManagedSource {
     }
 
     @Override
+    public CompletableFuture<Void> extract(
+            Query query, Duration timeout, Cancellation cancellation, Consumer<Extraction> work) {
+        return admit(query, Lane.BACKGROUND, cancellation, timeout, (session, current) -> {
+            PostgresExecution execution = new PostgresExecution(
+                    session,
+                    query,
+                    current,
+                    largeRows,
+                    settings.withTimeout(timeout),
+                    new Courtesy(session, locks, cancellation));
+            return new Job(execution::prepare, () -> work.accept(execution), execution::cleanUp);
+        });
+    }
+
+    @Override
+    public Horizon horizon(Duration patience, Cancellation cancellation) {
+        return OpenTransactions.read(link, settings, patience, cancellation);
+    }
+
+    @Override
     public CompletableFuture<Screened> screen(Query query, Restrictions restrictions, Cancellation cancellation) {
         CompletableFuture<Screened> cleared = new CompletableFuture<>();
         return admit(
                         query,
                         Lane.READER,
                         cancellation,
+                        settings.queryTimeout(),
                         (session, current) -> new Job(
                                 caughtUp -> cleared.complete(new Courtesy(session, locks, cancellation)
                                         .run(
@@ -120,14 +141,18 @@ public final class PostgresSource implements ManagedSource {
     }
 
     private CompletableFuture<Void> admit(
-            Query query, Lane lane, Cancellation cancellation, BiFunction<Session, Analyses, Job> work) {
+            Query query,
+            Lane lane,
+            Cancellation cancellation,
+            Duration timeout,
+            BiFunction<Session, Analyses, Job> work) {
         try {
             CallerSettings.check(query.settings());
         } catch (RekindleException refused) {
             return CompletableFuture.failedFuture(refused);
         }
         Order order = new Order(query, lane, cancellation, System.nanoTime(), work);
-        return dispatcher.submit(lane, cancellation, () -> {
+        return dispatcher.submit(lane, cancellation, timeout, () -> {
             noticeNewDefaults();
             while (!tryOnce(order)) {
                 pool.renew();

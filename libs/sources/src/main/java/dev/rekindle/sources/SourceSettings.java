@@ -75,6 +75,20 @@ public record SourceSettings(
                 otherReplicaWait);
     }
 
+    public SourceSettings withTimeout(Duration timeout) {
+        return new SourceSettings(
+                name,
+                address,
+                captureAddress,
+                stalenessBound,
+                timeout,
+                maxRowSize,
+                pool,
+                neverStore,
+                publication,
+                replicaWait);
+    }
+
     /** Whether queries and capture go to the same host, port and database. */
     boolean hasOneAddress() {
         return address.toString().equals(captureAddress.toString());

@@ -28,6 +28,11 @@ public final class Attempt {
         this.checkpoint = claim.checkpoint();
     }
 
+    /** As it stood when this attempt took it. */
+    public Run run() {
+        return run;
+    }
+
     public String subject() {
         return run.subject();
     }

@@ -15,8 +15,13 @@ public interface Job {
      * Asks for a run when it is first seen, when its version changes, and then at intervals.
      *
      * @param subject what the job works on, usually an entity's name
+     * @param atOnce false if it waits for its time even when it is new or has changed
      */
-    record Schedule(String subject, long version, UnaryOperator<Instant> nextAfter) {
+    record Schedule(String subject, long version, UnaryOperator<Instant> nextAfter, boolean atOnce) {
+        public Schedule(String subject, long version, UnaryOperator<Instant> nextAfter) {
+            this(subject, version, nextAfter, true);
+        }
+
         public Schedule(String subject, long version, Duration every) {
             this(subject, version, moment -> moment.plus(every));
         }

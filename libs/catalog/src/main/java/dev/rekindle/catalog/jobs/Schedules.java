@@ -40,7 +40,7 @@ final class Schedules {
             if (changed || (last != null && !last.due().isAfter(now))) {
                 Database.unlessDuplicate(() -> database.write(handle -> {
                     boolean won = advance(handle, job.name(), schedule, last, now);
-                    if (won) {
+                    if (won && (schedule.atOnce() || !changed)) {
                         Runs.request(handle, job.name(), schedule.subject(), changed ? "definition" : "schedule");
                     }
                     return won;

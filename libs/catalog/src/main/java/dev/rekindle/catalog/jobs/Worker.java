@@ -30,6 +30,8 @@ public final class Worker implements AutoCloseable {
             ErrorCode.INVALID_REQUEST,
             ErrorCode.QUERY_REJECTED,
             ErrorCode.ACCESS_DENIED,
+            ErrorCode.BAD_DATA,
+            ErrorCode.QUOTA_EXCEEDED,
             ErrorCode.UNSUPPORTED);
 
     private final List<Job> jobs;
@@ -48,7 +50,7 @@ public final class Worker implements AutoCloseable {
      * How a worker takes part.
      *
      * @param name no other worker has it, now or later
-     * @param slots how many runs it may have at once
+     * @param slots how many runs of each job it may have at once, so that long ones hold up no other job
      */
     public record Options(String name, int slots, Duration lease) {}
 
@@ -118,11 +120,14 @@ public final class Worker implements AutoCloseable {
     /** It takes one run at a turn, so that a burst is spread over the workers. One that ends brings the next turn forward. */
     private void poll() {
         jobs.forEach(schedules::fire);
-        if (attempts.size() >= options.slots()) {
-            return;
-        }
         Collections.rotate(jobs, 1);
         for (Job job : jobs) {
+            if (attempts.stream()
+                            .filter(held -> held.run.job().equals(job.name()))
+                            .count()
+                    >= options.slots()) {
+                continue;
+            }
             long start = System.nanoTime();
             Optional<Claims.Claim> claim = claims.take(job);
             if (claim.isPresent()) {

@@ -1,14 +1,14 @@
 package dev.rekindle.catalog.kinds;
 
+import com.google.common.base.Ascii;
 import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.Entity;
-import java.util.stream.Stream;
-import com.google.common.base.Ascii;
 import dev.rekindle.catalog.Kind;
 import dev.rekindle.catalog.Spec;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Every kind. A new one needs only its {@link Spec} and a place here. */
 public final class Kinds {
@@ -27,12 +27,16 @@ public final class Kinds {
     public static final Kind<Dashboard> DASHBOARD = new Kind<>("Dashboard", Dashboard.class, true);
     public static final Kind<Rollout> ROLLOUT = new Kind<>("Rollout", Rollout.class, false);
     public static final Kind<Exclusion> EXCLUSION = new Kind<>("Exclusion", Exclusion.class, false);
+    public static final Kind<Target> TARGET = new Kind<>("Target", Target.class, false);
+    public static final Kind<Flow> FLOW = new Kind<>("Flow", Flow.class, false);
+    public static final Kind<LoadPlan> LOAD_PLAN = new Kind<>("LoadPlan", LoadPlan.class, false);
     public static final Kind<Purge> PURGE = new Kind<>("Purge", Purge.class, false);
 
     public static final List<Kind<?>> ALL = List.of(
             PURGE, //
             SOURCE, DATASET, //
             PROVIDER, TOKEN, //
+            TARGET, FLOW, LOAD_PLAN, //
             FOLDER, USER, GROUP, GRANT, RULE, MAPPING, LIMIT, QUERY, DASHBOARD, ROLLOUT, EXCLUSION);
 
     private Kinds() {}
@@ -61,7 +65,8 @@ public final class Kinds {
 
     /** Every source and dataset. */
     public static List<Entity<?>> queried(Catalog catalog) {
-        return Stream.<Entity<?>>concat(catalog.all(DATASET).stream(), catalog.all(SOURCE).stream()).toList();
+        return Stream.<Entity<?>>concat(catalog.all(DATASET).stream(), catalog.all(SOURCE).stream())
+                .toList();
     }
 
     public static String names() {

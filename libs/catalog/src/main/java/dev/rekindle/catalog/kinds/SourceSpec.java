@@ -145,7 +145,7 @@ public record SourceSpec(
         }
     }
 
-    private static void requireUrl(String field, @Nullable String url, String passwordField) {
+    static void requireUrl(String field, @Nullable String url, String passwordField) {
         try {
             require(
                     url == null || !SourceUrl.parse(url).holdsSecret(),

@@ -239,4 +239,7 @@ public sealed interface Event {
 
     /** An outsider says that definitions or permissions have changed. */
     record RereadWanted() implements OfCatalog {}
+
+    /** A run has been asked for, which loaders would otherwise find within a second. */
+    record RunWaiting() implements OfCatalog {}
 }

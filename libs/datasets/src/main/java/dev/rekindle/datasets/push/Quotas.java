@@ -43,6 +43,10 @@ public record Quotas(long perFile, long perUser, int uploadsPerUser, long perDat
     }
 
     public void requireDataset(Dataset dataset, long bytes) {
+        requireDataset(dataset, perDataset, bytes);
+    }
+
+    public static void requireDataset(Dataset dataset, long perDataset, long bytes) {
         ByteSize own = dataset.quota();
         long limit = own == null ? perDataset : own.bytes();
         require(

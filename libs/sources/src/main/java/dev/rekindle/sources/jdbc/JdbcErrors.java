@@ -9,7 +9,7 @@ import java.sql.SQLTimeoutException;
 import java.util.regex.Pattern;
 
 /** Turns a driver's failure into one that keeps its SQLSTATE and says who is at fault. */
-final class JdbcErrors {
+public final class JdbcErrors {
     private static final Pattern CONNECTION_NUMBER = Pattern.compile("^\\(conn=\\d+\\) ");
 
     private JdbcErrors() {}
@@ -31,7 +31,7 @@ final class JdbcErrors {
         return new RekindleException(code, messageOf(cause));
     }
 
-    static String messageOf(SQLException cause) {
+    public static String messageOf(SQLException cause) {
         return CONNECTION_NUMBER.matcher(String.valueOf(cause.getMessage())).replaceFirst("");
     }
 }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Streams;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import dev.rekindle.core.ErrorCode;
@@ -20,9 +19,10 @@ import dev.rekindle.core.query.Column;
 import dev.rekindle.core.query.Form;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Rows;
-import dev.rekindle.core.query.Source;
+import dev.rekindle.sources.Extraction;
 import dev.rekindle.sources.SourceSettings;
 import dev.rekindle.sql.Statement;
+import dev.rekindle.sql.dialect.Dictionary;
 import dev.rekindle.sql.dialect.Dictionary.Relation;
 import dev.rekindle.sql.dialect.Dictionary.Storage;
 import dev.rekindle.sql.dialect.Footprints;
@@ -30,6 +30,7 @@ import dev.rekindle.sql.dialect.Parameters;
 import dev.rekindle.sql.dialect.Reach;
 import java.io.ByteArrayOutputStream;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -41,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * One query, in a transaction that is always rolled back. It takes its session only when it is first asked something, so
  * that all it reads is later than whatever its caller noted before.
  */
-final class JdbcExecution implements Source.Execution {
+final class JdbcExecution implements Extraction {
     private static final int BATCH_SIZE = 64 * 1024;
     private static final Snapshot SEES_NOTHING = new Snapshot(Long.MIN_VALUE, Set.of());
     private static final Pattern SIGNATURE = Pattern.compile("/\\*rekindle_user='[^']*'\\*/$");
@@ -56,6 +57,8 @@ final class JdbcExecution implements Source.Execution {
     private JdbcSession.@Nullable Cursor cursor;
     private @Nullable Rows onlyRow;
     private volatile List<TableName> relations = List.of();
+    private ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    private int wholeRows;
 
     JdbcExecution(Lease lease, Query query, SourceSettings settings) {
         this.lease = lease;
@@ -118,7 +121,8 @@ final class JdbcExecution implements Source.Execution {
             onlyRow = Rows.of(List.of(parameterTypes()));
         }
         return IntStream.range(0, outputs.size())
-                .mapToObj(place -> outputs.get(place).type().column(outputs.get(place).name(), place))
+                .mapToObj(place ->
+                        outputs.get(place).type().column(outputs.get(place).name(), place))
                 .toList();
     }
 
@@ -134,6 +138,16 @@ final class JdbcExecution implements Source.Execution {
         return batch.length == 0 ? null : new Rows(batch);
     }
 
+    @Override
+    public Rows salvaged() {
+        return new Rows(Arrays.copyOf(bytes.toByteArray(), wholeRows));
+    }
+
+    @Override
+    public Set<TableName> tables() {
+        return reach().relations().stream().map(Dictionary.Relation::name).collect(Collectors.toSet());
+    }
+
     /** There are no definitions in it: a change to one is announced, or waits for the result's age to run out. */
     @Override
     public boolean ranUnderItsFootprint() {
@@ -146,7 +160,8 @@ final class JdbcExecution implements Source.Execution {
     }
 
     private byte[] read(JdbcSession.Cursor open) throws SQLException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        bytes = new ByteArrayOutputStream();
+        wholeRows = 0;
         ByteArrayDataOutput out = ByteStreams.newDataOutput(bytes);
         while (bytes.size() < BATCH_SIZE) {
             lease.throwIfCancelled();
@@ -156,7 +171,7 @@ final class JdbcExecution implements Source.Execution {
                 lease.session().requireUndisturbed();
                 break;
             }
-            int start = bytes.size();
+
             out.writeShort(open.outputs().size());
             for (int i = 0; i < open.outputs().size(); i++) {
                 Output output = open.outputs().get(i);
@@ -164,7 +179,7 @@ final class JdbcExecution implements Source.Execution {
                 boolean isNull = text == null
                         || (output.type().hasPrimitives() && open.rows().wasNull());
                 byte[] cell = text == null || isNull ? new byte[0] : text.getBytes(UTF_8);
-                if (bytes.size() - start + (long) cell.length > settings.maxRowSize()) {
+                if (bytes.size() - wholeRows + (long) cell.length > settings.maxRowSize()) {
                     throw new RekindleException(
                             ErrorCode.RESULT_TOO_LARGE,
                             "A row is larger than max-row-size, which is %d bytes.".formatted(settings.maxRowSize()));
@@ -172,6 +187,7 @@ final class JdbcExecution implements Source.Execution {
                 out.writeInt(isNull ? -1 : cell.length);
                 out.write(cell);
             }
+            wholeRows = bytes.size();
         }
         return bytes.toByteArray();
     }

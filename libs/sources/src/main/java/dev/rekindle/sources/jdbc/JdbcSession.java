@@ -5,6 +5,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.sources.Horizon;
 import dev.rekindle.sql.dialect.Dictionary;
 import dev.rekindle.sql.dialect.Named;
 import dev.rekindle.sql.dialect.Parameters;
@@ -15,8 +16,12 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.SQLSyntaxErrorException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -79,6 +84,17 @@ public abstract class JdbcSession implements Dictionary {
 
     protected int fetchSize() {
         return FETCH_SIZE;
+    }
+
+    /** This process's clock stands in for a source that does not tell its time with an offset. */
+    protected Horizon horizon() throws SQLException {
+        try (Statement statement = track(connection.createStatement());
+                ResultSet row = statement.executeQuery("select current_timestamp")) {
+            boolean told = row.next() && row.getMetaData().getColumnType(1) == Types.TIMESTAMP_WITH_TIMEZONE;
+            return Horizon.at(told ? row.getObject(1, OffsetDateTime.class).toInstant() : Instant.now());
+        } catch (SQLSyntaxErrorException needsFrom) {
+            return Horizon.at(Instant.now());
+        }
     }
 
     /** Whether it is worth keeping for another query. */

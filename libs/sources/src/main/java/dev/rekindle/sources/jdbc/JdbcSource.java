@@ -6,9 +6,13 @@ import dev.rekindle.core.query.Query;
 import dev.rekindle.core.source.Dialect;
 import dev.rekindle.core.tracking.Tracking;
 import dev.rekindle.sources.Dispatcher;
+import dev.rekindle.sources.Extraction;
+import dev.rekindle.sources.Horizon;
 import dev.rekindle.sources.ManagedSource;
 import dev.rekindle.sources.SourceSettings;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -45,13 +49,17 @@ public final class JdbcSource implements ManagedSource {
     public CompletableFuture<Void> run(Query query, Lane lane, Cancellation cancellation, Consumer<Execution> work) {
         return withLease(query, lane, cancellation, lease -> {
             executions.increment();
-            JdbcExecution execution = new JdbcExecution(lease, query, settings);
-            if (lane == Lane.BACKGROUND && dialect == Dialect.MYSQL) {
-                ddl.during(execution::relations, cancellation, () -> work.accept(execution));
-            } else {
-                work.accept(execution);
-            }
+            hand(new JdbcExecution(lease, query, settings), lane, cancellation, work);
         });
+    }
+
+    private void hand(
+            JdbcExecution execution, Lane lane, Cancellation cancellation, Consumer<? super JdbcExecution> work) {
+        if (lane == Lane.BACKGROUND && dialect == Dialect.MYSQL) {
+            ddl.during(execution::relations, cancellation, () -> work.accept(execution));
+        } else {
+            work.accept(execution);
+        }
     }
 
     @Override
@@ -63,6 +71,42 @@ public final class JdbcSource implements ManagedSource {
                         cancellation,
                         lease -> cleared.complete(JdbcScreening.clear(lease.session(), query, restrictions)))
                 .thenApply(done -> new Screened(cleared.join(), alike -> Optional.empty()));
+    }
+
+    @Override
+    public CompletableFuture<Void> extract(
+            Query query, Duration timeout, Cancellation cancellation, Consumer<Extraction> work) {
+        return dispatcher.submit(
+                Lane.BACKGROUND,
+                cancellation,
+                timeout,
+                leasing(
+                        query.settings(),
+                        cancellation,
+                        lease -> hand(
+                                new JdbcExecution(lease, query, settings.withTimeout(timeout)),
+                                Lane.BACKGROUND,
+                                cancellation,
+                                work)));
+    }
+
+    /** DuckDB runs in this process, and has no writer while it is read. */
+    @Override
+    public Horizon horizon(Duration patience, Cancellation cancellation) {
+        if (dialect == Dialect.DUCKDB) {
+            return Horizon.at(Instant.now());
+        }
+        CompletableFuture<Horizon> read = new CompletableFuture<>();
+        return dispatcher
+                .submit(
+                        Lane.BACKGROUND,
+                        cancellation,
+                        leasing(
+                                Map.of(),
+                                cancellation,
+                                lease -> read.complete(lease.session().checked(lease.session()::horizon))))
+                .thenCompose(done -> read)
+                .join();
     }
 
     @Override
@@ -110,11 +154,15 @@ public final class JdbcSource implements ManagedSource {
     }
 
     private CompletableFuture<Void> withLease(Query query, Lane lane, Cancellation cancellation, Consumer<Lease> work) {
-        return dispatcher.submit(lane, cancellation, () -> {
-            String zone = ClientSettings.zoneIn(query.settings());
+        return dispatcher.submit(lane, cancellation, leasing(query.settings(), cancellation, work));
+    }
+
+    private Runnable leasing(Map<String, String> asked, Cancellation cancellation, Consumer<Lease> work) {
+        return () -> {
+            String zone = ClientSettings.zoneIn(asked);
             try (Lease lease = new Lease(pool, dialect, zone, cancellation, dispatcher)) {
                 work.accept(lease);
             }
-        });
+        };
     }
 }

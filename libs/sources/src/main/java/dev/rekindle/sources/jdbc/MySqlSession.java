@@ -10,7 +10,9 @@ import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.source.Dialect;
 import dev.rekindle.core.source.SourceUrl;
+import dev.rekindle.sources.Horizon;
 import dev.rekindle.sources.SourceSettings;
+import dev.rekindle.sources.wire.Address;
 import dev.rekindle.sql.Lexer;
 import dev.rekindle.sql.Token;
 import dev.rekindle.sql.Words;
@@ -69,13 +71,13 @@ final class MySqlSession extends JdbcSession {
         this.database = database;
     }
 
-    static MySqlSession connect(SourceSettings settings) throws SQLException {
-        SourceUrl url = settings.address().url();
+    static Connection open(Address address) throws SQLException {
+        SourceUrl url = address.url();
         Configuration.Builder options =
                 Configuration.parse("jdbc:mariadb://%s:%d".formatted(url.host(), url.port())).toBuilder()
                         .database(url.database())
                         .user(url.user())
-                        .password(settings.address().password())
+                        .password(address.password())
                         .sslMode(url.sslMode().replace("prefer", "disable").replace("require", "trust"))
                         .serverSslCert(url.options().get("sslrootcert"))
                         .allowPublicKeyRetrieval(url.sslMode().equals("prefer"))
@@ -86,7 +88,12 @@ final class MySqlSession extends JdbcSession {
                         .connectTimeout(5_000)
                         .tcpKeepAlive(true)
                         .connectionAttributes("program_name:rekindle");
-        MySqlSession session = new MySqlSession(Driver.connect(options.build()), url.database());
+        return Driver.connect(options.build());
+    }
+
+    static MySqlSession connect(SourceSettings settings) throws SQLException {
+        SourceUrl url = settings.address().url();
+        MySqlSession session = new MySqlSession(open(settings.address()), url.database());
         try {
             session.configure(url.options().get("sql_mode"));
             return session;
@@ -180,6 +187,29 @@ final class MySqlSession extends JdbcSession {
         return zone.equals("+00:00") ? "UTC" : zone;
     }
 
+    /** Only a login with PROCESS sees the open transactions. Their start is given to the second. */
+    @Override
+    protected Horizon horizon() throws SQLException {
+        Instant now = LocalDateTime.parse(rows("select date_format(utc_timestamp(6), '%Y-%m-%dT%H:%i:%s.%f')")
+                        .get(0)
+                        .get(0))
+                .toInstant(ZoneOffset.UTC);
+        try {
+            return new Horizon(
+                    now,
+                    rows("""
+                            select trx_id, greatest(0, timestampdiff(second, trx_started, now())) + 2 from information_schema.innodb_trx
+                            where trx_is_read_only = 0 order by trx_started limit 1""").stream()
+                            .map(row -> new Horizon.Open(row.get(0), now.minusSeconds(Long.parseLong(row.get(1)))))
+                            .toList());
+        } catch (SQLException e) {
+            if (DENIED.contains(e.getErrorCode())) {
+                return Horizon.at(now);
+            }
+            throw e;
+        }
+    }
+
     @Override
     protected void end() throws SQLException {
         routines = null;
@@ -212,7 +242,8 @@ final class MySqlSession extends JdbcSession {
                 .toList();
         List<List<String>> view = about(name, "view_definition", "views", "");
         if (!view.isEmpty()) {
-            return new Relation(name, Storage.VIEW, shown, queryOf(name, view.get(0).get(0)), false, List.of());
+            return new Relation(
+                    name, Storage.VIEW, shown, queryOf(name, view.get(0).get(0)), false, List.of());
         }
         List<Token> definition = definitionOf(name);
         int engine = Iterables.indexOf(definition, token -> token.is("engine"));

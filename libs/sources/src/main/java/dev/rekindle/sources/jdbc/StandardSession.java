@@ -9,6 +9,7 @@ import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.source.Dialect;
 import dev.rekindle.core.source.SourceUrl;
 import dev.rekindle.sources.SourceSettings;
+import dev.rekindle.sources.wire.Address;
 import dev.rekindle.sql.Words;
 import dev.rekindle.sql.dialect.Dictionary.Behaviour;
 import dev.rekindle.sql.dialect.Dictionary.Storage;
@@ -57,17 +58,21 @@ final class StandardSession extends JdbcSession {
         quote = connection.getMetaData().getIdentifierQuoteString().strip();
     }
 
-    static StandardSession connect(SourceSettings settings, Path drivers) throws SQLException {
-        SourceUrl url = settings.address().url();
+    static Connection open(Address address, Path drivers) throws SQLException {
+        SourceUrl url = address.url();
         Properties login = new Properties();
         if (!url.user().isEmpty()) {
             login.setProperty("user", url.user());
         }
-        String password = settings.address().password();
+        String password = address.password();
         if (!password.isEmpty()) {
             login.setProperty("password", password);
         }
-        Connection connection = Drivers.connect(drivers, url, login);
+        return Drivers.connect(drivers, url, login);
+    }
+
+    static StandardSession connect(SourceSettings settings, Path drivers) throws SQLException {
+        Connection connection = open(settings.address(), drivers);
         try {
             markReadOnly(connection);
             connection.setAutoCommit(!connection.getMetaData().supportsTransactions());

@@ -14,6 +14,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -151,22 +152,32 @@ public final class Session implements AutoCloseable {
         return readFields();
     }
 
-    /** {@code admit} is told each row's size before any memory is spent on it. If it throws, the session is unfit for more. */
-    public @Nullable Rows nextRows(IntConsumer admit) {
+    /**
+     * The next of its rows.
+     *
+     * @param admit is told each row's size before any memory is spent on it. If it throws, the session is unfit for more.
+     * @param salvage gets the rows that had arrived, if a failure follows them
+     */
+    public @Nullable Rows nextRows(IntConsumer admit, Consumer<Rows> salvage) {
         byte[] chunk = new byte[0];
         int size = 0;
-        while (streaming && size < CHUNK) {
-            char type = next();
-            streaming = type != 'Z';
-            if (type == 'D') {
-                int length = wire.unread();
-                admit.accept(length);
-                if (size + length > chunk.length) {
-                    chunk = Arrays.copyOf(chunk, Math.max(size + length, 2 * chunk.length));
+        try {
+            while (streaming && size < CHUNK) {
+                char type = next();
+                streaming = type != 'Z';
+                if (type == 'D') {
+                    int length = wire.unread();
+                    admit.accept(length);
+                    if (size + length > chunk.length) {
+                        chunk = Arrays.copyOf(chunk, Math.max(size + length, 2 * chunk.length));
+                    }
+                    wire.read(chunk, size, length);
+                    size += length;
                 }
-                wire.read(chunk, size, length);
-                size += length;
             }
+        } catch (RekindleException e) {
+            salvage.accept(new Rows(Arrays.copyOf(chunk, size)));
+            throw e;
         }
         return size == 0 ? null : new Rows(size == chunk.length ? chunk : Arrays.copyOf(chunk, size));
     }

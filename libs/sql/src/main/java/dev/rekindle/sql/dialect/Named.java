@@ -1,7 +1,10 @@
 package dev.rekindle.sql.dialect;
 
+import com.google.common.base.Strings;
+import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.source.Dialect;
 import dev.rekindle.sql.Lexer;
+import dev.rekindle.sql.Statement;
 import dev.rekindle.sql.Token;
 import dev.rekindle.sql.Token.Kind;
 import dev.rekindle.sql.Words;
@@ -9,6 +12,9 @@ import dev.rekindle.sql.screen.Walk;
 import dev.rekindle.sql.tree.From;
 import dev.rekindle.sql.tree.NotFollowedException;
 import dev.rekindle.sql.tree.Parsed;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,6 +43,10 @@ public record Named(List<From.Named> relations, List<From.Named> maybe, Set<Stri
             match nchar not numeric offset on or over partition regexp rlike rollup row select some straight_join then
             union using values varchar when where xor""");
 
+    private static final Set<String> OPENS_FROM = Words.of("from table pivot unpivot");
+    private static final Set<String> ENDS_FROM = Words.of("group having limit order qualify select where window");
+    private static final Set<String> BEFORE_TABLE = Words.of("from table pivot unpivot join only , (");
+
     /** Reads it with our own parser, and from its tokens alone where that fails. */
     public static Named in(String sql, Dialect dialect) {
         List<Token> tokens = Lexer.tokens(sql, dialect);
@@ -50,6 +60,54 @@ public record Named(List<From.Named> relations, List<From.Named> maybe, Set<Stri
             boolean splitAsRead = tokens.stream().noneMatch(token -> Translation.isAmbiguous(token, dialect));
             return new Named(List.of(), namesIn(tokens), functions, dialect != Dialect.UNKNOWN && splitAsRead);
         }
+    }
+
+    /**
+     * The relations in its FROM clauses, with an empty schema where it gives none. If it cannot be parsed, a name counts when it
+     * stands where a relation would.
+     */
+    public static List<TableName> tablesIn(String sql, Dialect dialect) {
+        List<Token> tokens = Lexer.tokens(Statement.parse(sql, dialect).text(), dialect);
+        try {
+            List<Token> model = dialect == Dialect.POSTGRESQL
+                    ? tokens
+                    : Translation.of(Statement.parse(sql, dialect).text(), dialect)
+                            .tokens();
+            return Walk.relationsIn(Parsed.select(model).tree()).stream()
+                    .map(relation -> new TableName(Strings.nullToEmpty(relation.schema()), relation.name()))
+                    .toList();
+        } catch (NotFollowedException obstacle) {
+            return placedAsTables(tokens);
+        }
+    }
+
+    private static List<TableName> placedAsTables(List<Token> tokens) {
+        List<TableName> tables = new ArrayList<>();
+        Deque<Boolean> enclosing = new ArrayDeque<>();
+        boolean inFrom = false;
+        for (int i = 0; i < tokens.size(); i++) {
+            Token token = tokens.get(i);
+            if (inFrom
+                    && token.name() != null
+                    && BEFORE_TABLE.contains(tokens.get(i - 1).text())) {
+                int last = i;
+                while (last + 2 < tokens.size() && tokens.get(last + 1).is(".")) {
+                    last += 2;
+                }
+                tables.add(new TableName(
+                        last == i ? "" : String.valueOf(tokens.get(last - 2).name()),
+                        String.valueOf(tokens.get(last).name())));
+            }
+            if (token.is("(")) {
+                enclosing.push(inFrom);
+                inFrom = inFrom && BEFORE_TABLE.contains(tokens.get(i - 1).text());
+            } else if (token.is(")")) {
+                inFrom = Boolean.TRUE.equals(enclosing.poll());
+            } else {
+                inFrom = OPENS_FROM.contains(token.text()) || (inFrom && !ENDS_FROM.contains(token.text()));
+            }
+        }
+        return tables;
     }
 
     /** Every name, alone and under the name before it. */

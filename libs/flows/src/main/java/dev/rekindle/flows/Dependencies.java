@@ -1,0 +1,166 @@
+package dev.rekindle.flows;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Sets;
+import dev.rekindle.catalog.Catalog;
+import dev.rekindle.catalog.Entity;
+import dev.rekindle.catalog.EntityId;
+import dev.rekindle.catalog.kinds.Flow;
+import dev.rekindle.catalog.kinds.Kinds;
+import dev.rekindle.catalog.kinds.Load;
+import dev.rekindle.catalog.kinds.Target;
+import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.source.Dialect;
+import dev.rekindle.core.source.SourceUrl;
+import dev.rekindle.flows.plan.Graph;
+import dev.rekindle.sql.dialect.Named;
+import dev.rekindle.sql.dialect.Translation;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Finds the flows whose tables a load reads, under one catalog. Any thread may use it. */
+public final class Dependencies {
+    private final Surroundings surroundings;
+    private final Catalog catalog;
+    private final Map<String, ListMultimap<String, Written>> bySource = new ConcurrentHashMap<>();
+
+    private final Map<String, List<Load>> loads = new ConcurrentHashMap<>();
+    private final Map<List<String>, Set<String>> bySql = new ConcurrentHashMap<>();
+
+    /** An empty schema is any. */
+    private record Written(String flow, String schema) {}
+
+    public Dependencies(Surroundings surroundings, Catalog catalog) {
+        this.surroundings = surroundings;
+        this.catalog = catalog;
+    }
+
+    /** By the names in its SQL, without asking the source. It may be among them itself. */
+    Set<String> named(Load load) {
+        String source = load.flow().source();
+        if (writtenIn(source).isEmpty()) {
+            return Set.of();
+        }
+        Dialect dialect =
+                surroundings.urlOf(source, catalog).map(SourceUrl::dialect).orElse(Dialect.DUCKDB);
+        return bySql.computeIfAbsent(
+                List.of(source, load.sql()), unread -> writers(source, Named.tablesIn(load.sql(), dialect)));
+    }
+
+    /** Through a database's views too, if it can follow the query. It cannot before each table is there. It blocks. */
+    Set<String> of(Load load, Cancellation cancellation) {
+        String source = load.flow().source();
+        if (writtenIn(source).isEmpty() || catalog.find(Kinds.DATASET, source).isPresent()) {
+            return named(load);
+        }
+        try {
+            return Sets.union(named(load), writers(source, tables(load, cancellation)));
+        } catch (CompletionException | RekindleException failure) {
+            RekindleException cause = RekindleException.of(failure);
+            if (!cause.code().isFaultOfTheQuery()) {
+                throw cause;
+            }
+            return named(load);
+        }
+    }
+
+    /** Refuses a cycle among the flows that this one reads from, however indirectly. */
+    public void requireNoCycle(String flow) {
+        requireNoCycle(flow, this::named);
+    }
+
+    void requireNoCycle(String flow, Function<Load, Set<String>> finder) {
+        Map<String, Set<String>> needs = new HashMap<>();
+        Deque<String> pending = new ArrayDeque<>(List.of(flow));
+        for (String next = pending.poll(); next != null; next = pending.poll()) {
+            if (!needs.containsKey(next)) {
+                Set<String> own = new HashSet<>();
+                loads.computeIfAbsent(
+                                next,
+                                name -> catalog.find(Kinds.FLOW, name)
+                                        .orElseThrow()
+                                        .spec()
+                                        .loads(name))
+                        .forEach(load -> own.addAll(finder.apply(load)));
+                needs.put(next, own);
+                pending.addAll(own);
+            }
+        }
+        Graph.requireNoCycle(needs);
+    }
+
+    /** As its source says. It blocks. */
+    Set<TableName> tables(Load load, Cancellation cancellation) {
+        return new Reader(surroundings.source(load.flow().source()), cancellation)
+                .tables(new Values(load, Instant.now(), null).query());
+    }
+
+    Set<String> writers(String source, Collection<TableName> tables) {
+        return tables.stream()
+                .flatMap(table -> writtenIn(source).get(Translation.folded(table.name())).stream()
+                        .filter(written -> written.schema().isEmpty()
+                                || table.schema().isEmpty()
+                                || Translation.folded(written.schema()).equals(Translation.folded(table.schema()))))
+                .map(Written::flow)
+                .collect(Collectors.toSet());
+    }
+
+    /** The sources that read a target's database. */
+    List<String> sourcesOn(Target target) {
+        return catalog.all(Kinds.SOURCE).stream()
+                .map(Entity::name)
+                .filter(source -> isOn(source, target))
+                .toList();
+    }
+
+    private boolean isOn(String source, Target target) {
+        SourceUrl theirs = target.location();
+        return target.sources().contains(source)
+                || surroundings
+                        .urlOf(source, catalog)
+                        .filter(url -> url.dialect() == theirs.dialect()
+                                && hostOf(url).equals(hostOf(theirs))
+                                && url.port() == theirs.port()
+                                && (url.dialect() != Dialect.POSTGRESQL
+                                        || url.database().equals(theirs.database())))
+                        .isPresent();
+    }
+
+    private static String hostOf(SourceUrl url) {
+        String host = Ascii.toLowerCase(url.host());
+        return host.equals("localhost") ? "127.0.0.1" : host;
+    }
+
+    /** By the table's name in lower case. */
+    private ListMultimap<String, Written> writtenIn(String source) {
+        return bySource.computeIfAbsent(source, unknown -> {
+            Map<EntityId, String> schemas = new HashMap<>(Map.of(Kinds.DATASET.id(source), ""));
+            catalog.all(Kinds.TARGET).stream()
+                    .filter(target -> isOn(source, target.spec()))
+                    .forEach(target -> schemas.put(target.id(), target.spec().schemaInForce()));
+            ImmutableListMultimap.Builder<String, Written> written = ImmutableListMultimap.builder();
+            for (Entity<Flow> flow : catalog.all(Kinds.FLOW)) {
+                String schema = schemas.get(flow.spec().into().place());
+                if (schema != null) {
+                    written.put(Translation.folded(flow.spec().into().table()), new Written(flow.name(), schema));
+                }
+            }
+            return written.build();
+        });
+    }
+}

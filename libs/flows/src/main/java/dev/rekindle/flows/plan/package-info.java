@@ -1,0 +1,5 @@
+/** The order of loads. */
+@NullMarked
+package dev.rekindle.flows.plan;
+
+import org.jspecify.annotations.NullMarked;
