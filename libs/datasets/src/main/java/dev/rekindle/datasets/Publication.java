@@ -131,6 +131,12 @@ public final class Publication implements AutoCloseable {
 
     public void drop(String table) {
         add(table, TableEdit::drop);
+        mark(loadMark(table), null);
+    }
+
+    /** The name of the mark that says how far a table has been loaded, which goes when the table does. */
+    public static String loadMark(String table) {
+        return "load:" + Ascii.toLowerCase(table);
     }
 
     /** Sets a mark, or with null removes it. The commit fails if another publisher has changed it since {@link #base}. */

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.base.Preconditions;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.rekindle.catalog.kinds.Argument;
@@ -29,9 +30,11 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -44,6 +47,14 @@ final class Values {
     private static final int TIMESTAMPTZ = 1184;
     /** A date stands for its midnight in some zone, so the rest of the mark's day could lie this far behind the mark. */
     private static final Duration LONGEST_DAY = Duration.ofHours(25);
+    /** A time with no zone may have been written in any. */
+    private static final Duration ZONES_APART = Duration.ofHours(26);
+    /** Even in a known zone, the end of summer time gives an hour twice. */
+    private static final Duration REPEATED_HOUR = Duration.ofHours(1);
+
+    private static final Set<String> ZONE_SETTINGS = ImmutableSortedSet.orderedBy(String.CASE_INSENSITIVE_ORDER)
+            .add("TimeZone", "time_zone")
+            .build();
 
     private final Load load;
     private final Instant now;
@@ -102,16 +113,23 @@ final class Values {
                 limited = limited.noLaterThan(microsOf(argument) - (argument.isDate() ? micros(LONGEST_DAY) : 0));
             }
         }
-        boolean byDate = Stream.concat(
+        Duration doubt = Stream.concat(
                         load.markedColumn().stream(),
-                        TimeBounds.namesCompared(
-                                load.sql(),
-                                number -> load.argument(names.get(number - 1)).sinceLastUpdate())
-                                .stream())
-                .anyMatch(name -> layout.field(name)
-                        .filter(field -> field.kind == Kind.DATE)
-                        .isPresent());
-        return byDate ? limited.noLaterThan(limited.at() - micros(LONGEST_DAY)) : limited;
+                        TimeBounds.namesCompared(load.sql(), load.numbers(Argument::sinceLastUpdate)).stream())
+                .map(name -> doubt(layout.field(name).map(field -> field.kind).orElse(Kind.DATE)))
+                .max(Comparator.naturalOrder())
+                .orElseGet(() -> doubt(Kind.DATE));
+        return doubt.isZero() ? limited : limited.noLaterThan(limited.at() - micros(doubt));
+    }
+
+    /** How far behind the mark a later row may seem to be, when its time is of this kind. */
+    private Duration doubt(Kind kind) {
+        if (kind == Kind.TIMESTAMPTZ) {
+            return Duration.ZERO;
+        }
+        boolean zoned = load.flow().settings().keySet().stream().anyMatch(ZONE_SETTINGS::contains);
+        Duration zone = zoned ? REPEATED_HOUR : ZONES_APART;
+        return kind == Kind.TIMESTAMP ? zone : zone.plus(LONGEST_DAY);
     }
 
     /**

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each load is judged by its source, for a dataset and for a target database. */
@@ -258,6 +259,36 @@ class LoadTest {
             YARD.flow("endless", "shop", "maria", "select 'infinity'::date as day", "");
             assertThat(YARD.refusal("endless")).contains("Column day", "cannot hold exactly");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            behind | timestamp | id, at | now() at time zone 'Etc/GMT+12'
+            unseen | date      | id     | (now() at time zone 'Etc/GMT+12')::date
+            """)
+    void rowsWhoseTimeHasNoZoneAreNotLost(String name, String type, String columns, String time) {
+        String table = table("lake", name, "id int, at " + type);
+        String sql = "select %s from %s_in where at >= :since".formatted(columns, table);
+        YARD.flow(table, "shop", "lake", sql, SINCE + "key: id");
+        for (int id = 0; id < 3; id++) {
+            POSTGRES.execute("insert into %s_in values (%d, %s)".formatted(table, id, time));
+            YARD.load(table);
+        }
+        assertSame("lake", table, "id");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            select v, at from t where date_trunc('month', at) >= :since | key: [v] | bare column
+            select v, at from t where :since <= date_trunc('month', at) | key: [v] | bare column
+            select v, at from t where at - interval '9 days' >= :since  | key: [v] | bare column
+            select v, count(*) as n from t where at >= :since group by 1 | key: [v] | cut groups in two
+            select v, at, now() as loaded from t where at >= :since | mode: append | added again
+            select v, at, row_number() over () as n from t where at >= :since | mode: append | added again
+            """)
+    void aQueryThatTheMarkWouldMakeWrongIsRefused(String sql, String rest, String fault) {
+        assertThatThrownBy(() -> YARD.flow("bad", "shop", "lake", sql, SINCE + rest))
+                .hasMessageContaining(fault);
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.rekindle.core.RekindleException;
 import dev.rekindle.sql.Statement;
 import dev.rekindle.sql.Template;
 import dev.rekindle.sql.load.Comparison;
+import dev.rekindle.sql.load.MarkHazards;
 import dev.rekindle.sql.load.TimeBounds;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -19,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,9 +107,13 @@ public record Load(
 
     /** The column of its rows that the SQL compares with the mark, if that is certain. */
     public Optional<String> markedColumn() {
+        return TimeBounds.boundedOutput(sql(), numbers(Argument::sinceLastUpdate));
+    }
+
+    /** Picks, by its number in the SQL, each parameter of this kind. */
+    public IntPredicate numbers(Predicate<Argument> kind) {
         List<String> names = parameterNames();
-        return TimeBounds.boundedOutput(
-                sql(), number -> argument(names.get(number - 1)).sinceLastUpdate());
+        return number -> kind.test(argument(names.get(number - 1)));
     }
 
     public ZoneId zone() {
@@ -173,7 +180,30 @@ public record Load(
                     "sql",
                     "Without a key, a row that is read again is known only by its values and its time. Give the flow a key,"
                             + " or select the column as it is and write where column >= :parameter.");
+            checkHazards();
         }
+    }
+
+    private void checkHazards() {
+        IntPredicate isMark = numbers(Argument::sinceLastUpdate);
+        require(
+                !MarkHazards.comparesExpression(sql(), isMark),
+                "sql",
+                "Compare the mark with a bare column, or it could pass rows that were never read. Round the mark instead, as"
+                        + " in at >= date_trunc('month', :since).");
+        require(
+                !flow.key().isEmpty()
+                        || mode != Mode.INSERT_NEW
+                        || !MarkHazards.hasUnsteadyOutput(sql(), numbers(Argument::isTime)),
+                "sql",
+                "A column takes its value from the clock, chance or other rows, so a row that is read again would be added"
+                        + " again. Give the flow a key.");
+        MarkHazards.cutsGroupsBy(sql(), isMark).ifPresent(column -> {
+            throw new InvalidFieldException(
+                    "sql",
+                    "The mark would cut groups in two. Group by " + column + " too, or read whole groups, as in " + column
+                            + " >= date_trunc('day', :since).");
+        });
     }
 
     private static List<Comparison> comparisons(@Nullable String condition) {

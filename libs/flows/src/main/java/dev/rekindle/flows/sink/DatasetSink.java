@@ -100,6 +100,26 @@ public final class DatasetSink implements Sink {
     @Override
     public void begin(Layout columns) {
         layout = columns;
+        TableShape declared = options.declared();
+        for (Layout.Field field : columns.fields()) {
+            if (declared != null
+                    && declared.column(field.name)
+                            .filter(column -> losesZone(field.kind, column.type().kind()))
+                            .isPresent()) {
+                throw new RekindleException(
+                        ErrorCode.INVALID_DEFINITION,
+                        "Column %s has a time zone in only one of the query and the dataset. Convert it in the query, with"
+                                        .formatted(field.name)
+                                + " at time zone.");
+            }
+        }
+    }
+
+    private static boolean losesZone(ColumnType.Kind read, ColumnType.Kind declared) {
+        Set<ColumnType.Kind> local = Set.of(ColumnType.Kind.DATE, ColumnType.Kind.TIMESTAMP);
+        return read == ColumnType.Kind.TIMESTAMPTZ
+                ? local.contains(declared)
+                : declared == ColumnType.Kind.TIMESTAMPTZ && local.contains(read);
     }
 
     @Override
@@ -304,7 +324,7 @@ public final class DatasetSink implements Sink {
     }
 
     private String markName() {
-        return "load:" + Ascii.toLowerCase(options.table());
+        return Publication.loadMark(options.table());
     }
 
     private Layout layout() {

@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 
 /** How a load's SQL uses its parameters to pick a period. Each takes SQL with {@code $1}, {@code $2}, … */
 public final class TimeBounds {
-    private static final Set<String> AT_LEAST = Set.of(">", ">=", "between");
+    static final Set<String> AT_LEAST = Set.of(">", ">=", "between");
+
     private static final Set<String> LIMITS = Words.of("limit offset fetch");
 
     private TimeBounds() {}
@@ -62,26 +63,28 @@ public final class TimeBounds {
 
     /** The name of an output that is a bare column, and that WHERE holds at or after one of the parameters. */
     public static Optional<String> boundedOutput(String sql, IntPredicate isMark) {
-        Block query = Block.of(sql).orElse(null);
-        if (query == null) {
-            return Optional.empty();
-        }
-        return Block.conjuncts(query.block().where())
-                .flatMap(condition -> {
-                    if (!(condition instanceof Expression.Binary binary)) {
-                        return Stream.empty();
-                    }
-                    boolean mirrored =
-                            binary.operator().equals("<") || binary.operator().equals("<=");
-                    Expression bound = mirrored ? binary.left() : binary.right();
-                    return (mirrored || AT_LEAST.contains(binary.operator()))
-                                    && (mirrored ? binary.right() : binary.left()) instanceof Expression.Name column
-                                    && bound instanceof Expression.Parameter
-                                    && query.tokensOf(bound).stream().anyMatch(token -> isMark(token, isMark))
-                            ? query.block().outputs().stream().flatMap(output -> nameFor(column, output).stream())
-                            : Stream.<String>empty();
-                })
+        return Block.of(sql).stream()
+                .flatMap(query -> boundedColumns(query, isMark)
+                        .flatMap(column ->
+                                query.block().outputs().stream().flatMap(output -> nameFor(column, output).stream())))
                 .findFirst();
+    }
+
+    /** The bare columns that WHERE holds at or after one of the parameters. */
+    static Stream<Expression.Name> boundedColumns(Block query, IntPredicate isMark) {
+        return Block.conjuncts(query.block().where()).flatMap(condition -> {
+            if (!(condition instanceof Expression.Binary binary)) {
+                return Stream.empty();
+            }
+            boolean mirrored = binary.operator().equals("<") || binary.operator().equals("<=");
+            Expression bound = mirrored ? binary.left() : binary.right();
+            return (mirrored || AT_LEAST.contains(binary.operator()))
+                            && (mirrored ? binary.right() : binary.left()) instanceof Expression.Name column
+                            && bound instanceof Expression.Parameter
+                            && query.tokensOf(bound).stream().anyMatch(token -> isMark(token, isMark))
+                    ? Stream.of(column)
+                    : Stream.<Expression.Name>empty();
+        });
     }
 
     private static Optional<String> nameFor(Expression.Name column, Select.Output output) {
@@ -100,8 +103,7 @@ public final class TimeBounds {
         return table.isEmpty() || other.isEmpty() || table.equals(other);
     }
 
-    private static boolean isMark(Token token, IntPredicate isMark) {
-        return token.kind() == Token.Kind.PARAMETER
-                && isMark.test(Integer.parseInt(token.text().substring(1)));
+    static boolean isMark(Token token, IntPredicate isMark) {
+        return token.kind() == Token.Kind.PARAMETER && isMark.test(Integer.parseInt(token.text().substring(1)));
     }
 }
