@@ -68,7 +68,11 @@ final class Refresher {
         /** How long to keep a result of which no read has been heard. */
         Duration idleAfter();
 
+        /** The result has gone idle. */
         void release(FillToken token);
+
+        /** A later result has taken this one's place. */
+        void retire(FillToken token);
 
         /** Nobody may have the key's result any more. */
         void revoke(CacheKey key);
@@ -175,8 +179,9 @@ final class Refresher {
                 planned.remove(entry);
                 entry.running = true;
                 running++;
+                Set<FillToken> older = Set.copyOf(entry.tokens);
                 host.refresh(query, now - lead.getAsLong())
-                        .whenComplete((beganAt, failure) -> finished(entry, now, beganAt, failure));
+                        .whenComplete((beganAt, failure) -> finished(entry, now, older, beganAt, failure));
             }
         }
     }
@@ -186,7 +191,7 @@ final class Refresher {
     }
 
     private synchronized void finished(
-            Entry entry, long startedAt, @Nullable Long beganAt, @Nullable Throwable failure) {
+            Entry entry, long startedAt, Set<FillToken> older, @Nullable Long beganAt, @Nullable Throwable failure) {
         long now = ticker.read();
         running--;
         entry.running = false;
@@ -199,7 +204,11 @@ final class Refresher {
         } else {
             entry.failures = 0;
             entry.beganAt = Math.max(entry.beganAt, beganAt);
-            entry.took = beganAt >= startedAt ? now - startedAt : entry.took;
+            if (beganAt >= startedAt) {
+                entry.took = now - startedAt;
+                // A node may hold one that Infinispan never heard of, which it would serve until its maximum age.
+                older.stream().filter(entry.tokens::remove).forEach(host::retire);
+            }
             // Even one that is due again at once goes behind those that are waiting.
             entry.retryAt = now + 1;
         }

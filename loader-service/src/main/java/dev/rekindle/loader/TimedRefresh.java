@@ -182,8 +182,13 @@ class TimedRefresh {
 
         @Override
         public void release(FillToken token) {
-            events.send(new Event.TicketReleased(source.name(), token));
+            retire(token);
             metrics.counter("rekindle.idle.drops", "source", source.name()).increment();
+        }
+
+        @Override
+        public void retire(FillToken token) {
+            events.send(new Event.TicketReleased(source.name(), token));
         }
 
         @Override

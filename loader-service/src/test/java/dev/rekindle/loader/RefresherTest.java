@@ -42,6 +42,7 @@ class RefresherTest {
     private final class Fake implements Refresher.Host {
         final List<Started> started = new ArrayList<>();
         final List<Object> dropped = new ArrayList<>();
+        final List<FillToken> retired = new ArrayList<>();
         Supplier<CompletableFuture<Long>> outcome = () -> completedFuture(now.get());
         int budget = 2;
         long withdrawnBefore;
@@ -80,6 +81,11 @@ class RefresherTest {
         }
 
         @Override
+        public void retire(FillToken token) {
+            retired.add(token);
+        }
+
+        @Override
         public void revoke(CacheKey key) {
             dropped.add(key);
         }
@@ -101,10 +107,24 @@ class RefresherTest {
         read("read", QUARTER, IDLE);
         pass(IDLE.minusSeconds(1));
         assertThat(host.dropped).isEmpty();
+        FillToken refreshed = admit("read");
         read("kept", DAY, IDLE);
         pass(QUARTER);
-        assertThat(host.dropped).containsExactlyInAnyOrder(read, neverHeardOf);
+        assertThat(host.dropped).containsExactlyInAnyOrder(neverHeardOf, refreshed);
+        assertThat(host.retired).containsExactly(read);
         assertThat(host.started).hasSize(1);
+    }
+
+    @Test
+    void aRefreshRetiresEveryEarlierResultButNotItsOwn() {
+        List<FillToken> earlier = List.of(admit("q"), admit("q"));
+        read("q", QUARTER, IDLE);
+        host.outcome = CompletableFuture::new;
+        pass(QUARTER);
+        admit("q");
+        assertThat(host.retired).isEmpty();
+        host.started.get(0).outcome().complete(now.get());
+        assertThat(host.retired).containsExactlyInAnyOrderElementsOf(earlier);
     }
 
     @Test
