@@ -1,7 +1,5 @@
 package dev.rekindle.cache;
 
-import dev.rekindle.engine.QueryEngine;
-import dev.rekindle.runtime.QueryNode;
 import com.google.common.base.Ascii;
 import dev.rekindle.access.Caller;
 import dev.rekindle.access.Login;
@@ -22,6 +20,8 @@ import dev.rekindle.core.Labels;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.engine.Answer;
+import dev.rekindle.engine.QueryEngine;
+import dev.rekindle.runtime.QueryNode;
 import dev.rekindle.runtime.RekindleConfig;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownEvent;
@@ -102,16 +102,18 @@ public class Auditor {
             String acting = permit.caller().principal().name();
             Query query = permit.request().query();
             try {
-                log.read(new AuditRecord(
-                        Instant.now(),
-                        AuditRecord.Type.READ,
-                        real,
-                        acting.equals(real) ? null : acting,
-                        failure == null ? Labels.of(answer.served().outcome()) : "failed",
-                        Objects.requireNonNullElse(permit.entity(), Kinds.SOURCE.id(query.source()))
-                                .toString(),
-                        query.sql(),
-                        1), engine.dialectOf(query.source()));
+                log.read(
+                        new AuditRecord(
+                                Instant.now(),
+                                AuditRecord.Type.READ,
+                                real,
+                                acting.equals(real) ? null : acting,
+                                failure == null ? Labels.of(answer.served().outcome()) : "failed",
+                                Objects.requireNonNullElse(permit.entity(), Kinds.SOURCE.id(query.source()))
+                                        .toString(),
+                                query.sql(),
+                                1),
+                        engine.dialectOf(query.source()));
             } catch (RekindleException full) {
                 cancellation.cancel();
                 throw full;

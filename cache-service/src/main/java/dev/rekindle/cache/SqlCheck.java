@@ -1,8 +1,5 @@
 package dev.rekindle.cache;
 
-import dev.rekindle.core.source.Dialect;
-import dev.rekindle.sql.dialect.Quoting;
-import dev.rekindle.core.footprint.TableName;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.base.Ascii;
@@ -21,11 +18,14 @@ import dev.rekindle.catalog.kinds.SavedQuery;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.access.Restrictions;
+import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.query.Freshness;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Request;
+import dev.rekindle.core.source.Dialect;
 import dev.rekindle.engine.QueryEngine;
 import dev.rekindle.runtime.QueryNode;
+import dev.rekindle.sql.dialect.Quoting;
 import jakarta.inject.Singleton;
 import java.util.HashSet;
 import java.util.List;

@@ -2,10 +2,6 @@ package dev.rekindle.invalidation;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.rekindle.sources.ManagedSource;
-import java.nio.file.Path;
-import dev.rekindle.core.Cancellation;
-import java.util.concurrent.CompletableFuture;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
@@ -15,8 +11,9 @@ import dev.rekindle.core.query.Rows;
 import dev.rekindle.core.query.Source;
 import dev.rekindle.core.tracking.Probe;
 import dev.rekindle.runtime.SourceDefinition;
-import dev.rekindle.sources.PostgresSource;
+import dev.rekindle.sources.ManagedSource;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 

@@ -1,10 +1,9 @@
 package dev.rekindle.invalidation;
 
-import dev.rekindle.core.source.Dialect;
-import dev.rekindle.sources.capture.Capture;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.event.EventSink;
+import dev.rekindle.core.source.Dialect;
 import dev.rekindle.core.tracking.Tracking;
 import dev.rekindle.runtime.SourceDefinition;
 import dev.rekindle.sources.capture.Capture;

@@ -29,8 +29,12 @@ final class Statuses {
                         Status.RESOURCE_EXHAUSTED;
                     case QUERY_TIMEOUT -> Status.DEADLINE_EXCEEDED;
                     case CANCELLED -> Status.CANCELLED;
-                    case STOPPING, SOURCE_UNAVAILABLE, BROKER_UNAVAILABLE, REPOSITORY_UNAVAILABLE, STORE_UNAVAILABLE, RIGHTS_UNCONFIRMED ->
-                        Status.UNAVAILABLE;
+                    case STOPPING,
+                            SOURCE_UNAVAILABLE,
+                            BROKER_UNAVAILABLE,
+                            REPOSITORY_UNAVAILABLE,
+                            STORE_UNAVAILABLE,
+                            RIGHTS_UNCONFIRMED -> Status.UNAVAILABLE;
                     case INTERNAL -> Status.INTERNAL;
                 };
         Metadata trailers = new Metadata();

@@ -69,7 +69,8 @@ final class SessionSettings {
         Map<String, String> checked = new HashMap<>();
         given.forEach((name, value) -> put(checked, name, value));
         return resolve(client, checked, null)
-                .exceptionallyCompose(failure -> Set.of(ErrorCode.ACCESS_DENIED, ErrorCode.UNSUPPORTED).contains(RekindleException.of(failure).code())
+                .exceptionallyCompose(failure -> Set.of(ErrorCode.ACCESS_DENIED, ErrorCode.UNSUPPORTED)
+                                        .contains(RekindleException.of(failure).code())
                                 && checked.remove("timezone") != null
                         ? resolve(client, checked, null)
                         : CompletableFuture.failedFuture(failure))

@@ -63,7 +63,9 @@ public final class Sender implements AutoCloseable {
             // The upload is kept, since only it can tell.
             published = true;
             throw new IOException(
-                    "No reply came, so the rows may have been published. Ask GET /v1/uploads/%s before you push again.".formatted(upload.id()), e);
+                    "No reply came, so the rows may have been published. Ask GET /v1/uploads/%s before you push again."
+                            .formatted(upload.id()),
+                    e);
         }
     }
 

@@ -83,8 +83,11 @@ class MappingsTest {
     void aServiceAccountTakesTheRightsOfWhomItActsAs() {
         Permit permit = rig.as("portal")
                 .allow(new Query("shop", "select 1", List.of(), Map.of("Rekindle.User", "tenant")), Freshness.BOUNDED);
-        assertThat(List.of(Rig.request(rig.as("tenant"), Map.of()), Rig.request(rig.admin(), Map.of(Caller.ACT_AS, "tenant"))))
-.usingRecursiveFieldByFieldElementComparatorOnFields("query", "restrictions", "caller").containsOnly(permit.request());
+        assertThat(List.of(
+                        Rig.request(rig.as("tenant"), Map.of()),
+                        Rig.request(rig.admin(), Map.of(Caller.ACT_AS, "tenant"))))
+                .usingRecursiveFieldByFieldElementComparatorOnFields("query", "restrictions", "caller")
+                .containsOnly(permit.request());
         assertThat(permit.caller().principal().name()).isEqualTo("tenant");
         assertThat(permit.caller().authenticated().name()).isEqualTo("portal");
         assertThat(rig.as("portal").mayConnect("other")).isTrue();

@@ -1,7 +1,7 @@
 package dev.rekindle.catalog;
 
-import java.util.HashSet;
 import dev.rekindle.catalog.kinds.Kinds;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -26,7 +26,9 @@ public record Change(List<Entity<?>> puts, List<EntityId> deletes) {
         if (!gone.isEmpty()) {
             Set<EntityId> owners = new HashSet<>(gone);
             // What belongs to a source of some name belongs to a dataset of that name.
-            gone.stream().filter(id -> id.kind().equals(Kinds.DATASET.name())).forEach(id -> owners.add(Kinds.SOURCE.id(id.name())));
+            gone.stream()
+                    .filter(id -> id.kind().equals(Kinds.DATASET.name()))
+                    .forEach(id -> owners.add(Kinds.SOURCE.id(id.name())));
             catalog.forEach(
                     entity -> entity.spec().owner().filter(owners::contains).ifPresent(owner -> gone.add(entity.id())));
         }

@@ -110,7 +110,8 @@ class EventReaderTest {
         String insert = "'op': 'c', " + MARIADB + ", 'after': {'day': %d}";
 
         assertThat(heard.of(withSchema(field, insert.formatted(20089)))).isEqualTo("INSERT shop.sales {}{}");
-        assertThat(heard.of(withSchema(field, insert.formatted(20090)))).isEqualTo("INSERT shop.sales {}{day=2025-01-02}");
+        assertThat(heard.of(withSchema(field, insert.formatted(20090))))
+                .isEqualTo("INSERT shop.sales {}{day=2025-01-02}");
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.rekindle.runtime;
 
-import dev.rekindle.core.source.Dialect;
 import com.google.common.base.Ticker;
 import dev.rekindle.catalog.Entity;
 import dev.rekindle.catalog.kinds.Kinds;
@@ -8,6 +7,7 @@ import dev.rekindle.catalog.kinds.SourceSpec;
 import dev.rekindle.catalog.repository.Database;
 import dev.rekindle.catalog.repository.StoredDefinitions;
 import dev.rekindle.cluster.kafka.KafkaEvents;
+import dev.rekindle.core.source.Dialect;
 import dev.rekindle.sources.wire.Address;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

@@ -1,6 +1,5 @@
 package dev.rekindle.runtime;
 
-import dev.rekindle.core.source.Dialect;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.SetMultimap;
@@ -15,6 +14,7 @@ import dev.rekindle.cluster.kafka.KafkaEvents;
 import dev.rekindle.core.Labels;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.query.Query;
+import dev.rekindle.core.source.Dialect;
 import dev.rekindle.engine.Oversight;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
@@ -83,7 +83,10 @@ public class Overseer implements Oversight {
         String name = query.source() + "-" + shape;
         LOG.error("A cached result was wrong, so its shape is no longer cached. See Exclusion/{}.", name);
         Exclusion exclusion = new Exclusion(
-                query.source(), shape, Ascii.truncate(SqlOutline.of(query.sql(), Dialect.POSTGRESQL), MAX_SQL, "..."), reason);
+                query.source(),
+                shape,
+                Ascii.truncate(SqlOutline.of(query.sql(), Dialect.POSTGRESQL), MAX_SQL, "..."),
+                reason);
         definitions
                 .change("consistency auditor", catalog -> Change.put(Entity.of(Kinds.EXCLUSION, name, exclusion)))
                 // Others of its shape may be wrong too, and must not come back when the exclusion is deleted.

@@ -1,13 +1,11 @@
 package dev.rekindle.runtime;
 
-import dev.rekindle.core.source.NeverStore;
-import java.nio.file.Path;
-import dev.rekindle.core.tracking.Tracking;
 import dev.rekindle.catalog.SecretRef;
 import dev.rekindle.catalog.kinds.SourceSpec;
 import dev.rekindle.cluster.Deployment;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.coherence.Matcher;
+import dev.rekindle.core.source.NeverStore;
 import dev.rekindle.core.tracking.Tracking;
 import dev.rekindle.sources.SourceSettings;
 import dev.rekindle.sources.wire.Address;
@@ -15,6 +13,7 @@ import io.quarkus.runtime.Startup;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.quarkus.runtime.configuration.MemorySize;
 import jakarta.inject.Singleton;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Map;
@@ -61,7 +60,8 @@ public class Settings {
     }
 
     public Path drivers() {
-        return config.drivers().orElseGet(() -> config.data().orElse(Path.of("")).resolve("drivers"));
+        return config.drivers()
+                .orElseGet(() -> config.data().orElse(Path.of("")).resolve("drivers"));
     }
 
     public String adminToken() {

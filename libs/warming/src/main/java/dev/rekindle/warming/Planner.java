@@ -1,6 +1,5 @@
 package dev.rekindle.warming;
 
-import com.google.common.collect.Iterables;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.coherence.FillToken;
 import dev.rekindle.core.coherence.Verdict;
@@ -139,7 +138,7 @@ public final class Planner {
             demand.recall(past.hits(), past.droppedAt().size());
             demand.lastRead = past.readAt().isEmpty()
                     ? now - policy.window().toMillis()
-                    : Math.min(now, Iterables.getLast(past.readAt()));
+                    : Math.min(now, past.readAt().get(past.readAt().size() - 1));
             demand.imported = past.imported();
             demands.attach(demand, past.sighting().key());
             if (habit != null) {

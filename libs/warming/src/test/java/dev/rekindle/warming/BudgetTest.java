@@ -1,9 +1,11 @@
 package dev.rekindle.warming;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class BudgetTest {
     private final Budget budget = new Budget(new Budget.Limits(2, Duration.ofMinutes(10)), () -> Instant.EPOCH);
 

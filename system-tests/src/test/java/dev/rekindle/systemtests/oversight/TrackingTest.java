@@ -1,14 +1,13 @@
 package dev.rekindle.systemtests.oversight;
 
-import dev.rekindle.client.RekindleClient;
-import java.net.URI;
-import dev.rekindle.client.Watch;
 import static dev.rekindle.systemtests.oversight.Observed.ADMIN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rekindle.client.RekindleClient;
+import dev.rekindle.client.Watch;
 import dev.rekindle.testkit.Answer;
 import dev.rekindle.testkit.Endpoint;
 import dev.rekindle.testkit.Json;
@@ -23,6 +22,7 @@ import io.restassured.RestAssured;
 import io.restassured.response.Response;
 import io.restassured.specification.RequestSpecification;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -1,5 +1,4 @@
 package dev.rekindle.catalog.audit;
-import dev.rekindle.core.source.Dialect;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -10,6 +9,7 @@ import dev.rekindle.catalog.repository.Database;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.Threads;
+import dev.rekindle.core.source.Dialect;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -147,7 +147,9 @@ public final class AuditLog implements AutoCloseable {
             Read read = reads.remove();
             String sql = Strings.nullToEmpty(read.record().detail());
             batchBytes += size(read.record());
-            batch.add(read.record().withDetail(outlines.computeIfAbsent(List.of(sql, read.dialect()), key -> SqlOutline.of(sql, read.dialect()))));
+            batch.add(read.record()
+                    .withDetail(outlines.computeIfAbsent(
+                            List.of(sql, read.dialect()), key -> SqlOutline.of(sql, read.dialect()))));
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.rekindle.catalog.audit;
 
-import dev.rekindle.core.source.Dialect;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.source.Dialect;
 import dev.rekindle.sql.Lexer;
 import dev.rekindle.sql.Token;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.rekindle.catalog.document;
 
-import dev.rekindle.catalog.ByteSize;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Preconditions;
 import com.google.common.collect.ImmutableMap;
+import dev.rekindle.catalog.ByteSize;
 import dev.rekindle.catalog.EntityId;
 import dev.rekindle.catalog.SecretRef;
 import dev.rekindle.catalog.kinds.Kinds;

@@ -201,8 +201,8 @@ public record Load(
         MarkHazards.cutsGroupsBy(sql(), isMark).ifPresent(column -> {
             throw new InvalidFieldException(
                     "sql",
-                    "The mark would cut groups in two. Group by " + column + " too, or read whole groups, as in " + column
-                            + " >= date_trunc('day', :since).");
+                    "The mark would cut groups in two. Group by " + column + " too, or read whole groups, as in "
+                            + column + " >= date_trunc('day', :since).");
         });
     }
 

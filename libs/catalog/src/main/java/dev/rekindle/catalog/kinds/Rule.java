@@ -1,16 +1,16 @@
 package dev.rekindle.catalog.kinds;
 
-import com.google.common.collect.Maps;
-import dev.rekindle.core.access.Restrictions;
-import dev.rekindle.core.access.TableRule;
 import static dev.rekindle.catalog.InvalidFieldException.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Maps;
 import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.InvalidFieldException;
 import dev.rekindle.catalog.Spec;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.access.Restrictions;
+import dev.rekindle.core.access.TableRule;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.sql.Lexer;
 import dev.rekindle.sql.Template;
@@ -101,7 +101,8 @@ public record Rule(
                 tableName(),
                 new TableRule(
                         filter == null ? null : Template.of(filter).withNulls(),
-                        Maps.transformValues(maskedColumns(), mask -> Template.of(mask).withNulls()),
+                        Maps.transformValues(
+                                maskedColumns(), mask -> Template.of(mask).withNulls()),
                         hiddenColumns())));
     }
 

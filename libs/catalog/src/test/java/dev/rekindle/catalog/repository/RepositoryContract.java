@@ -1,5 +1,4 @@
 package dev.rekindle.catalog.repository;
-import dev.rekindle.core.source.Dialect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
@@ -27,6 +26,7 @@ import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.event.EventSink;
+import dev.rekindle.core.source.Dialect;
 import dev.rekindle.testkit.Patience;
 import java.io.IOException;
 import java.time.Duration;
@@ -260,7 +260,8 @@ abstract class RepositoryContract {
         Link link = link();
         try (AuditLog log = new AuditLog(link.database(), new AuditLog.Limits(Duration.ofDays(1), 1_000))) {
             link.cut().run();
-            assertThatThrownBy(() -> IntStream.range(0, 10).forEach(n -> log.read(read(Instant.now(), "ana"), Dialect.POSTGRESQL)))
+            assertThatThrownBy(() -> IntStream.range(0, 10)
+                            .forEach(n -> log.read(read(Instant.now(), "ana"), Dialect.POSTGRESQL)))
                     .hasMessageContaining("must be audited");
             link.release().run();
         }

@@ -1,11 +1,11 @@
 package dev.rekindle.core.footprint;
 
-import java.util.ArrayList;
 import com.google.common.base.CharMatcher;
-import java.util.List;
 import com.google.common.base.Splitter;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -36,7 +36,9 @@ public record TableName(String schema, String name) {
                 forms.add(bare.substring(bare.indexOf('.') + 1));
             }
         }
-        return table -> table.equals(ANY) || forms.contains(plain(table.name)) || forms.contains(plain(table.toString()))
+        return table -> table.equals(ANY)
+                || forms.contains(plain(table.name))
+                || forms.contains(plain(table.toString()))
                 // Its driver names no schemas.
                 || (table.schema.isEmpty() && lastParts.contains(plain(table.name)));
     }
@@ -46,7 +48,8 @@ public record TableName(String schema, String name) {
      * an underscore may stand for a character that the names of topics and Avro schemas cannot hold.
      */
     public boolean mayMean(TableName table) {
-        return maySpell(name, table.name) && (schema.isEmpty() || table.schema.isEmpty() || maySpell(schema, table.schema));
+        return maySpell(name, table.name)
+                && (schema.isEmpty() || table.schema.isEmpty() || maySpell(schema, table.schema));
     }
 
     /** Every way to take names that a person wrote, with or without schema and database, for {@link #mayMean}. */

@@ -1,9 +1,9 @@
 package dev.rekindle.core.query;
 
-import dev.rekindle.core.source.Dialect;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.access.Restrictions;
+import dev.rekindle.core.source.Dialect;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

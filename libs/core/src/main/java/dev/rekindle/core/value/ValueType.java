@@ -1,8 +1,8 @@
 package dev.rekindle.core.value;
 
 import com.google.common.base.Ascii;
-import java.util.UUID;
 import com.google.common.base.CharMatcher;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,7 +67,8 @@ public enum ValueType {
             case UUID -> text.length() == UUID_LENGTH ? Value.of(text) : null;
             case TEXT -> Value.of(text);
             case PADDED_TEXT -> Value.of(SPACE.trimTrailingFrom(text));
-            case CASELESS_TEXT -> PRINTABLE.matchesAllOf(text) && !text.endsWith(" ") ? Value.of(Ascii.toLowerCase(text)) : null;
+            case CASELESS_TEXT ->
+                PRINTABLE.matchesAllOf(text) && !text.endsWith(" ") ? Value.of(Ascii.toLowerCase(text)) : null;
         };
     }
 

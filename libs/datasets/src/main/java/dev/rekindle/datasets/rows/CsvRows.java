@@ -186,7 +186,9 @@ final class CsvRows {
 
         void conclude() {
             Reading reading = loader.reading;
-            NumberText.Style unseen = layout.separator() == ',' && columns.length > 1 ? NumberText.Style.LIKELY : NumberText.Style.UNKNOWN;
+            NumberText.Style unseen = layout.separator() == ',' && columns.length > 1
+                    ? NumberText.Style.LIKELY
+                    : NumberText.Style.UNKNOWN;
             NumberText found = mark == null
                     ? new NumberText(unseen, DecimalMark.POINT)
                     : new NumberText(NumberText.Style.SEEN, mark);

@@ -3,7 +3,6 @@ package dev.rekindle.flows.sink;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.Preconditions;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Maps;
@@ -104,7 +103,8 @@ public final class DatasetSink implements Sink {
         for (Layout.Field field : columns.fields()) {
             if (declared != null
                     && declared.column(field.name)
-                            .filter(column -> losesZone(field.kind, column.type().kind()))
+                            .filter(column ->
+                                    losesZone(field.kind, column.type().kind()))
                             .isPresent()) {
                 throw new RekindleException(
                         ErrorCode.INVALID_DEFINITION,

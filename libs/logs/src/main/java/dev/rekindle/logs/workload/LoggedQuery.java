@@ -132,7 +132,8 @@ public final class LoggedQuery {
         long slot = second / SLOT_SECONDS;
         // A log is nearly in order, and a search would fetch much of the array from memory.
         long latest = size == 0 ? -1 : slots[size - 1] >> 32;
-        int at = slot > latest ? size : slot == latest ? size - 1 : -Arrays.binarySearch(slots, 0, size, slot << 32) - 1;
+        int at =
+                slot > latest ? size : slot == latest ? size - 1 : -Arrays.binarySearch(slots, 0, size, slot << 32) - 1;
         if (at < size && slots[at] >> 32 == slot) {
             slots[at] = slot << 32 | Math.min(Integer.MAX_VALUE, (int) slots[at] + count);
             return 0;

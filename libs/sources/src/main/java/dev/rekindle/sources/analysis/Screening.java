@@ -3,7 +3,6 @@ package dev.rekindle.sources.analysis;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.collect.Lists;
-import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.access.Restrictions;
 import dev.rekindle.core.footprint.CatalogObject;
 import dev.rekindle.core.footprint.TableName;
@@ -35,8 +34,8 @@ public final class Screening {
     private static final Command CONTEXT =
             Command.of("select pg_catalog.concat_ws(' ', current_user, pg_catalog.current_schemas(true))");
 
-    private static final Command HAS_DOMAIN_CHECKS =
-            Command.of("select exists (select from pg_catalog.pg_constraint where contypid >= 16384 and contype = 'c')");
+    private static final Command HAS_DOMAIN_CHECKS = Command.of(
+            "select exists (select from pg_catalog.pg_constraint where contypid >= 16384 and contype = 'c')");
 
     private static final Command SAVEPOINT = Command.of("savepoint screening");
     private static final Command UNDO = Command.of("rollback to screening");

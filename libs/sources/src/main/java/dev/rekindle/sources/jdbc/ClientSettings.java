@@ -1,7 +1,6 @@
 package dev.rekindle.sources.jdbc;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;

@@ -48,7 +48,8 @@ final class DdlWatch {
     void tick() {
         long now = System.nanoTime();
         List<Work> lasting = running.stream()
-                .filter(work -> now - work.since() > TICK.toNanos() && !work.relations().get().isEmpty())
+                .filter(work -> now - work.since() > TICK.toNanos()
+                        && !work.relations().get().isEmpty())
                 .toList();
         if (!lasting.isEmpty() && looking.compareAndSet(false, true)) {
             workers.execute(() -> {
@@ -68,7 +69,9 @@ final class DdlWatch {
         boolean clean = false;
         try {
             if (session.isAwaited(work.relations().get()) && running.contains(work)) {
-                work.cancellation().cancel(new RekindleException(ErrorCode.SOURCE_BUSY, "It gave way to DDL that was waiting for its locks."));
+                work.cancellation()
+                        .cancel(new RekindleException(
+                                ErrorCode.SOURCE_BUSY, "It gave way to DDL that was waiting for its locks."));
             }
             session.end();
             clean = true;

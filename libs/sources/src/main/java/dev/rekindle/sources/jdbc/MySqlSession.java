@@ -325,7 +325,10 @@ final class MySqlSession extends JdbcSession {
         if (text.codePoints().allMatch(Character::isBmpCodePoint)) {
             return listed;
         }
-        Token as = Iterables.find(Lexer.tokens(text, dialect()), token -> token.is("as"));
+        Token as = Lexer.tokens(text, dialect()).stream()
+                .filter(token -> token.is("as"))
+                .findFirst()
+                .orElseThrow();
         return text.substring(as.end()).replaceFirst(" WITH (CASCADED|LOCAL) CHECK OPTION$", "");
     }
 

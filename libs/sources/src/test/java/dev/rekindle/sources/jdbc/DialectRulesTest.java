@@ -195,7 +195,8 @@ class DialectRulesTest {
             String sql = "select id from Sales where amount > $1";
             Query cleared = db.screen(new Query("shop", sql, List.of(), Map.of(), List.of(23), null), rules());
 
-            assertThat(Databases.run(db.source, cleared.withParams(List.of("15"))).rows())
+            assertThat(Databases.run(db.source, cleared.withParams(List.of("15")))
+                            .rows())
                     .containsExactly(List.of("3"));
             assertThatThrownBy(() -> Databases.run(db.source, cleared.withParams(List.of("1." + "1".repeat(35)))))
                     .hasMessageContaining("whole number");

@@ -306,7 +306,8 @@ class JdbcSourceTest {
                 ManagedSource source = Databases.open(db.url(), db.file(), listed)) {
             db.execute(SALES);
 
-            assertThat(Databases.run(source, new Query("shop", "select id from Sales")).cacheability())
+            assertThat(Databases.run(source, new Query("shop", "select id from Sales"))
+                            .cacheability())
                     .extracting("reason")
                     .isEqualTo(Reason.NEVER_STORED);
         }
@@ -319,7 +320,12 @@ class JdbcSourceTest {
             Query slow = new Query("shop", "select sleep(600) from big");
             CompletableFuture<Void> run =
                     db.source.run(slow, Source.Lane.BACKGROUND, new Cancellation(), Source.Execution::start);
-            Patience.until("the query sleeps", () -> !db.ask("select 1 from information_schema.processlist where state = 'User sleep' and info like '%from big'").rows().isEmpty());
+            Patience.until(
+                    "the query sleeps",
+                    () -> !db.ask(
+                                    "select 1 from information_schema.processlist where state = 'User sleep' and info like '%from big'")
+                            .rows()
+                            .isEmpty());
 
             db.execute("rename table Sales to Sales_old");
 
@@ -331,7 +337,8 @@ class JdbcSourceTest {
     @Test
     void mariaDbRowsAreNotGatheredOnTheHeap() {
         try (Databases db = new Databases(Dialect.MYSQL)) {
-            Query wide = new Query("shop", "select repeat('x', 100000), if(seq < 9, 0, (select 1 union select seq)) from seq_1_to_9");
+            Query wide = new Query(
+                    "shop", "select repeat('x', 100000), if(seq < 9, 0, (select 1 union select seq)) from seq_1_to_9");
             List<Rows> parts = new ArrayList<>();
 
             // The last row fails, so the first can be had only if it is handed over before that one is read.
@@ -352,7 +359,8 @@ class JdbcSourceTest {
                     db.source.run(new Query("shop", "from t"), Source.Lane.READER, new Cancellation(), execution -> {
                         execution.start();
                         assertThat(db.ask("from t").rows()).containsExactly(List.of("1"));
-                        Unchecked.run(() -> Files.write(db.file(), Files.readAllBytes(db.file()), StandardOpenOption.WRITE));
+                        Unchecked.run(
+                                () -> Files.write(db.file(), Files.readAllBytes(db.file()), StandardOpenOption.WRITE));
                         execution.next();
                     });
 

@@ -158,7 +158,8 @@ public final class Parameters {
     private static void requireIntegers(String value) {
         List<@Nullable String> items =
                 value.startsWith("{") ? ArrayText.items(value) : Collections.singletonList(value);
-        if (!items.stream().allMatch(item -> item == null || INTEGER.matcher(item).matches())) {
+        if (!items.stream()
+                .allMatch(item -> item == null || INTEGER.matcher(item).matches())) {
             throw invalid("A parameter that is declared as an integer must be a whole number.");
         }
     }

@@ -30,7 +30,8 @@ public final class MarkHazards {
                 .anyMatch(i -> TimeBounds.AT_LEAST.contains(tokens.get(i - 1).text())
                         ? !endsInColumn(tokens, i - 2)
                         : i + 3 < tokens.size()
-                                && (tokens.get(i + 1).is("<") || tokens.get(i + 1).is("<="))
+                                && (tokens.get(i + 1).is("<")
+                                        || tokens.get(i + 1).is("<="))
                                 && tokens.get(i + 3).is("(")
                                 && !CHOOSERS.contains(tokens.get(i + 2).text()));
     }
@@ -38,8 +39,7 @@ public final class MarkHazards {
     /** Whether a row that is read again may have other values, though it has not changed. */
     public static boolean hasUnsteadyOutput(String sql, IntPredicate isTime) {
         return Block.of(sql).stream()
-                .flatMap(query -> query.block().outputs().stream()
-                        .map(output -> query.tokensOf(output.expression())))
+                .flatMap(query -> query.block().outputs().stream().map(output -> query.tokensOf(output.expression())))
                 .anyMatch(tokens -> IntStream.range(0, tokens.size())
                         .anyMatch(i -> TimeBounds.isMark(tokens.get(i), isTime) || isUnsteady(tokens, i)));
     }

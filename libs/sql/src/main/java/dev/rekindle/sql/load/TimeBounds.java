@@ -76,7 +76,8 @@ public final class TimeBounds {
             if (!(condition instanceof Expression.Binary binary)) {
                 return Stream.empty();
             }
-            boolean mirrored = binary.operator().equals("<") || binary.operator().equals("<=");
+            boolean mirrored =
+                    binary.operator().equals("<") || binary.operator().equals("<=");
             Expression bound = mirrored ? binary.left() : binary.right();
             return (mirrored || AT_LEAST.contains(binary.operator()))
                             && (mirrored ? binary.right() : binary.left()) instanceof Expression.Name column
@@ -104,6 +105,7 @@ public final class TimeBounds {
     }
 
     static boolean isMark(Token token, IntPredicate isMark) {
-        return token.kind() == Token.Kind.PARAMETER && isMark.test(Integer.parseInt(token.text().substring(1)));
+        return token.kind() == Token.Kind.PARAMETER
+                && isMark.test(Integer.parseInt(token.text().substring(1)));
     }
 }

@@ -135,7 +135,8 @@ final class DialectRewriting {
     }
 
     private static String privateName(String name) {
-        return " %s%016x ".formatted(Screen.PREFIX, new FieldDigest().text(name).hash().asLong());
+        return " %s%016x "
+                .formatted(Screen.PREFIX, new FieldDigest().text(name).hash().asLong());
     }
 
     /** A substitute has no schema, so {@code shop.sales.amount} becomes {@code sales.amount}. */
@@ -212,8 +213,7 @@ final class DialectRewriting {
             return switch (Parameters.Type.of(oid)) {
                 case INFERRED -> true;
                 case DATE -> time;
-                case NUMBER ->
-                    column == SqlType.INTEGER && number != null && Parameters.isInteger(number, paramTypes);
+                case NUMBER -> column == SqlType.INTEGER && number != null && Parameters.isInteger(number, paramTypes);
                 default -> false;
             };
         }

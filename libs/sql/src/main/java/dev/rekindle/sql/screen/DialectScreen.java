@@ -223,7 +223,9 @@ public final class DialectScreen {
     private void requireNoWayAround(String sql) {
         Named named = dictionary.namedIn(sql);
         // DuckDB would take a name that is no table's for a file's.
-        if (dialect == Dialect.DUCKDB && !Stream.concat(named.relations().stream(), named.maybe().stream()).allMatch(this::isAccountedFor)) {
+        if (dialect == Dialect.DUCKDB
+                && !Stream.concat(named.relations().stream(), named.maybe().stream())
+                        .allMatch(this::isAccountedFor)) {
             throw new NotFollowedException("a name that is no table's");
         }
         List<From.Named> suspects = new ArrayList<>(named.relations());
