@@ -58,8 +58,9 @@ public record Flow(
     private static final int LEAST_ROW_GROUP = 2_048;
     private static final Index<ListMultimap<String, Entity<Flow>>> BY_TABLE = new Index<>(
             catalog -> Multimaps.index(
-                    catalog.all(Kinds.FLOW), flow -> flow.spec().into().id()),
-            Kinds.FLOW);
+                    catalog.all(Kinds.FLOW), flow -> flow.spec().into().whereIn(catalog)),
+            Kinds.FLOW,
+            Kinds.TARGET);
 
     /** A table of a dataset or of a target database. */
     public record Into(@Nullable String dataset, @Nullable String target, String table) {
@@ -75,6 +76,14 @@ public record Flow(
         /** The same for any spelling of the table. */
         public String id() {
             return place() + "/" + Ascii.toLowerCase(table);
+        }
+
+        /** The same through any target that leads to the table. */
+        private String whereIn(Catalog catalog) {
+            return Optional.ofNullable(target)
+                    .flatMap(name -> catalog.find(Kinds.TARGET, name))
+                    .map(found -> found.spec().place() + "/" + Ascii.toLowerCase(table))
+                    .orElseGet(this::id);
         }
     }
 
@@ -132,7 +141,7 @@ public record Flow(
 
     @Override
     public void check(String name, Catalog catalog) {
-        for (Entity<Flow> other : catalog.get(BY_TABLE).get(into.id())) {
+        for (Entity<Flow> other : catalog.get(BY_TABLE).get(into.whereIn(catalog))) {
             require(
                     other.name().equals(name),
                     "into",

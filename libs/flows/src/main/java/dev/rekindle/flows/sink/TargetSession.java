@@ -1,17 +1,16 @@
 package dev.rekindle.flows.sink;
 
-import dev.rekindle.catalog.SecretRef;
+import com.google.common.base.Strings;
 import dev.rekindle.catalog.kinds.Target;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.Threads;
 import dev.rekindle.core.source.Dialect;
-import dev.rekindle.sources.jdbc.Writers;
-import dev.rekindle.sources.wire.Address;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,22 +18,24 @@ import org.slf4j.LoggerFactory;
 /** A connection to a target database, which a cancellation cuts. */
 final class TargetSession implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(TargetSession.class);
-    private static final int CHECK_SECONDS = 5;
+    private static final String NOT_ACCESSIBLE = "42";
 
     final Connection connection;
     final Dialect dialect;
     final TargetTypes types;
 
+    private final TargetConnection held;
+    private final AtomicBoolean ended = new AtomicBoolean();
     private final String quote;
     private final String schema;
     private volatile @Nullable Statement running;
+    private boolean committed;
 
-    TargetSession(Target target, Path drivers, Cancellation cancellation) throws SQLException {
-        SecretRef password = target.password();
-        Address address = new Address(target.location(), password == null ? () -> "" : password::read);
-        dialect = address.url().dialect();
+    TargetSession(Target target, String table, Path drivers, Cancellation cancellation) throws SQLException {
+        dialect = target.location().dialect();
         schema = target.schemaInForce();
-        connection = Writers.open(address, drivers);
+        held = TargetConnection.take(target, table, drivers);
+        connection = held.jdbc;
         try {
             quote = connection.getMetaData().getIdentifierQuoteString().strip();
             types = new TargetTypes(dialect, connection.getMetaData().getDatabaseProductName());
@@ -43,7 +44,7 @@ final class TargetSession implements AutoCloseable {
             throw e;
         }
         cancellation.onCancel(why -> {
-            if (running != null) {
+            if (ended.compareAndSet(false, true)) {
                 Threads.start("cut-target", this::cut);
             }
         });
@@ -58,15 +59,19 @@ final class TargetSession implements AutoCloseable {
     }
 
     boolean isAlive() throws SQLException {
-        return connection.isValid(CHECK_SECONDS);
+        return held.isAlive();
     }
 
     /** Outside a transaction. One that cannot be read counts as missing, and creating it then says why. */
     boolean has(String table) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            return statement.execute("select 1 from " + table + " where 1 = 0");
+        try (PreparedStatement statement = prepare("select 1 from " + table + " where 1 = 0")) {
+            return statement.execute();
         } catch (SQLException e) {
-            if (isAlive()) {
+            // A timeout, or a lock that was not had, says nothing of the table. Other databases have states of their
+            // own.
+            if (dialect == Dialect.UNKNOWN
+                    ? isAlive()
+                    : Strings.nullToEmpty(e.getSQLState()).startsWith(NOT_ACCESSIBLE)) {
                 return false;
             }
             throw e;
@@ -101,16 +106,19 @@ final class TargetSession implements AutoCloseable {
         return statement;
     }
 
-    /** Some drivers commit what is open when they are closed. */
+    /** Of the load's rows. */
+    void commit() throws SQLException {
+        connection.commit();
+        committed = true;
+    }
+
+    /** Only on PostgreSQL does all that a load sets and stages end with its transaction. */
     @Override
     public void close() {
-        running = null;
-        try (connection) {
-            if (!connection.getAutoCommit()) {
-                connection.rollback();
-            }
-        } catch (SQLException lost) {
-            LOG.debug("A target's connection failed to close, with SQLSTATE {}.", lost.getSQLState());
+        if (ended.compareAndSet(false, true) && committed && dialect == Dialect.POSTGRESQL) {
+            held.handOn();
+        } else {
+            held.close();
         }
     }
 

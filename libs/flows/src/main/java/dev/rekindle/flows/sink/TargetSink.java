@@ -56,7 +56,7 @@ public final class TargetSink implements Sink {
                         "The target has a table %s that no flow made, so it is left alone. Drop it, or load another."
                                 .formatted(name()));
             }
-            spool = new Spool(work);
+            spool = new Spool(work, target.spoolLimitInForce(), Spool.KEPT_FREE);
         } catch (SQLException e) {
             session.close();
             throw failure(e);
@@ -97,7 +97,7 @@ public final class TargetSink implements Sink {
             Counts counts = table.write(write, revision != entry.revision());
             fence.commit(handle -> {
                 try {
-                    session.connection.commit();
+                    session.commit();
                     return true;
                 } catch (SQLException e) {
                     throw failure(e);
@@ -183,7 +183,7 @@ public final class TargetSink implements Sink {
 
     private TargetSession connect() {
         try {
-            return new TargetSession(target, drivers, cancellation);
+            return new TargetSession(target, name(), drivers, cancellation);
         } catch (SQLException e) {
             throw new RekindleException(
                     ErrorCode.SOURCE_UNAVAILABLE,

@@ -12,9 +12,12 @@ import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The statements that bring a load's rows into a target's table. Those that must be compared with it are staged first. */
 final class TargetTable {
+    private static final Logger LOG = LoggerFactory.getLogger(TargetTable.class);
     private static final int USUAL_BATCH = 5_000;
     private static final long BATCH_CHARACTERS = 8L << 20;
 
@@ -102,11 +105,15 @@ final class TargetTable {
         return new Sink.Counts(session.update(rows), removed);
     }
 
-    /** After the commit. */
-    void tidy() throws SQLException {
+    /** After the commit, so the load has succeeded whatever happens here. The next one drops what is left. */
+    void tidy() {
         if (staging && session.dialect == Dialect.UNKNOWN) {
-            session.update("drop table " + stage);
-            session.connection.commit();
+            try {
+                session.update("drop table " + stage);
+                session.connection.commit();
+            } catch (SQLException left) {
+                LOG.warn("The staging table {} could not be dropped, with SQLSTATE {}.", stage, left.getSQLState());
+            }
         }
     }
 
