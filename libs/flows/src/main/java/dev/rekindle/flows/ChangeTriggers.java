@@ -83,10 +83,11 @@ public final class ChangeTriggers {
         private final Ledger ledger;
         private final ChangeWatch watch;
         private final Cancellation cancellation = new Cancellation();
-        private @Nullable CompletableFuture<Set<TableName>> lookup;
+        private @Nullable CompletableFuture<Survey.Found> lookup;
         private long lookedAt;
         private boolean owed;
         private boolean warned;
+        private boolean whole;
 
         Watching(Load load, Ledger ledger) {
             this.load = load;
@@ -118,20 +119,23 @@ public final class ChangeTriggers {
             return ended;
         }
 
-        /** The tables are looked up again for each load, since a view may have come to read others. */
+        /** The tables are looked up again for each load, since a view may have come to read others, and until all are there. */
         void tick() {
             if (lookup != null && lookup.isDone()) {
                 take(lookup);
             }
             owed |= watch.tick(ticker.read());
-            if (owed && lookup == null) {
+            boolean awaitsTable = !whole && ticker.read() - lookedAt > RETRY;
+            if (lookup == null && (owed || awaitsTable || watch.isRefused())) {
                 look();
             }
         }
 
-        private void take(CompletableFuture<Set<TableName>> done) {
+        private void take(CompletableFuture<Survey.Found> done) {
             try {
-                watch.watch(done.join());
+                Survey.Found found = done.join();
+                watch.watch(found.tables(), found.definitions());
+                whole = found.whole();
                 if (owed) {
                     host.request(FlowJob.subjectOf(load));
                 }
@@ -156,20 +160,26 @@ public final class ChangeTriggers {
             }
         }
 
-        /** Its own table is left out, and a cycle is refused, so no load can lead back to itself. */
         private void look() {
             lookedAt = ticker.read();
-            lookup = CompletableFuture.supplyAsync(
-                    () -> {
-                        Dependencies dependencies = new Dependencies(surroundings, surroundings.catalog());
-                        dependencies.requireNoCycle(load.name(), other -> dependencies.of(other, cancellation));
-                        return dependencies.tables(load, cancellation).stream()
-                                .filter(table -> !dependencies
-                                        .writers(load.flow().source(), List.of(table))
-                                        .contains(load.name()))
-                                .collect(Collectors.toSet());
-                    },
-                    lookups);
+            lookup = CompletableFuture.supplyAsync(this::survey, lookups);
+        }
+
+        /**
+         * No load can lead back to itself: a cycle is refused, its own table is left out, and the whole source stands in for
+         * unknown tables only where no flow writes.
+         */
+        private Survey.Found survey() {
+            String source = load.flow().source();
+            Dependencies dependencies = new Dependencies(surroundings, surroundings.catalog());
+            dependencies.requireNoCycle(load.name(), other -> dependencies.of(other, cancellation));
+            Survey.Found found = new Survey(surroundings, load, cancellation).all();
+            Set<TableName> tables = found.tables().stream()
+                    .filter(table -> table.equals(TableName.ANY)
+                            ? !dependencies.isWrittenTo(source)
+                            : !dependencies.writers(source, List.of(table)).contains(load.name()))
+                    .collect(Collectors.toSet());
+            return new Survey.Found(tables, found.definitions(), found.whole());
         }
     }
 }

@@ -31,11 +31,13 @@ public final class ChangeWatch {
     private final EventSink events;
     private final Timing timing;
     private Set<TableName> tables = Set.of();
+    private Set<Footprint.Definition> definitions = Set.of();
     private @Nullable FillToken held;
     private @Nullable FillToken pending;
     private long openedAt;
     private boolean due = true;
     private boolean heard;
+    private boolean refused;
     private long firstChange;
     private long lastChange;
 
@@ -56,12 +58,21 @@ public final class ChangeWatch {
         lastChange = now;
     }
 
-    public void watch(Set<TableName> read) {
-        if (!read.equals(tables)) {
+    /** Only a stream checks definitions. Elsewhere old ones would end the results that ran under the new. */
+    public void watch(Set<TableName> read, Set<Footprint.Definition> readUnder) {
+        Set<Footprint.Definition> checked = ledger.tracking().isStream() ? readUnder : Set.of();
+        if (!read.equals(tables) || !checked.equals(definitions)) {
             tables = read;
+            definitions = checked;
             due = true;
             close();
         }
+        refused = false;
+    }
+
+    /** Whether a ticket has been refused since {@link #watch}, as each is once a definition has changed. */
+    public boolean isRefused() {
+        return refused;
     }
 
     /** Call it several times a second, with the ledger's time. Returns whether to load now. */
@@ -77,6 +88,7 @@ public final class ChangeWatch {
             held = asked;
             pending = null;
         } else if (asked != null && (ledger.stands(asked) || now - openedAt > PATIENCE)) {
+            refused |= !ledger.stands(asked);
             release(asked);
             pending = null;
             if (held == null) {
@@ -115,7 +127,7 @@ public final class ChangeWatch {
         Progress progress = ledger.progress();
         if (progress != null && !tables.isEmpty() && ledger.isTrackingAt(now)) {
             FillToken token = FillToken.next();
-            Footprint footprint = new Footprint(tables, List.of(), false);
+            Footprint footprint = new Footprint(tables, List.copyOf(definitions), false);
             events.send(new Event.TicketOpened(
                     source, new Ticket(new CacheKey("flow:" + token), token, footprint, progress, SEES_NOTHING)));
             pending = token;

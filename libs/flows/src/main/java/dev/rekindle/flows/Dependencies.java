@@ -1,8 +1,10 @@
 package dev.rekindle.flows;
 
-import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.Entity;
@@ -12,14 +14,12 @@ import dev.rekindle.catalog.kinds.Kinds;
 import dev.rekindle.catalog.kinds.Load;
 import dev.rekindle.catalog.kinds.Target;
 import dev.rekindle.core.Cancellation;
-import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.source.Dialect;
 import dev.rekindle.core.source.SourceUrl;
 import dev.rekindle.flows.plan.Graph;
 import dev.rekindle.sql.dialect.Named;
 import dev.rekindle.sql.dialect.Translation;
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -28,7 +28,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -40,7 +39,7 @@ public final class Dependencies {
     private final Map<String, ListMultimap<String, Written>> bySource = new ConcurrentHashMap<>();
 
     private final Map<String, List<Load>> loads = new ConcurrentHashMap<>();
-    private final Map<List<String>, Set<String>> bySql = new ConcurrentHashMap<>();
+    private final Map<List<String>, List<TableName>> bySql = new ConcurrentHashMap<>();
 
     /** An empty schema is any. */
     private record Written(String flow, String schema) {}
@@ -53,30 +52,34 @@ public final class Dependencies {
     /** By the names in its SQL, without asking the source. It may be among them itself. */
     Set<String> named(Load load) {
         String source = load.flow().source();
-        if (writtenIn(source).isEmpty()) {
-            return Set.of();
-        }
-        Dialect dialect =
-                surroundings.urlOf(source, catalog).map(SourceUrl::dialect).orElse(Dialect.DUCKDB);
-        return bySql.computeIfAbsent(
-                List.of(source, load.sql()), unread -> writers(source, Named.tablesIn(load.sql(), dialect)));
+        return isWrittenTo(source)
+                ? relationsIn(load).stream()
+                        .flatMap(relation -> writers(source, readingsOf(relation, load)).stream())
+                        .collect(Collectors.toSet())
+                : Set.of();
     }
 
-    /** Through a database's views too, if it can follow the query. It cannot before each table is there. It blocks. */
+    /** Through a database's views too. It blocks. */
     Set<String> of(Load load, Cancellation cancellation) {
         String source = load.flow().source();
-        if (writtenIn(source).isEmpty() || catalog.find(Kinds.DATASET, source).isPresent()) {
+        if (!isWrittenTo(source) || catalog.find(Kinds.DATASET, source).isPresent()) {
             return named(load);
         }
-        try {
-            return Sets.union(named(load), writers(source, tables(load, cancellation)));
-        } catch (CompletionException | RekindleException failure) {
-            RekindleException cause = RekindleException.of(failure);
-            if (!cause.code().isFaultOfTheQuery()) {
-                throw cause;
-            }
-            return named(load);
-        }
+        Survey survey = new Survey(surroundings, load, cancellation);
+        return Sets.union(named(load), writers(source, survey.tables().orElseGet(() -> oneByOne(load, survey))));
+    }
+
+    /** A table that no flow has made yet must not hide what the views beside it read. It may come in any schema. */
+    private Set<TableName> oneByOne(Load load, Survey survey) {
+        return relationsIn(load).stream()
+                .filter(relation -> writers(load.flow().source(), readingsOf(relation, load))
+                        .isEmpty())
+                .flatMap(relation -> survey.tablesUnder(relation).orElse(Set.of(relation)).stream())
+                .collect(Collectors.toSet());
+    }
+
+    boolean isWrittenTo(String source) {
+        return !writtenIn(source).isEmpty();
     }
 
     /** Refuses a cycle among the flows that this one reads from, however indirectly. */
@@ -104,12 +107,6 @@ public final class Dependencies {
         Graph.requireNoCycle(needs);
     }
 
-    /** As its source says. It blocks. */
-    Set<TableName> tables(Load load, Cancellation cancellation) {
-        return new Reader(surroundings.source(load.flow().source()), cancellation)
-                .tables(new Values(load, Instant.now(), null).query());
-    }
-
     Set<String> writers(String source, Collection<TableName> tables) {
         return tables.stream()
                 .flatMap(table -> writtenIn(source).get(Translation.folded(table.name())).stream()
@@ -129,21 +126,45 @@ public final class Dependencies {
     }
 
     private boolean isOn(String source, Target target) {
-        SourceUrl theirs = target.location();
         return target.sources().contains(source)
-                || surroundings
-                        .urlOf(source, catalog)
-                        .filter(url -> url.dialect() == theirs.dialect()
-                                && hostOf(url).equals(hostOf(theirs))
-                                && url.port() == theirs.port()
-                                && (url.dialect() != Dialect.POSTGRESQL
-                                        || url.database().equals(theirs.database())))
-                        .isPresent();
+                || surroundings.urlOf(source, catalog).filter(target::isAt).isPresent();
     }
 
-    private static String hostOf(SourceUrl url) {
-        String host = Ascii.toLowerCase(url.host());
-        return host.equals("localhost") ? "127.0.0.1" : host;
+    private List<TableName> relationsIn(Load load) {
+        String source = load.flow().source();
+        return bySql.computeIfAbsent(
+                List.of(source, load.sql()),
+                unread -> Named.tablesIn(
+                        load.sql(),
+                        surroundings
+                                .urlOf(source, catalog)
+                                .map(SourceUrl::dialect)
+                                .orElse(Dialect.DUCKDB)));
+    }
+
+    /** A bare name is looked for only where the session looks, or a table would be taken for its copy in another schema. */
+    private List<TableName> readingsOf(TableName relation, Load load) {
+        SourceUrl url = surroundings.urlOf(load.flow().source(), catalog).orElse(null);
+        if (url == null || !relation.schema().isEmpty()) {
+            return List.of(relation);
+        }
+        List<String> schemas =
+                switch (url.dialect()) {
+                    case POSTGRESQL -> searchPath(load.flow(), url);
+                    case MYSQL -> List.of(url.database());
+                    case DUCKDB, UNKNOWN -> List.of("");
+                };
+        return Lists.transform(schemas, schema -> new TableName(schema, relation.name()));
+    }
+
+    private static List<String> searchPath(Flow flow, SourceUrl url) {
+        Map<String, String> settings =
+                Values.query(flow, "", List.of(), List.of()).settings();
+        return Splitter.on(',')
+                .trimResults(CharMatcher.anyOf(" \""))
+                .omitEmptyStrings()
+                .splitToList(settings.getOrDefault("search_path", "$user, public")
+                        .replace("$user", settings.getOrDefault("role", url.user())));
     }
 
     /** By the table's name in lower case. */

@@ -21,7 +21,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Loads one flow. A run's subject is the flow's name, with a slash and a trigger's if it has one. */
@@ -92,9 +92,13 @@ public final class FlowJob implements Job {
         List<String> parts = Splitter.on('/').limit(2).splitToList(attempt.subject());
         Load load = find(catalog, parts.get(0), Iterables.get(parts, 1, null));
         loader.history.expect(attempt, List.of(load));
-        Set<String> reads = new Dependencies(surroundings, catalog).of(load, attempt.cancellation());
-        return loader.load(new Order(load, Loader.identityOf(attempt.run()), reads, false, null), attempt)
-                .outcome();
+        Supplier<Order> order = () -> new Order(
+                load,
+                Loader.identityOf(attempt.run()),
+                new Dependencies(surroundings, catalog).of(load, attempt.cancellation()),
+                false,
+                null);
+        return loader.load(load, order, attempt).outcome();
     }
 
     private static List<Schedule> schedulesIn(Catalog catalog) {

@@ -3,6 +3,7 @@ package dev.rekindle.flows;
 import static java.util.Objects.requireNonNull;
 
 import dev.rekindle.catalog.Catalog;
+import dev.rekindle.catalog.kinds.Kinds;
 import dev.rekindle.catalog.kinds.Load;
 import dev.rekindle.catalog.kinds.LoadPlan;
 import dev.rekindle.catalog.repository.Database;
@@ -26,6 +27,8 @@ public final class Itinerary {
 
     final Graph graph;
 
+    private final Surroundings surroundings;
+    private final Map<String, RekindleException> outages = new HashMap<>();
     private final Map<String, Load> loads = new TreeMap<>();
     private final Map<String, Set<String>> reads = new HashMap<>();
     private final Map<String, Order.Summary> summaries;
@@ -53,12 +56,12 @@ public final class Itinerary {
             LoadPlan plan,
             Predicate<String> wanted,
             Cancellation cancellation) {
+        this.surroundings = surroundings;
         Dependencies dependencies = new Dependencies(surroundings, catalog);
-        Set<String> unreachable = new HashSet<>();
         for (Load load : plan.loadsIn(catalog)) {
             if (wanted.test(load.name())) {
                 loads.put(load.name(), load);
-                reads.put(load.name(), new HashSet<>(readBy(load, dependencies, unreachable, cancellation)));
+                reads.put(load.name(), new HashSet<>(readBy(load, dependencies, cancellation)));
             }
         }
         summaries = plan.readFromSummaries()
@@ -101,33 +104,52 @@ public final class Itinerary {
         return durations.getOrDefault(load(flow).flow().into().id(), usual);
     }
 
-    /** A summary that this run has not loaded may be out of date, and is not read. */
+    /**
+     * A summary that this attempt has not loaded may be out of date, and one that has been redefined may answer another
+     * query, so neither is read.
+     *
+     * @throws RekindleException if the source could not say what the load reads
+     */
     Order order(String flow, String identity, boolean keepRowsBeforeError, Set<String> loaded) {
+        RekindleException outage = outages.get(load(flow).flow().source());
+        if (outage != null) {
+            throw outage;
+        }
         Order.Summary summary = summaries.get(flow);
         return new Order(
                 load(flow),
                 identity,
                 requireNonNull(reads.get(flow)),
                 keepRowsBeforeError,
-                summary != null && loaded.contains(summary.flow()) ? summary : null);
+                summary != null && loaded.contains(summary.flow()) && isUnchanged(summary.flow()) ? summary : null);
     }
 
-    private Load load(String flow) {
+    Load load(String flow) {
         return requireNonNull(loads.get(flow));
     }
 
-    /** A source that is down fails its own loads, and not the plan. */
-    private static Set<String> readBy(
-            Load load, Dependencies dependencies, Set<String> unreachable, Cancellation cancellation) {
+    private boolean isUnchanged(String flow) {
+        return surroundings
+                .catalog()
+                .find(Kinds.FLOW, flow)
+                .filter(now -> now.spec().equals(load(flow).flow()))
+                .isPresent();
+    }
+
+    /**
+     * A source that is down fails its own loads, and not the plan. They fail even if it comes back, since a view may hide a
+     * flow that they should wait for, and that should hold their marks back.
+     */
+    private Set<String> readBy(Load load, Dependencies dependencies, Cancellation cancellation) {
         try {
-            return unreachable.contains(load.flow().source())
+            return outages.containsKey(load.flow().source())
                     ? dependencies.named(load)
                     : dependencies.of(load, cancellation);
         } catch (RekindleException e) {
-            if (e.code() != ErrorCode.SOURCE_UNAVAILABLE) {
+            if (e.code() != ErrorCode.SOURCE_UNAVAILABLE && e.code() != ErrorCode.UNKNOWN_SOURCE) {
                 throw e;
             }
-            unreachable.add(load.flow().source());
+            outages.put(load.flow().source(), e);
             return dependencies.named(load);
         }
     }

@@ -11,6 +11,7 @@ import dev.rekindle.flows.LoadHistory.Ending;
 import dev.rekindle.flows.LoadRecord.State;
 import java.time.Duration;
 import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,13 +37,12 @@ final class Loader {
         return run.id() + "@" + run.created().toEpochMilli();
     }
 
-    /** Blocks, and throws the failure of a load that has kept nothing. */
-    Ending load(Order order, Attempt attempt) {
-        Load load = order.load();
+    /** Blocks, and throws the failure of a load that has kept nothing. The order is asked for once the turn has come. */
+    Ending load(Load load, Supplier<Order> order, Attempt attempt) {
         tables.awaitTurn(load.flow().into(), attempt);
         try {
             history.start(attempt.run(), load.name());
-            Ending ending = persistently(order, attempt);
+            Ending ending = persistently(order.get(), attempt);
             history.end(attempt.run(), load.name(), ending);
             return ending;
         } catch (RuntimeException e) {

@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Runs a load plan. A run's subject is the plan's name, with {@code #} and an earlier run's id if it retries that one. */
 public final class PlanJob implements Job {
@@ -133,6 +134,7 @@ public final class PlanJob implements Job {
         private final Itinerary itinerary;
         private final String identity;
         private final int total;
+        private final Set<String> loadedEarlier;
         private final Set<String> loaded = ConcurrentHashMap.newKeySet();
         private long reportedAt = System.nanoTime() - PROGRESS_EVERY;
 
@@ -142,7 +144,7 @@ public final class PlanJob implements Job {
             this.itinerary = itinerary;
             this.identity = identity;
             this.total = total;
-            loaded.addAll(
+            loadedEarlier = Set.copyOf(
                     Maps.filterValues(loader.history.statesIn(attempt.run().id()), State.SUCCEEDED::equals)
                             .keySet());
         }
@@ -150,10 +152,9 @@ public final class PlanJob implements Job {
         @Override
         public boolean load(String flow) {
             try {
-                if (!loaded.contains(flow)
-                        && loader.load(itinerary.order(flow, identity, plan.keepRowsBeforeError(), loaded), attempt)
-                                        .state()
-                                == State.SUCCEEDED) {
+                Supplier<Order> order = () -> itinerary.order(flow, identity, plan.keepRowsBeforeError(), loaded);
+                if (!isDone(flow)
+                        && loader.load(itinerary.load(flow), order, attempt).state() == State.SUCCEEDED) {
                     loaded.add(flow);
                 }
             } catch (RekindleException failure) {
@@ -163,12 +164,12 @@ public final class PlanJob implements Job {
                 }
                 onFailure.accept(flow, failure);
             }
-            return loaded.contains(flow);
+            return isDone(flow);
         }
 
         @Override
         public void skip(String flow, String failedDependency) {
-            if (!loaded.contains(flow)) {
+            if (!isDone(flow)) {
                 loader.history.end(
                         attempt.run(),
                         flow,
@@ -183,6 +184,10 @@ public final class PlanJob implements Job {
                 attempt.record(new Run.Progress(ended, total), "");
                 reportedAt = System.nanoTime();
             }
+        }
+
+        private boolean isDone(String flow) {
+            return loadedEarlier.contains(flow) || loaded.contains(flow);
         }
     }
 }

@@ -63,7 +63,7 @@ final class Summaries {
         Map<String, Order.Summary> found = new HashMap<>();
         for (Load load : loads.values()) {
             candidates.stream()
-                    .filter(held -> load.arguments().isEmpty()
+                    .filter(held -> mayReadASummary(load)
                             && held.flow().source().equals(load.flow().source())
                             && held.flow().settings().equals(load.flow().settings()))
                     .filter(held -> !waitsFor(held, load))
@@ -75,6 +75,14 @@ final class Summaries {
                     });
         }
         return found;
+    }
+
+    /** A dataset may write 1.5 as 1.50, which a target that matches rows by their text would take for a new row. */
+    private static boolean mayReadASummary(Load load) {
+        boolean matchesByText = load.flow().into().target() != null
+                && load.flow().key().isEmpty()
+                && (load.mode() == Load.Mode.INSERT_NEW || load.mode() == Load.Mode.DELETE_AND_INSERT);
+        return load.arguments().isEmpty() && !matchesByText;
     }
 
     private boolean holdsItsAnswer(Load load) {

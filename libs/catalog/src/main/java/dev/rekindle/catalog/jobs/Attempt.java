@@ -54,7 +54,7 @@ public final class Attempt {
 
     /** Commits the work to the repository only if the run is still this attempt's. */
     public <T> T commit(Function<Handle, T> work) {
-        return claims.fenced(run, work);
+        return claims.fenced(run, cancellation, work);
     }
 
     /** Called under a lock that a successor would need too, this fences whatever is written before that lock is freed. */

@@ -2,6 +2,7 @@ package dev.rekindle.catalog.jobs;
 
 import com.google.common.base.Strings;
 import dev.rekindle.catalog.repository.Database;
+import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
 import java.time.Duration;
@@ -66,11 +67,17 @@ final class Claims {
                 : Optional.of(Runs.get(handle, run.id()).state()));
     }
 
-    /** Runs the work in a transaction during which the run can be neither taken over nor cancelled. */
-    <T> T fenced(Run run, Function<Handle, T> work) {
+    /**
+     * Runs the work in a transaction during which the run can be neither taken over nor cancelled. If it has been, the
+     * rest of the attempt is told now, and not at the next renewal.
+     */
+    <T> T fenced(Run run, Cancellation cancellation, Function<Handle, T> work) {
         return database.write(handle -> {
             if (held(handle, run, "due = due", "state = 'RUNNING'").execute() == 0) {
-                throw new RekindleException(ErrorCode.CANCELLED, "The run has been cancelled or taken over.");
+                RekindleException lost =
+                        new RekindleException(ErrorCode.CANCELLED, "The run has been cancelled or taken over.");
+                cancellation.cancel(lost);
+                throw lost;
             }
             return work.apply(handle);
         });
