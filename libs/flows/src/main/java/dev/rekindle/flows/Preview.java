@@ -2,6 +2,7 @@ package dev.rekindle.flows;
 
 import dev.rekindle.catalog.kinds.Load;
 import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.dataset.ColumnType.Kind;
 import dev.rekindle.core.query.Column;
 import dev.rekindle.core.query.Rows;
 import dev.rekindle.core.source.Dialect;
@@ -12,6 +13,8 @@ import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,20 +40,21 @@ public record Preview(
         source.read(values.query(), connected.settings().queryTimeout(), head).ifPresent(failure -> {
             throw failure;
         });
-        List<String> key = new Layout(head.columns, load.flow().key(), true)
-                .key().stream()
-                        .map(name -> Quoting.name(name, source.dialect()))
-                        .toList();
+        Layout layout = new Layout(head.columns, load.flow().key(), true);
+        Dialect dialect = source.dialect();
+        List<Layout.Field> key = layout.key().stream()
+                .map(name -> layout.field(name).orElseThrow())
+                .toList();
         String from =
                 " from (\n" + Statement.parse(load.sql(), source.dialect()).text() + "\n) q";
         long total = Long.parseLong(source.cell(values.query("select count(*)" + from)));
-        String repeated =
-                "select count(*), %1$s%2$s group by %1$s having count(*) > 1 or %3$s is null order by 1 desc%4$s"
-                        .formatted(
-                                String.join(", ", key),
-                                from,
-                                String.join(" is null or ", key),
-                                source.dialect() == Dialect.UNKNOWN ? "" : " limit " + MAX_DUPLICATES);
+        String repeated = "select count(*), %s%s group by %s having count(*) > 1 or %s order by 1 desc%s"
+                .formatted(
+                        joined(key, ", ", field -> shown(field, dialect)),
+                        from,
+                        joined(key, ", ", field -> exactly(field, dialect)),
+                        joined(key, " or ", field -> "count(" + Quoting.name(field.name, dialect) + ") = 0"),
+                        dialect == Dialect.UNKNOWN ? "" : " limit " + MAX_DUPLICATES);
         List<Duplicate> duplicates = key.isEmpty()
                 ? List.of()
                 : source.rows(values.query(repeated), MAX_DUPLICATES).stream()
@@ -58,6 +62,27 @@ public record Preview(
                                 row.subList(1, key.size() + 1), Long.parseLong(String.valueOf(row.get(0)))))
                         .toList();
         return new Preview(values.texts(), head.columns, new Rows(head.bytes.toByteArray()), total, duplicates);
+    }
+
+    /** A load tells texts apart by their bytes, where the source may ignore their case or a space at the end. */
+    private static String exactly(Layout.Field field, Dialect dialect) {
+        String name = Quoting.name(field.name, dialect);
+        if (field.kind != Kind.TEXT) {
+            return name;
+        }
+        return switch (dialect) {
+            case POSTGRESQL -> "(" + name + "::text collate \"C\")";
+            case MYSQL -> "hex(" + name + ")";
+            case DUCKDB, UNKNOWN -> name;
+        };
+    }
+
+    private static String shown(Layout.Field field, Dialect dialect) {
+        return dialect == Dialect.MYSQL ? "min(" + Quoting.name(field.name, dialect) + ")" : exactly(field, dialect);
+    }
+
+    private static String joined(List<Layout.Field> key, String separator, Function<Layout.Field, String> sql) {
+        return key.stream().map(sql).collect(Collectors.joining(separator));
     }
 
     private static final class Head implements Reader.Receiver {
