@@ -1,5 +1,7 @@
 package dev.rekindle.flows;
 
+import dev.rekindle.datasets.Version;
+import dev.rekindle.datasets.Publication;
 import static dev.rekindle.flows.Yard.POSTGRES;
 import static dev.rekindle.flows.Yard.YARD;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -282,6 +284,10 @@ class LoadTest {
             select v, at from t where date_trunc('month', at) >= :since | key: [v] | bare column
             select v, at from t where :since <= date_trunc('month', at) | key: [v] | bare column
             select v, at from t where at - interval '9 days' >= :since  | key: [v] | bare column
+            select v, at from t where at >= :since and at < current_date | key: [v] | End the period
+            select v, at from t where at between :since and now() - interval '1 h' | key: [v] | End the period
+            select v, at from t where at >= :since and date_trunc('day', now()) > at | key: [v] | End the period
+            select v, at from t where at >= :since and at < (select current_date) | key: [v] | End the period
             select v, count(*) as n from t where at >= :since group by 1 | key: [v] | cut groups in two
             select v, at, now() as loaded from t where at >= :since | mode: append | added again
             select v, at, row_number() over () as n from t where at >= :since | mode: append | added again
@@ -289,6 +295,48 @@ class LoadTest {
     void aQueryThatTheMarkWouldMakeWrongIsRefused(String sql, String rest, String fault) {
         assertThatThrownBy(() -> YARD.flow("bad", "shop", "lake", sql, SINCE + rest))
                 .hasMessageContaining(fault);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            present | id, at                      | at <= now()
+            recent  | id, at                      | at >= date_trunc('day', now()) - interval '9 days'
+            stamped | id, at, at < current_date d | true
+            """)
+    void aClockThatEndsNoPeriodEarlyIsAllowed(String name, String columns, String condition) {
+        String table = table("lake", name, "id int, at timestamptz");
+        String sql = "select %s from %s_in where at >= :since and %s".formatted(columns, table, condition);
+        YARD.flow(table, "shop", "lake", sql, SINCE + "key: id");
+        POSTGRES.execute("insert into %s_in values (1, now())".formatted(table));
+        YARD.load(table);
+        assertSame("lake", table, "id");
+    }
+
+    @Test
+    void aTimeIsNotGivenAZoneOnItsWayIntoADeclaredColumn() {
+        YARD.datasets().create("zoned");
+        YARD.apply("""
+                {kind: Dataset, name: zoned, tables: {visits: {columns: {at: timestamptz}}}}
+                ---
+                {kind: Flow, name: zoned, source: shop, sql: "select timestamp '2030-01-01' as at", into: {dataset: zoned, table: visits}}""");
+        assertThat(YARD.refusal("zoned")).contains("Column at has a time zone in only one");
+    }
+
+    @Test
+    void aTableThatWasDroppedIsLoadedFromTheStart() {
+        String table = table("lake", "dropped", "id int, at timestamptz");
+        YARD.flow(table, "shop", "lake", "select * from %s_in where at >= :since".formatted(table), SINCE + "key: id");
+        POSTGRES.execute("insert into %s_in values (1, now() - interval '9 days')".formatted(table));
+        YARD.load(table);
+        try (Publication dropping = YARD.datasets().begin("lake", new Cancellation())) {
+            dropping.drop(table);
+            dropping.commit();
+        }
+        try (Version version = YARD.datasets().open("lake")) {
+            assertThat(version.manifest().mark(Publication.loadMark(table))).isEmpty();
+        }
+        YARD.load(table);
+        assertSame("lake", table, "id");
     }
 
     @Test

@@ -192,6 +192,11 @@ public record Load(
                 "Compare the mark with a bare column, or it could pass rows that were never read. Round the mark instead, as"
                         + " in at >= date_trunc('month', :since).");
         require(
+                !MarkHazards.endsByClock(sql()),
+                "sql",
+                "A condition reads the clock, so the mark could pass rows that it leaves out. End the period with a parameter,"
+                        + " as in at < :until with until: today().");
+        require(
                 !flow.key().isEmpty()
                         || mode != Mode.INSERT_NEW
                         || !MarkHazards.hasUnsteadyOutput(sql(), numbers(Argument::isTime)),

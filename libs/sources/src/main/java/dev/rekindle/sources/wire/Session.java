@@ -172,7 +172,7 @@ public final class Session implements AutoCloseable {
                         chunk = Arrays.copyOf(chunk, Math.max(size + length, 2 * chunk.length));
                     }
                     wire.read(chunk, size, length);
-                    size += length;
+                    size = wire.takeRows(chunk, size + length, admit);
                 }
             }
         } catch (RekindleException e) {

@@ -1,5 +1,7 @@
 package dev.rekindle.sources.wire;
 
+import java.util.function.IntConsumer;
+import java.io.InputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rekindle.core.ErrorCode;
@@ -26,6 +28,7 @@ final class Wire implements AutoCloseable {
 
     private final Address address;
     private final Socket plain;
+    private final Arrivals arrivals;
     private final DataInputStream in;
     private final DataOutputStream out;
     private int unread;
@@ -35,11 +38,37 @@ final class Wire implements AutoCloseable {
         T run() throws IOException;
     }
 
+    /** Gives up whole rows without taking its lock for each byte of their headers. */
+    private static final class Arrivals extends BufferedInputStream {
+        private static final int HEADER = 1 + Integer.BYTES;
+
+        Arrivals(InputStream from) {
+            super(from, BUFFER);
+        }
+
+        int takeRows(byte[] into, int offset, IntConsumer admit) {
+            ByteBuffer waiting = ByteBuffer.wrap(buf);
+            int end = offset;
+            while (count - pos >= HEADER && waiting.get(pos) == 'D') {
+                int length = waiting.getInt(pos + 1) - Integer.BYTES;
+                if (length < 0 || length > Math.min(count - pos - HEADER, into.length - end)) {
+                    break;
+                }
+                admit.accept(length);
+                waiting.get(pos + HEADER, into, end, length);
+                pos += HEADER + length;
+                end += length;
+            }
+            return end;
+        }
+    }
+
     /** {@code channel} is {@code plain} itself, or TLS over it. */
     Wire(Address address, Socket plain, Socket channel) throws IOException {
         this.address = address;
         this.plain = plain;
-        this.in = new DataInputStream(new BufferedInputStream(channel.getInputStream(), BUFFER));
+        this.arrivals = new Arrivals(channel.getInputStream());
+        this.in = new DataInputStream(arrivals);
         this.out = new DataOutputStream(new BufferedOutputStream(channel.getOutputStream(), BUFFER));
     }
 
@@ -100,6 +129,11 @@ final class Wire implements AutoCloseable {
             in.reset();
             return true;
         });
+    }
+
+    /** After a message that was read whole: copies the bodies of the rows that have arrived, while they fit. Returns where they end. */
+    int takeRows(byte[] into, int offset, IntConsumer admit) {
+        return isClosed() ? offset : arrivals.takeRows(into, offset, admit);
     }
 
     int unread() {

@@ -1,5 +1,7 @@
 package dev.rekindle.sql.load;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import dev.rekindle.sql.Lexer;
 import dev.rekindle.sql.Token;
 import dev.rekindle.sql.Words;
@@ -15,10 +17,17 @@ public final class MarkHazards {
     /** Each gives one of its arguments as it is. */
     private static final Set<String> CHOOSERS = Words.of("coalesce ifnull greatest max");
 
-    private static final Set<String> UNSTEADY = Words.of("""
-            now current_date current_time current_timestamp localtime localtimestamp clock_timestamp statement_timestamp
-            transaction_timestamp timeofday sysdate curdate curtime utc_timestamp utc_date today get_current_timestamp
-            random rand uuid gen_random_uuid uuid_generate_v4 uuidv4 uuidv7 over""");
+    private static final Set<String> PRESENT = Words.of("""
+            now current_timestamp localtimestamp clock_timestamp statement_timestamp transaction_timestamp sysdate
+            get_current_timestamp""");
+    private static final Set<String> CLOCKS = Sets.union(
+            PRESENT, Words.of("current_date current_time localtime timeofday curdate curtime utc_timestamp utc_date today"));
+    private static final Set<String> UNSTEADY =
+            Sets.union(CLOCKS, Words.of("random rand uuid gen_random_uuid uuid_generate_v4 uuidv4 uuidv7 over"));
+
+    private static final Set<String> CLAUSES = Words.of("select where on having");
+    /** What starts one side of a comparison. */
+    private static final Set<String> SIDES = Sets.union(CLAUSES, Words.of("< <= = <> != > >= between and or not"));
 
     private MarkHazards() {}
 
@@ -36,12 +45,22 @@ public final class MarkHazards {
                                 && !CHOOSERS.contains(tokens.get(i + 2).text()));
     }
 
+    /** Whether a condition may stop short of the present, as {@code at < current_date} does, where the mark cannot see it. */
+    public static boolean endsByClock(String sql) {
+        List<Token> tokens = Lexer.tokensOfDefinition(sql);
+        return IntStream.range(1, tokens.size())
+                .filter(i -> isCall(tokens, i, CLOCKS) && !isPresent(tokens, i))
+                .map(i -> tokens.get(i - 1).is("select") && i > 1 && tokens.get(i - 2).is("(") ? i - 2 : i)
+                .anyMatch(i -> !nearestBefore(tokens, i, CLAUSES).equals("select")
+                        && !TimeBounds.AT_LEAST.contains(nearestBefore(tokens, i, SIDES)));
+    }
+
     /** Whether a row that is read again may have other values, though it has not changed. */
     public static boolean hasUnsteadyOutput(String sql, IntPredicate isTime) {
         return Block.of(sql).stream()
                 .flatMap(query -> query.block().outputs().stream().map(output -> query.tokensOf(output.expression())))
                 .anyMatch(tokens -> IntStream.range(0, tokens.size())
-                        .anyMatch(i -> TimeBounds.isMark(tokens.get(i), isTime) || isUnsteady(tokens, i)));
+                        .anyMatch(i -> TimeBounds.isMark(tokens.get(i), isTime) || isCall(tokens, i, UNSTEADY)));
     }
 
     /** A column that the mark cuts through groups by, so that only part of a group would be added up. */
@@ -65,13 +84,35 @@ public final class MarkHazards {
     }
 
     /** A column may be called {@code today}, but SQL's own names for the clock take no brackets. */
-    private static boolean isUnsteady(List<Token> tokens, int at) {
+    private static boolean isCall(List<Token> tokens, int at, Set<String> functions) {
         String word = tokens.get(at).text();
-        return UNSTEADY.contains(word)
+        return functions.contains(word)
                 && (word.startsWith("current_")
                         || word.startsWith("localtime")
                         || word.equals("over")
                         || (at + 1 < tokens.size() && tokens.get(at + 1).is("(")));
+    }
+
+    /** Whether the clock's reading is compared as it is, and so is no earlier than the mark. */
+    private static boolean isPresent(List<Token> tokens, int at) {
+        int after = at + 1 < tokens.size() && tokens.get(at + 1).is("(") ? at + 3 : at + 1;
+        return PRESENT.contains(tokens.get(at).text())
+                && SIDES.contains(tokens.get(at - 1).text())
+                && (after >= tokens.size()
+                        || Words.of("and or ) ; order group where join left < <= > >=")
+                                .contains(tokens.get(after).text()));
+    }
+
+    /** Leaves out what is in brackets that have closed. */
+    private static String nearestBefore(List<Token> tokens, int at, Set<String> words) {
+        int depth = 0;
+        for (Token token : Lists.reverse(tokens.subList(0, at))) {
+            if (depth == 0 && words.contains(token.text())) {
+                return token.text();
+            }
+            depth = Math.max(0, depth + (token.is(")") ? 1 : token.is("(") ? -1 : 0));
+        }
+        return "";
     }
 
     private static boolean endsInColumn(List<Token> tokens, int last) {
