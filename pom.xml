@@ -12,6 +12,7 @@
   <modules>
     <module>libs/core</module>
     <module>libs/sql</module>
+    <module>libs/cuboids</module>
     <module>libs/engine</module>
     <module>libs/warming</module>
     <module>libs/sources</module>
@@ -80,6 +81,11 @@
       <dependency>
         <groupId>dev.rekindle</groupId>
         <artifactId>rekindle-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rekindle</groupId>
+        <artifactId>rekindle-cuboids</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -23,6 +23,10 @@
       <artifactId>rekindle-sql</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.rekindle</groupId>
+      <artifactId>rekindle-cuboids</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
     </dependency>
@@ -42,6 +46,7 @@
               <includes combine.children="append">
                 <include>dev.rekindle:rekindle-core</include>
                 <include>dev.rekindle:rekindle-sql</include>
+                <include>dev.rekindle:rekindle-cuboids</include>
               </includes>
             </bannedDependencies>
           </rules>

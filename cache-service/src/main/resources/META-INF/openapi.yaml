@@ -352,6 +352,34 @@ paths:
                     type: array
                     items: { $ref: "#/components/schemas/SourceStatus" }
         default: { $ref: "#/components/responses/Problem" }
+  /v1/cuboids:
+    get:
+      operationId: cuboids
+      summary: List the cuboids that this node holds
+      responses:
+        "200":
+          description: For administrators only.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [cuboids]
+                properties:
+                  cuboids:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        source: { type: string }
+                        fact: { type: string }
+                        settings: { type: object, additionalProperties: { type: string } }
+                        dimensions: { type: array, items: { type: string } }
+                        measures: { type: array, items: { type: string } }
+                        state: { type: string, enum: [building, live, repairing] }
+                        cells: { type: integer }
+                        bytes: { type: integer }
+                        answers: { type: integer }
+        default: { $ref: "#/components/responses/Problem" }
   /v1/apply:
     post:
       operationId: apply

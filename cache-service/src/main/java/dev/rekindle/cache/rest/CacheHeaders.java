@@ -64,6 +64,7 @@ final class CacheHeaders {
                     case HIT -> "hit";
                     case STALE -> "hit; ttl=-" + (served.staleness().toSeconds() + 1) + "; detail=stale";
                     case MISS -> "fwd=miss";
+                    case DERIVED -> "fwd=miss; detail=derived";
                     case SHARED -> "fwd=miss; collapsed";
                     case BYPASS ->
                         "fwd=bypass; detail=" + Labels.of(requireNonNull(bypass).reason());

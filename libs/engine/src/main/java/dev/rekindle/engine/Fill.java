@@ -14,6 +14,7 @@ import dev.rekindle.core.coherence.Progress;
 import dev.rekindle.core.coherence.ResultStore.Claim;
 import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Cacheability.Bypass;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Result;
 import dev.rekindle.core.query.Source;
@@ -154,6 +155,11 @@ final class Fill {
     void runUncached(Cacheability.Bypass why) {
         switchedOff = why;
         run();
+    }
+
+    /** Whether an answer that holds every commit before this moment will do for whoever started it. */
+    boolean accepts(long freshAt) {
+        return starter == null || starter.accepts(freshAt);
     }
 
     /** False once its source has been purged or redefined. */

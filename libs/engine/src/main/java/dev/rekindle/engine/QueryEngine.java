@@ -19,6 +19,8 @@ import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Request;
 import dev.rekindle.core.query.Source;
 import dev.rekindle.core.source.Dialect;
+import dev.rekindle.cuboids.CuboidStatus;
+import dev.rekindle.cuboids.Cuboids;
 import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Context;
 import java.time.Duration;
@@ -47,6 +49,7 @@ public final class QueryEngine implements AutoCloseable {
     private final int maxResultSize;
     private final Oversight oversight;
     private final Tracing tracing;
+    private final Cuboids cuboids;
 
     /**
      * What this node may hold, in bytes.
@@ -55,7 +58,7 @@ public final class QueryEngine implements AutoCloseable {
      * @param maxResultSize a larger result streams through uncached
      */
     public record Limits(
-            long localMemory, int maxResultSize, @Nullable DiskTier disk) {}
+            long localMemory, int maxResultSize, @Nullable DiskTier disk, Cuboids.Options cuboids) {}
 
     /**
      * Whether a source is being cached.
@@ -83,6 +86,7 @@ public final class QueryEngine implements AutoCloseable {
             @Nullable Tracer tracer) {
         this.oversight = oversight;
         this.tracing = new Tracing(tracer);
+        this.cuboids = new Cuboids(limits.cuboids(), ticker);
         this.store = store;
         this.ticker = ticker;
         this.events = events;
@@ -97,7 +101,7 @@ public final class QueryEngine implements AutoCloseable {
     /** Takes the place of any source of that name. Reads that have begun finish on the old one, and store nothing. */
     public void add(TrackedSource source, String edition) {
         SourceCache cache =
-                new SourceCache(source, edition, ticker, events, store, results, maxResultSize, oversight, tracing);
+                new SourceCache(source, edition, ticker, events, store, results, maxResultSize, oversight, tracing, cuboids);
         if (!source.off()) {
             cache.sampler.start();
         }
@@ -319,6 +323,10 @@ public final class QueryEngine implements AutoCloseable {
                 && isCaching(source);
     }
 
+    public List<CuboidStatus> cuboids() {
+        return cuboids.statuses();
+    }
+
     public List<SourceStatus> statuses() {
         return sources.values().stream().map(this::status).toList();
     }
@@ -382,6 +390,7 @@ public final class QueryEngine implements AutoCloseable {
     @Override
     public void close() {
         sources.values().forEach(SourceCache::close);
+        cuboids.close();
     }
 
     private SourceCache source(String name) {

@@ -116,7 +116,7 @@ final class QueryLog implements AutoCloseable {
         return new Usage(
                 0,
                 outcome == Served.Outcome.STALE ? 1 : 0,
-                outcome == Served.Outcome.MISS ? 1 : 0,
+                outcome == Served.Outcome.MISS || outcome == Served.Outcome.DERIVED ? 1 : 0,
                 outcome == Served.Outcome.SHARED ? 1 : 0,
                 bypass == null ? Map.of() : Map.of(Labels.of(bypass.reason()), 1L),
                 sourceNanos > 0 ? 1 : 0,

@@ -2,6 +2,7 @@ package dev.rekindle.engine;
 
 import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Cacheability.Bypass;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,8 @@ public record Served(CacheKey key, Outcome outcome, Duration staleness, Cacheabi
         /** From the cache, and out of date by no more than the caller accepts. */
         STALE,
         MISS,
+        /** Worked out from a cuboid, without reading the source's tables. */
+        DERIVED,
         /** From a source query that another caller started. */
         SHARED,
         BYPASS

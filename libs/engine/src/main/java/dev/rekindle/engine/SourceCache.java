@@ -18,6 +18,8 @@ import dev.rekindle.core.query.Cacheability.Bypass;
 import dev.rekindle.core.query.Cacheability.Reason;
 import dev.rekindle.core.tracking.Timing;
 import dev.rekindle.core.tracking.Tracking;
+import dev.rekindle.cuboids.Cuboids;
+import dev.rekindle.cuboids.Deriver;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -42,6 +44,7 @@ final class SourceCache implements AutoCloseable {
     final Oversight oversight;
     final ConsistencyAuditor auditor;
     final Tracing tracing;
+    final Deriver deriver;
     final DropHistory drops = new DropHistory();
 
     /** The fills that others may join. */
@@ -65,7 +68,8 @@ final class SourceCache implements AutoCloseable {
             LocalResults results,
             int maxResultSize,
             Oversight oversight,
-            Tracing tracing) {
+            Tracing tracing,
+            Cuboids cuboids) {
         this.oversight = oversight;
         this.tracing = tracing;
         this.tracked = tracked;
@@ -78,6 +82,7 @@ final class SourceCache implements AutoCloseable {
         this.maxResultSize = maxResultSize;
         this.edition = new Edition(tracked, editionName, events);
         this.auditor = new ConsistencyAuditor(this, oversight);
+        this.deriver = cuboids.deriverFor(new CuboidHost(this));
         ledger.observe(new Ledger.Observer() {
             @Override
             public void ruled(Verdict verdict) {
@@ -103,6 +108,7 @@ final class SourceCache implements AutoCloseable {
         Edition ended = edition;
         edition = new Edition(tracked, name, events);
         ended.close();
+        deriver.forget();
         results.forgetAll(tracked::owns);
     }
 
@@ -209,6 +215,7 @@ final class SourceCache implements AutoCloseable {
     public void close() {
         sampler.close();
         edition.close();
+        deriver.forget();
         results.forgetAll(tracked::owns);
     }
 }

@@ -5,6 +5,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.rekindle.core.Cancellation;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.change.Snapshot;
 import dev.rekindle.core.coherence.FillToken;
 import dev.rekindle.core.coherence.Progress;
 import dev.rekindle.core.coherence.Ticket;
@@ -14,6 +16,7 @@ import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Cacheability;
 import dev.rekindle.core.query.Cacheability.Bypass;
 import dev.rekindle.core.query.Cacheability.Reason;
+import dev.rekindle.core.query.Calculator;
 import dev.rekindle.core.query.Column;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Result;
@@ -26,12 +29,16 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs a fill's query: opens its ticket, answers its audience, and stores the result. The ticket goes to the matcher
- * while the query runs, and the readers are answered before anything is stored, so a miss waits for the source alone.
+ * while the query runs, unless a cuboid stands in for that. The readers are answered before anything is stored, so a miss waits for the source alone.
  */
 final class SourceRun {
+    private static final Logger LOG = LoggerFactory.getLogger(SourceRun.class);
+
     /** An answer that will not be cached is streamed from this size on. */
     private static final int UNCACHED_BUFFER = 1024 * 1024;
 
@@ -54,6 +61,11 @@ final class SourceRun {
     private long startedAt;
     private long took;
     private boolean uncacheable;
+    private @Nullable Footprint reads;
+    private @Nullable Derived derived;
+
+    /** An answer from a cuboid, which holds every commit before {@code freshAt}. */
+    private record Derived(List<Column> columns, Rows rows, long freshAt) {}
 
     SourceRun(
             SourceCache cache,
@@ -114,6 +126,11 @@ final class SourceRun {
         if (bypass != null && lane == Source.Lane.BACKGROUND) {
             return;
         }
+        if (derived != null) {
+            took = Math.max(1, cache.ticker.read() - startedAt);
+            answer(execution, derived.columns(), derived.rows(), bypass);
+            return;
+        }
         startedAt = cache.ticker.read();
         List<Column> columns = execution.start();
         boolean wanted = bypass == null || bypass.reason() == Reason.SHADOW;
@@ -130,17 +147,39 @@ final class SourceRun {
             }
         }
         took = Math.max(1, cache.ticker.read() - startedAt);
-        if (bypass == null && took < fill.admitAbove.toNanos()) {
+        answer(execution, columns, Rows.concat(List.copyOf(parts)), bypass);
+        Calculator calculator = execution.calculator();
+        if (reads != null && calculator != null && ranUnderItsFootprint) {
+            learn(reads, calculator);
+        }
+    }
+
+    /** The readers have their answer, and the result is no worse for a failure here. */
+    private void learn(Footprint footprint, Calculator calculator) {
+        try {
+            cache.deriver.learn(query, footprint, calculator, took);
+        } catch (RekindleException e) {
+            LOG.debug("A query on {} counts toward no cuboid: {}", query.source(), e.code().label());
+        }
+    }
+
+    private void answer(Source.Execution execution, List<Column> columns, Rows rows, @Nullable Bypass known) {
+        Bypass bypass = known;
+        if (bypass == null && derived == null && took < fill.admitAbove.toNanos()) {
             uncacheable = true;
             bypass = new Bypass(
                     Reason.NOT_ADMITTED,
                     "It took less than admitAbove, which is %d ms.".formatted(fill.admitAbove.toMillis()));
         }
         HeldResult whole = cache.results.hold(
-                key, token, new Result(columns, Rows.concat(List.copyOf(parts)), NANOSECONDS.toMicros(took)));
+                key, token, new Result(columns, rows, NANOSECONDS.toMicros(took)));
         fill.enter(Fill.Phase.STORING);
         for (Audience.Member member : audience.dismiss()) {
-            member.read().answer.complete(new Answer.Whole(served(member, bypass), whole));
+            if (derived == null || member.read().accepts(derived.freshAt())) {
+                member.read().answer.complete(new Answer.Whole(served(member, bypass), whole));
+            } else {
+                member.read().lookAgainAfter(completedFuture(null));
+            }
         }
         if (bypass == null) {
             cache.unshared.invalidate(key);
@@ -160,11 +199,15 @@ final class SourceRun {
             return new Bypass(Reason.NOT_TRACKING, "Its source was purged or redefined while it waited.");
         }
         Footprint footprint = onEpochClock(cacheable.footprint(), execution, progress);
+        reads = footprint;
+        derived = derive(execution, footprint);
+        // A cuboid holds what the matcher had ruled on, and perhaps nothing that the source can see beyond that.
+        Snapshot snapshot = derived == null ? cacheable.snapshot() : Snapshot.SEES_NOTHING;
         fill.enter(Fill.Phase.AWAITING_VERDICT);
         verdict = cache.ledger
                 .nextVerdict(token, cache.tracked.stalenessBound())
                 .thenRun(() -> fill.enter(Fill.Phase.JUDGED));
-        Ticket ticket = new Ticket(key, token, footprint, progress, cacheable.snapshot());
+        Ticket ticket = new Ticket(key, token, footprint, progress, snapshot);
         opened = CompletableFuture.runAsync(
                 () -> {
                     if (fill.mayStore()) {
@@ -173,6 +216,18 @@ final class SourceRun {
                 },
                 lane == Source.Lane.READER ? HEAD_START : Runnable::run);
         return null;
+    }
+
+    private @Nullable Derived derive(Source.Execution execution, Footprint footprint) {
+        startedAt = cache.ticker.read();
+        long freshAt = cache.ledger.completeAt();
+        Calculator calculator = execution.calculator();
+        return calculator == null || !fill.accepts(freshAt)
+                ? null
+                : cache.deriver
+                        .derive(query, footprint, calculator, cache.maxResultSize)
+                        .map(rows -> new Derived(calculator.columns(), rows, freshAt))
+                        .orElse(null);
     }
 
     /** Without a stream no node reads the source's clock, so what is left until the expiry is counted from the last heartbeat. */
@@ -200,9 +255,9 @@ final class SourceRun {
 
     private Served served(Audience.Member member, @Nullable Bypass bypass) {
         member.read().sourceNanos = member.started() ? cache.ticker.read() - startedAt : 0;
-        Served.Outcome outcome =
-                bypass != null ? Served.Outcome.BYPASS : member.started() ? Served.Outcome.MISS : Served.Outcome.SHARED;
-        return member.read().served(outcome, member.freshAt(), bypass);
+        Served.Outcome own = derived == null ? Served.Outcome.MISS : Served.Outcome.DERIVED;
+        Served.Outcome outcome = bypass != null ? Served.Outcome.BYPASS : member.started() ? own : Served.Outcome.SHARED;
+        return member.read().served(outcome, derived == null ? member.freshAt() : derived.freshAt(), bypass);
     }
 
     /** Returns whether the result is now the key's latest. An outdated one is kept too, unless a valid one is there. */

@@ -75,7 +75,7 @@ public class QueryNode {
                 store,
                 filtered.noting(events),
                 ticker,
-                new QueryEngine.Limits(settings.resultMemory(), settings.maxResultSize(), disk.tier()),
+                new QueryEngine.Limits(settings.resultMemory(), settings.maxResultSize(), disk.tier(), settings.cuboids()),
                 overseer,
                 untraced ? null : tracer);
         sources.follow(new Following());

@@ -41,6 +41,8 @@ public interface RekindleConfig {
 
     Auditing auditing();
 
+    Deriving deriving();
+
     Watch watch();
 
     DatasetConfig datasets();
@@ -185,6 +187,22 @@ public interface RekindleConfig {
 
         @WithDefault("30s")
         Duration interval();
+    }
+
+    interface Deriving {
+        @WithDefault("true")
+        boolean enabled();
+
+        Optional<MemorySize> memory();
+
+        @WithDefault("100000")
+        long minRows();
+
+        @WithDefault("3ms")
+        Duration above();
+
+        @WithDefault("15m")
+        Duration idleAfter();
     }
 
     interface Refresh {

@@ -7,6 +7,7 @@ import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.coherence.Matcher;
 import dev.rekindle.core.source.NeverStore;
 import dev.rekindle.core.tracking.Tracking;
+import dev.rekindle.cuboids.Cuboids;
 import dev.rekindle.sources.SourceSettings;
 import dev.rekindle.sources.wire.Address;
 import io.quarkus.runtime.Startup;
@@ -40,6 +41,7 @@ public class Settings {
                 .forEach((name, source) ->
                         trackings.put(name, TrackingSettings.configured("rekindle.sources." + name, source)));
         require(maxResults() > 0 && resultMemory() > 0, "rekindle.results.max-count and .memory must be positive.");
+        require(cuboids().memory() > 0, "rekindle.deriving.memory must be positive.");
         this.deployment = new Deployment(
                 config.cluster().name(),
                 secret(config.cluster().secret(), "rekindle.cluster.secret", "cluster-secret"));
@@ -71,6 +73,16 @@ public class Settings {
     /** For this node's share of the cluster's results, and as much again for its own copies and their encodings. */
     public long resultMemory() {
         return config.results().memory().map(MemorySize::asLongValue).orElse(HEAP / 3) / 2;
+    }
+
+    public Cuboids.Options cuboids() {
+        RekindleConfig.Deriving deriving = config.deriving();
+        return new Cuboids.Options(
+                deriving.enabled(),
+                deriving.memory().map(MemorySize::asLongValue).orElse(HEAP / 5),
+                deriving.minRows(),
+                deriving.above(),
+                deriving.idleAfter());
     }
 
     public int maxResultSize() {

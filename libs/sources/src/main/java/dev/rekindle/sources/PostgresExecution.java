@@ -7,6 +7,7 @@ import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Calculator;
 import dev.rekindle.core.query.Clearance;
 import dev.rekindle.core.query.Column;
 import dev.rekindle.core.query.Form;
@@ -187,6 +188,14 @@ final class PostgresExecution implements Extraction {
     @Override
     public long clock() {
         return session.one(CLOCK).number(0);
+    }
+
+    @Override
+    public @Nullable Calculator calculator() {
+        boolean plain = query.form().kind() == Form.Kind.ROWS
+                && !query.form().involvesSnapshot()
+                && analysis().parameterTypes().size() == query.params().size();
+        return plain && !isOnReplica() ? new SessionCalculator(session, query, statement.tail(), analysis()) : null;
     }
 
     /** A query that waited for a lock may find other columns than the analysis did. It is then analysed again. */

@@ -8,11 +8,12 @@ import dev.rekindle.sources.wire.Row;
 import dev.rekindle.sources.wire.Session;
 import dev.rekindle.sql.footprint.Evaluator;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the analysis's own questions in a query's transaction, each under a savepoint so that it may fail. */
 final class SessionEvaluator implements Evaluator {
-    private static final Command SAVEPOINT = Command.of("savepoint evaluation");
+    static final Command SAVEPOINT = Command.of("savepoint evaluation");
     private static final Command RELEASE = Command.of("release evaluation");
     private static final Command UNDO = Command.of("rollback to evaluation");
 
@@ -26,13 +27,19 @@ final class SessionEvaluator implements Evaluator {
         this.params = params;
     }
 
-    /** A cancellation, a timeout or a lost connection is the query's own failure. */
     @Override
     public @Nullable List<List<String>> rows(String sql) {
-        try {
+        return attempt(session, () -> {
             List<Row> rows = session.run(List.of(SAVEPOINT, Command.once(sql, parameterTypes, params), RELEASE))
                     .get(1);
             return Lists.transform(rows, Row::cells);
+        });
+    }
+
+    /** The step sets {@link #SAVEPOINT}. A cancellation, a timeout or a lost connection is the query's own failure. */
+    static <T> @Nullable T attempt(Session session, Supplier<@Nullable T> step) {
+        try {
+            return step.get();
         } catch (RekindleException refused) {
             if (!session.isReady() || refused.code() == ErrorCode.QUERY_TIMEOUT) {
                 throw refused;

@@ -187,6 +187,9 @@ public final class KafkaEvents implements EventSink, AutoCloseable {
         if (event instanceof Event.Committed committed) {
             return committed.transactions().stream().mapToLong(Sizes::of).sum();
         }
+        if (event instanceof Event.Deltas deltas) {
+            return deltas.transactions().stream().mapToLong(Sizes::of).sum();
+        }
         if (event instanceof Event.RowsReported report) {
             return Sizes.of(report);
         }

@@ -12,12 +12,14 @@ import org.jspecify.annotations.Nullable;
  * @param before the old row of an update or a delete
  * @param after the new row of an insert or an update
  * @param changed for an update, every column whose value may differ, also those left out of the maps; null if unknown
+ * @param times to how many rows of a streamed transaction, which may differ in the columns that are left out
  */
 public record RowChange(
         Kind kind,
         Map<String, @Nullable String> before,
         Map<String, @Nullable String> after,
-        @Nullable Set<String> changed) {
+        @Nullable Set<String> changed,
+        int times) {
     public static final RowChange TRUNCATE = new RowChange(Kind.TRUNCATE, Map.of(), Map.of(), null);
 
     public enum Kind {
@@ -31,6 +33,15 @@ public record RowChange(
         before = Collections.unmodifiableMap(before);
         after = Collections.unmodifiableMap(after);
         changed = kind == Kind.UPDATE && changed != null ? Set.copyOf(changed) : null;
+        times = Math.max(1, times);
+    }
+
+    public RowChange(
+            Kind kind,
+            Map<String, @Nullable String> before,
+            Map<String, @Nullable String> after,
+            @Nullable Set<String> changed) {
+        this(kind, before, after, changed, 1);
     }
 
     public static RowChange insert(Map<String, @Nullable String> row) {

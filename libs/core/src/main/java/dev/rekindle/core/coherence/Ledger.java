@@ -62,6 +62,8 @@ public final class Ledger {
     public interface Observer {
         void ruled(Verdict verdict);
 
+        default void heard(Event.Deltas deltas) {}
+
         /** Nothing stands any more. */
         void cleared();
     }
@@ -252,6 +254,8 @@ public final class Ledger {
                     enter(verdict);
                     Optional.ofNullable(awaitedVerdicts.get(verdict.token())).ifPresent(awaited::add);
                 }
+            } else if (ruling instanceof Event.Deltas deltas) {
+                observers.forEach(observer -> observer.heard(deltas));
             } else if (ruling instanceof Event.Heartbeat heartbeat) {
                 ages.heard(heartbeat);
                 watermark.heard(heartbeat);

@@ -1,5 +1,7 @@
 package dev.rekindle.core.coherence;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ticker;
 import com.google.common.collect.Lists;
 import dev.rekindle.core.change.ChangeSummary;
@@ -60,6 +62,7 @@ public final class Matcher implements AutoCloseable {
     private final CatalogWatch<Entry> catalog = new CatalogWatch<>();
     private final RecentChanges recent = new RecentChanges(RECENT_CHANGES_SIZE);
     private final WatchedColumns watched;
+    private final Followers followers;
     private final List<Verdict> verdicts = new ArrayList<>();
     private long nextCaptured = UNKNOWN;
     private long footprintsSize;
@@ -88,6 +91,10 @@ public final class Matcher implements AutoCloseable {
             this.ticket = ticket;
             this.size = Sizes.of(ticket.footprint());
         }
+
+        boolean follows() {
+            return !ticket.follows().isEmpty();
+        }
     }
 
     public Matcher(
@@ -103,6 +110,7 @@ public final class Matcher implements AutoCloseable {
         this.limits = limits;
         this.ticker = ticker;
         this.watched = new WatchedColumns(ticker);
+        this.followers = new Followers(watched, ticker);
         this.events = events;
         this.store = store;
         this.heartbeatWanted = heartbeatWanted;
@@ -239,6 +247,11 @@ public final class Matcher implements AutoCloseable {
             close();
         } else if (event instanceof Event.Committed committed) {
             committed.transactions().forEach(this::match);
+            // It must be the very next ruling: a node that has heard that one is taken to have these commits.
+            List<Transaction> deltas = followers.deltasIn(committed.transactions());
+            if (!deltas.isEmpty()) {
+                events.send(new Event.Deltas(source, epoch, nextRuling++, deltas));
+            }
         } else if (event instanceof Event.Checkpoint checkpoint) {
             beat(checkpoint.position(), checkpoint.settled(), List.of());
         }
@@ -246,6 +259,7 @@ public final class Matcher implements AutoCloseable {
 
     private void beat(long position, boolean settled, List<Witness> witnesses) {
         expireOutdated();
+        followers.lapsed().forEach(token -> end(requireNonNull(tickets.get(token)), Status.RELEASED));
         watched.expire();
         publishVerdicts();
         lastHeartbeat = position;
@@ -287,15 +301,22 @@ public final class Matcher implements AutoCloseable {
     }
 
     private void outdate(Collection<Entry> affected, Transaction transaction, Function<Footprint, Drop> cause) {
+        boolean passedOn = transaction.id() != Transaction.REPORTED && !transaction.anyTable();
         for (Entry entry : affected) {
-            if (!entry.ticket.snapshot().sees(transaction.id())) {
+            if (!entry.ticket.snapshot().sees(transaction.id()) && !(passedOn && entry.follows())) {
                 outdate(entry, lastHeartbeat, cause.apply(entry.ticket.footprint()));
             }
         }
     }
 
     private void open(Ticket ticket) {
-        if (tickets.containsKey(ticket.token())) {
+        Entry known = tickets.get(ticket.token());
+        if (known != null) {
+            if (known.follows()) {
+                followers.renew(known.ticket);
+                tickets.remove(ticket.token());
+                tickets.put(ticket.token(), known);
+            }
             return;
         }
         Entry entry = new Entry(ticket);
@@ -304,10 +325,11 @@ public final class Matcher implements AutoCloseable {
         index.add(entry, ticket.footprint());
         catalog.add(entry, ticket.footprint());
         watched.add(ticket.footprint());
+        followers.add(ticket);
         footprintsSize += entry.size;
         boolean beganInEpoch =
                 ticket.progress().epoch().equals(epoch) && ticket.progress().heartbeat() > 0;
-        Drop missed = beganInEpoch ? recent.replay(ticket) : Drop.of(Drop.Kind.LATE_TICKET);
+        Drop missed = !beganInEpoch ? Drop.of(Drop.Kind.LATE_TICKET) : entry.follows() ? null : recent.replay(ticket);
         if (missed != null && missed.isOfRows()) {
             outdate(entry, ticket.progress().heartbeat(), missed);
         } else if (missed != null) {
@@ -392,6 +414,7 @@ public final class Matcher implements AutoCloseable {
         footprintsSize -= entry.size;
         catalog.remove(entry, ticket.footprint());
         watched.remove(ticket.footprint());
+        followers.remove(ticket);
         rule(entry, status, Verdict.NEVER_FRESH);
     }
 

@@ -15,6 +15,7 @@ import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.query.Asker;
 import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Cacheability.Bypass;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Usage;
 import java.util.List;
@@ -103,6 +104,9 @@ public sealed interface Event {
     sealed interface Ruling extends Sequenced {}
 
     record Verdicts(String source, Epoch epoch, long sequence, List<Verdict> verdicts) implements Ruling {}
+
+    /** What commits did to the tables that tickets follow. It precedes their verdicts. */
+    record Deltas(String source, Epoch epoch, long sequence, List<Transaction> transactions) implements Ruling {}
 
     /**
      * Every commit up to the position has been matched, and its verdicts precede this.

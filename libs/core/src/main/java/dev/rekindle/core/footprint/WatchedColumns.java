@@ -131,6 +131,13 @@ public final class WatchedColumns {
         count(footprint, -1);
     }
 
+    /** {@code step} is 1 to begin watching them, and -1 to end that. */
+    public void count(TableName name, Map<String, ValueType> columns, int step) {
+        long now = ticker.read();
+        Table table = tables.computeIfAbsent(name, this::begin);
+        columns.forEach((column, type) -> table.countColumn(column, type, step, now));
+    }
+
     /** Forgets what has gone unused. Cheap enough to call at every heartbeat. */
     public void expire() {
         long now = ticker.read();

@@ -63,6 +63,11 @@ public interface Source {
             return Long.MAX_VALUE;
         }
 
+        /** Null unless the query's rows could be had another way. It can be used before the query starts, and after its end. */
+        default @Nullable Calculator calculator() {
+            return null;
+        }
+
         /** Starts the query. */
         List<Column> start();
 

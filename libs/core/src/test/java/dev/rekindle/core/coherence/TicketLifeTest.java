@@ -10,16 +10,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Lists;
 import dev.rekindle.core.ManualTicker;
 import dev.rekindle.core.change.Snapshot;
+import dev.rekindle.core.change.TableChanges;
 import dev.rekindle.core.change.Transaction;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.footprint.CatalogObject;
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.query.CacheKey;
+import dev.rekindle.core.value.ValueType;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -147,6 +150,45 @@ class TicketLifeTest {
         assertThat(checkpoint()).isFalse();
         assertThat(checkpoint()).isFalse();
         assertThat(rulings).hasSize(1);
+    }
+
+    @Test
+    void aTicketThatFollowsATableIsSentItsChangesBeforeAnyVerdictOnThem() {
+        Ticket cuboid = open(following());
+        Ticket result = open(ticket(1));
+        checkCatalog(1);
+        assertThat(matcher.watchedColumns(SALES)).containsOnlyKeys("amount");
+        int before = rulings.size();
+        commit(UNSEEN);
+        assertThat(rulings.get(before)).isInstanceOf(Event.Deltas.class);
+        assertThat(verdicts(result)).containsExactly(ADMITTED, OUTDATED);
+        assertThat(verdicts(cuboid)).containsExactly(ADMITTED);
+
+        matcher.changed(List.of(Transaction.reported(List.of(TableChanges.unknown(SALES)), false)));
+        assertThat(verdicts(cuboid)).containsExactly(ADMITTED, OUTDATED);
+    }
+
+    @Test
+    void aTableIsFollowedOnlyWhileTheTicketIsRenewed() {
+        Ticket cuboid = open(following());
+        checkCatalog(1);
+        for (int renewals = 0; renewals < 3; renewals++) {
+            ticker.advance(Ticket.LEASE.dividedBy(2));
+            open(cuboid);
+            checkpoint();
+        }
+        assertThat(verdicts(cuboid)).containsExactly(ADMITTED);
+        ticker.advance(Ticket.LEASE.plusSeconds(1));
+        checkpoint();
+        commit(UNSEEN);
+        assertThat(verdicts(cuboid)).containsExactly(ADMITTED, RELEASED);
+        assertThat(rulings).noneMatch(Event.Deltas.class::isInstance);
+    }
+
+    private Ticket following() {
+        Ticket plain = ticket(1);
+        List<Ticket.Followed> follows = List.of(new Ticket.Followed(SALES, Map.of("amount", ValueType.NUMBER)));
+        return new Ticket(plain.key(), plain.token(), plain.footprint(), plain.progress(), plain.snapshot(), follows);
     }
 
     private Ticket ticket(long fingerprint) {

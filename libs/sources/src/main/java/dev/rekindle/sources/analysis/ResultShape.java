@@ -86,13 +86,13 @@ public record ResultShape(List<Field> fields, List<Column> columns) {
 
     /** Whether {@link #sqlToRun} still returns these columns. */
     public boolean isReturnedAs(List<Field> actual) {
-        return needsWrapping()
-                ? Lists.transform(fields, Field::typeOid)
-                        .equals(actual.stream()
-                                .limit(fields.size())
-                                .map(Field::typeOid)
-                                .toList())
-                : fields.equals(actual);
+        return needsWrapping() ? hasTypesOf(actual) : fields.equals(actual);
+    }
+
+    /** Leaves out the extra cells. */
+    public boolean hasTypesOf(List<Field> actual) {
+        return Lists.transform(fields, Field::typeOid)
+                .equals(actual.stream().limit(fields.size()).map(Field::typeOid).toList());
     }
 
     private boolean isRenderedBySource(Column column) {

@@ -1,5 +1,7 @@
 package dev.rekindle.sources.capture;
 
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Multiset;
 import dev.rekindle.core.change.ChangeSummary;
 import dev.rekindle.core.change.RowChange;
 import dev.rekindle.core.change.RowChange.Kind;
@@ -8,11 +10,9 @@ import dev.rekindle.core.change.TableChanges;
 import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.value.ValueType;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,7 @@ final class TableDraft {
     private final TableName table;
     private final Map<String, ValueType> columns;
     private final RowReader reader;
-    private final Set<LoggedRow> rows = new LinkedHashSet<>();
+    private final Multiset<LoggedRow> rows = LinkedHashMultiset.create();
     private final Map<RowsSummary.Sort, RowsSummary> summaries = new LinkedHashMap<>();
     private Detail detail;
     private boolean truncated;
@@ -29,7 +29,7 @@ final class TableDraft {
     private long detailSize;
 
     private enum Detail {
-        /** Each distinct row. Cut down to the watched columns, the rows of a large load are often few. */
+        /** Each distinct row, and how often. Cut down to the watched columns, the rows of a large load are often few. */
         ROWS,
         /** For each column, its values or their range. */
         VALUES,
@@ -64,7 +64,7 @@ final class TableDraft {
         if (detail != Detail.ROWS) {
             summarise(row);
             measureSummaries();
-        } else if (rows.add(row)) {
+        } else if (rows.add(row, 1) == 0) {
             detailSize += row.size();
         }
     }
@@ -85,7 +85,7 @@ final class TableDraft {
     void widen() {
         if (detail == Detail.ROWS) {
             detail = Detail.VALUES;
-            rows.forEach(this::summarise);
+            rows.elementSet().forEach(this::summarise);
             rows.clear();
         } else if (detail == Detail.VALUES) {
             detail = Detail.RANGES;
@@ -107,20 +107,21 @@ final class TableDraft {
                 .flatMap(summary -> summary.resolve(identity).stream())
                 .toList();
         List<RowChange> listed =
-                rows.stream().map(row -> resolve(row, identity)).toList();
+                rows.entrySet().stream().map(row -> resolve(row.getElement(), row.getCount(), identity)).toList();
         return new TableChanges(
                 table, listed, summarised, needsOldRows && !identity.full() && identity.mayBeMadeFull());
     }
 
-    private static RowChange resolve(LoggedRow row, ReplicaIdentity identity) {
+    private static RowChange resolve(LoggedRow row, int times, ReplicaIdentity identity) {
         if (row.kind() == Kind.INSERT) {
-            return RowChange.insert(row.after());
+            return new RowChange(Kind.INSERT, Map.of(), row.after(), null, times);
         }
         return new RowChange(
                 row.kind(),
                 identity.<@Nullable String>before(row.logged(), row.old(), row.after(), Objects::isNull),
                 row.after(),
-                identity.changed(row.logged(), row.differing()));
+                identity.changed(row.logged(), row.differing()),
+                times);
     }
 
     private void summarise(LoggedRow row) {

@@ -35,10 +35,8 @@ public record Row(List<String> cells) {
         return numbers(text(cell));
     }
 
-    /** Reads a {@code pg_snapshot}, which is written {@code xmin:xmax:running,…}. */
     public Snapshot snapshot(int cell) {
-        List<Long> ids = numbers(cell);
-        return new Snapshot(ids.get(1), Set.copyOf(ids.subList(2, ids.size())));
+        return Snapshot.parse(text(cell));
     }
 
     /** Likewise on a standby, which lists none as running. All that it tells for sure is the oldest that may be. */

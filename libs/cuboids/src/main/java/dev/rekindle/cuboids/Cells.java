@@ -1,0 +1,115 @@
+package dev.rekindle.cuboids;
+
+import dev.rekindle.cuboids.star.Measure;
+import java.util.Arrays;
+import java.util.List;
+
+/** Numbers by their coordinates, a column to an array. A cell stays when its rows have gone. */
+final class Cells {
+    private static final int FIRST_CAPACITY = 64;
+
+    private final Measure.Kind[] kinds;
+    private final int[][] codes;
+    private final long[][] values;
+    /** Open addressing, at most half full. Each is a cell's number plus one. */
+    private int[] slots = new int[2 * FIRST_CAPACITY];
+
+    private int capacity = FIRST_CAPACITY;
+    private int size;
+
+    Cells(int axes, List<Measure> measures) {
+        kinds = measures.stream().map(Measure::kind).toArray(Measure.Kind[]::new);
+        codes = new int[axes][capacity];
+        values = new long[kinds.length][capacity];
+    }
+
+    /** With its share of the index, and of room to grow. */
+    static long bytesPerCell(int axes, int measures) {
+        return (4L * axes + 8L * measures) * 5 / 4 + 16;
+    }
+
+    int size() {
+        return size;
+    }
+
+    long bytes() {
+        return capacity * (4L * codes.length + 8L * values.length) + 4L * slots.length;
+    }
+
+    /** Good until the next cell is added. */
+    int[] codes(int axis) {
+        return codes[axis];
+    }
+
+    /** Likewise. */
+    long[] values(int measure) {
+        return values[measure];
+    }
+
+    /** Adds an empty one if there is none. */
+    int at(int[] key) {
+        int slot = slotOf(key);
+        if (slots[slot] != 0) {
+            return slots[slot] - 1;
+        }
+        if (size == capacity) {
+            capacity += capacity / 4;
+            Arrays.setAll(codes, axis -> Arrays.copyOf(codes[axis], capacity));
+            Arrays.setAll(values, measure -> Arrays.copyOf(values[measure], capacity));
+        }
+        int cell = size++;
+        for (int axis = 0; axis < key.length; axis++) {
+            codes[axis][cell] = key[axis];
+        }
+        empty(cell);
+        slots[slot] = size;
+        if (2 * size > slots.length) {
+            reindex();
+        }
+        return cell;
+    }
+
+    void empty(int cell) {
+        for (int measure = 0; measure < kinds.length; measure++) {
+            values[measure][cell] = kinds[measure].identity;
+        }
+    }
+
+    /** Throws {@link ArithmeticException} rather than overflow. */
+    void merge(int cell, int measure, long value) {
+        values[measure][cell] = kinds[measure].merge(values[measure][cell], value);
+    }
+
+    private int slotOf(int[] key) {
+        long hash = 0;
+        for (int code : key) {
+            hash = (hash + code + 1) * 0x9E3779B97F4A7C15L;
+        }
+        int mask = slots.length - 1;
+        int slot = (int) (hash >>> Long.numberOfLeadingZeros(mask));
+        while (slots[slot] != 0 && !isAt(slots[slot] - 1, key)) {
+            slot = (slot + 1) & mask;
+        }
+        return slot;
+    }
+
+    private boolean isAt(int cell, int[] key) {
+        for (int axis = 0; axis < key.length; axis++) {
+            if (codes[axis][cell] != key[axis]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void reindex() {
+        slots = new int[2 * slots.length];
+        int[] key = new int[codes.length];
+        for (int cell = 0; cell < size; cell++) {
+            for (int axis = 0; axis < key.length; axis++) {
+                key[axis] = codes[axis][cell];
+            }
+            slots[slotOf(key)] = cell + 1;
+        }
+    }
+}

@@ -1,0 +1,164 @@
+package dev.rekindle.cuboids;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import dev.rekindle.core.value.Domain;
+import dev.rekindle.cuboids.star.Attribute;
+import dev.rekindle.cuboids.star.Axis;
+import dev.rekindle.cuboids.star.Field;
+import dev.rekindle.cuboids.star.JoinedRow;
+import dev.rekindle.cuboids.star.Measure;
+import dev.rekindle.cuboids.star.Needs;
+import dev.rekindle.cuboids.star.Node;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What a cuboid holds, and how rows are added to it and taken out. Each change is exact or throws. It has no lock. */
+final class Contents {
+    final List<Axis> axes;
+    final List<Measure> measures;
+    final List<Dictionary> dictionaries;
+    final List<Lookup> lookups;
+    final List<Field> factFields;
+    final Cells cells;
+
+    private final Map<Node, Lookup> byNode;
+    private final int[] countOf;
+    private final int[] fixedScaleOf;
+    private final int[] scaleAxisOf;
+
+    Contents(Needs needs) {
+        axes = needs.axes().asList();
+        measures = needs.measures().asList();
+        dictionaries = axes.stream().map(Dictionary::new).toList();
+        lookups = needs.nodes().stream()
+                .filter(node -> !node.isFact())
+                .map(node -> new Lookup(node, needs.fieldsOf(node)))
+                .toList();
+        byNode = Maps.uniqueIndex(lookups, lookup -> lookup.node);
+        factFields = needs.fieldsOf(needs.fact());
+        cells = new Cells(axes.size(), measures);
+        countOf = measures.stream().mapToInt(measure -> measures.indexOf(measure.count())).toArray();
+        fixedScaleOf = measures.stream()
+                .mapToInt(measure -> measure.kind() == Measure.Kind.COUNT ? 0 : measure.term().scale().orElse(0))
+                .toArray();
+        scaleAxisOf = measures.stream()
+                .mapToInt(measure -> measure.scaleAxis().map(axes::indexOf).orElse(-1))
+                .toArray();
+    }
+
+    /** By the source's statistics. */
+    static double likelyBytes(Needs needs) {
+        return needs.likelyCells() * Cells.bytesPerCell(needs.axes().size(), needs.measures().size())
+                + needs.nodes().stream()
+                        .filter(node -> !node.isFact())
+                        .mapToLong(node -> node.relation().rows() * Lookup.bytesPerRow(needs.fieldsOf(node).size()))
+                        .sum();
+    }
+
+    long bytes() {
+        return cells.bytes()
+                + dictionaries.stream().mapToLong(Dictionary::bytes).sum()
+                + lookups.stream().mapToLong(Lookup::bytes).sum();
+    }
+
+    Dictionary dictionaryOf(Axis axis) {
+        return dictionaries.get(axes.indexOf(axis));
+    }
+
+    /** How many digits of the measure are after the point, where each axis has the code that is given for it. */
+    int scaleOf(int measure, IntUnaryOperator codeOfAxis) {
+        int axis = scaleAxisOf[measure];
+        return axis < 0
+                ? fixedScaleOf[measure]
+                : Integer.parseInt(requireNonNull(dictionaries.get(axis).text(codeOfAxis.applyAsInt(axis))));
+    }
+
+    /** {@code texts} gives a cell's axes and then its measures. */
+    void load(IntFunction<@Nullable String> texts) {
+        int[] key = new int[axes.size()];
+        Arrays.setAll(key, axis -> dictionaries.get(axis).codeOf(texts.apply(axis)));
+        int cell = cells.at(key);
+        for (int measure = 0; measure < measures.size(); measure++) {
+            String text = texts.apply(key.length + measure);
+            try {
+                if (text != null) {
+                    cells.merge(cell, measure, unitsOf(new BigDecimal(text), measure, key));
+                }
+            } catch (ArithmeticException | NumberFormatException e) {
+                throw new InexactException("A total is too large, or is not a number.", measures.get(measure));
+            }
+        }
+    }
+
+    /** {@code times} is negative for rows that have gone. */
+    void add(Map<String, @Nullable String> fact, int times) {
+        JoinedRow row = joined(Lookup.valuesOf(factFields, fact));
+        try {
+            int[] key = new int[axes.size()];
+            Arrays.setAll(key, axis -> dictionaries.get(axis).codeOf(axes.get(axis).textIn(row)));
+            int cell = cells.at(key);
+            // Each measure comes after its count.
+            for (int measure = 0; measure < measures.size(); measure++) {
+                BigDecimal value = measures.get(measure).valueIn(row);
+                if (value != null) {
+                    add(cell, measure, unitsOf(value, measure, key), times);
+                }
+            }
+        } catch (ArithmeticException | NumberFormatException e) {
+            throw new InexactException("A value is too large, or is not a number.");
+        }
+    }
+
+    void empty(Attribute partition, Domain part) {
+        int axis = axes.indexOf(partition);
+        Dictionary values = dictionaries.get(axis);
+        BitSet within = new BitSet();
+        IntStream.range(0, values.size()).filter(code -> part.mayContain(values.text(code))).forEach(within::set);
+        int[] codes = cells.codes(axis);
+        IntStream.range(0, cells.size()).filter(cell -> within.get(codes[cell])).forEach(cells::empty);
+    }
+
+    private void add(int cell, int measure, long units, int times) {
+        Measure.Kind kind = measures.get(measure).kind();
+        long[] values = cells.values(measure);
+        if (kind == Measure.Kind.COUNT || kind == Measure.Kind.SUM) {
+            cells.merge(cell, measure, Math.multiplyExact(units, times));
+            if (kind == Measure.Kind.COUNT && values[cell] < 0) {
+                throw new InexactException("A row has gone that was never there.");
+            }
+        } else if (times > 0) {
+            cells.merge(cell, measure, units);
+        } else if (cells.values(countOf[measure])[cell] == 0) {
+            values[cell] = kind.identity;
+        } else if (values[cell] == units) {
+            throw new InexactException("The least or greatest value has gone.");
+        }
+    }
+
+    private long unitsOf(BigDecimal value, int measure, int[] key) {
+        return value.movePointRight(scaleOf(measure, axis -> key[axis])).longValueExact();
+    }
+
+    private JoinedRow joined(List<@Nullable String> fact) {
+        return new JoinedRow() {
+            @Override
+            public @Nullable String text(Attribute attribute) {
+                Lookup lookup = byNode.get(attribute.node());
+                if (lookup == null) {
+                    return fact.get(factFields.indexOf(attribute.field()));
+                }
+                String foreignKey = text(lookup.met.foreignKey());
+                return foreignKey == null ? null : lookup.text(foreignKey, attribute.field());
+            }
+        };
+    }
+}

@@ -1,0 +1,90 @@
+package dev.rekindle.cuboids;
+
+import dev.rekindle.core.change.Sizes;
+import dev.rekindle.core.query.ArrayText;
+import dev.rekindle.core.value.Value;
+import dev.rekindle.core.value.ValueType;
+import dev.rekindle.cuboids.star.Axis;
+import dev.rekindle.cuboids.star.Needs;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers the values of one axis. A build and the stream may spell a value differently, and the source reads either. */
+final class Dictionary {
+    static final int NULL = 0;
+
+    private final Axis axis;
+    private final Map<String, Integer> byText = new HashMap<>();
+    private final Map<Value, Integer> byValue = new HashMap<>();
+    private final List<@Nullable String> texts = new ArrayList<>(Collections.singleton(null));
+    private final List<String> elements = new ArrayList<>(List.of("NULL"));
+    private long bytes;
+
+    Dictionary(Axis axis) {
+        this.axis = axis;
+    }
+
+    static Value valueOf(ValueType type, String text) {
+        Value value = type.parse(text);
+        if (value == null) {
+            throw new InexactException("A value is out of range.");
+        }
+        return value;
+    }
+
+    int size() {
+        return texts.size();
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    /** Adds the value if it is new. */
+    int codeOf(@Nullable String text) {
+        if (text == null) {
+            return NULL;
+        }
+        Integer known = byText.get(text);
+        return known != null ? known : add(text);
+    }
+
+    OptionalInt find(boolean truth) {
+        Integer code = byValue.get(Value.of(truth ? 1 : 0));
+        return code == null ? OptionalInt.empty() : OptionalInt.of(code);
+    }
+
+    @Nullable
+    String text(int code) {
+        return texts.get(code);
+    }
+
+    /** As it stands in an array. */
+    String element(int code) {
+        return elements.get(code);
+    }
+
+    /** Every value, in the order of their codes. */
+    String array() {
+        return "{" + String.join(",", elements) + "}";
+    }
+
+    private int add(String text) {
+        int code = byValue.computeIfAbsent(valueOf(axis.valueType(), text), value -> {
+            if (size() > Needs.MAX_VALUES) {
+                throw new InexactException("%s has more than %d values.".formatted(axis, Needs.MAX_VALUES), axis);
+            }
+            texts.add(text);
+            elements.add(ArrayText.element(text));
+            return size() - 1;
+        });
+        byText.put(text, code);
+        bytes += Sizes.OBJECT + 2 * Sizes.of(text);
+        return code;
+    }
+}

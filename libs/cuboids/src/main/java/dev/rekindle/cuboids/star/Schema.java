@@ -1,0 +1,111 @@
+package dev.rekindle.cuboids.star;
+
+import static dev.rekindle.cuboids.star.NotAStarException.present;
+
+import com.google.common.collect.Multimaps;
+import com.google.common.primitives.Doubles;
+import dev.rekindle.core.footprint.CatalogObject;
+import dev.rekindle.core.footprint.Footprint;
+import dev.rekindle.core.footprint.TableName;
+import dev.rekindle.core.query.ArrayText;
+import dev.rekindle.core.query.Calculator;
+import dev.rekindle.core.value.ValueType;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * What the source's catalog says of the names in a query.
+ *
+ * @param relations by the name as written, leaving out any that a cuboid cannot follow
+ * @param aggregates those of the functions' names that some aggregate has
+ * @param doubtful those that may return sets, or that a user has defined on a built-in type
+ */
+record Schema(Map<String, Relation> relations, Set<String> aggregates, Set<String> doubtful) {
+    private static final String TABLES = """
+            with recursive tree(name, id, top) as (
+              select name, pg_catalog.to_regclass(name)::pg_catalog.oid, true from pg_catalog.unnest($%d::pg_catalog.text[]) name
+              union select name, inhrelid, false from tree join pg_catalog.pg_inherits on inhparent = id)
+            select name, id, top, nspname, relname, case relkind when 'r' then greatest(reltuples, 0)::pg_catalog.int8 else 0 end,
+              relkind in ('r', 'p') and not relrowsecurity
+                and not exists (select from pg_catalog.pg_operator o where o.oid >= 16384 and oprleft < 16384 and oprright < 16384)
+            from tree join pg_catalog.pg_class c on c.oid = id join pg_catalog.pg_namespace s on s.oid = relnamespace""";
+    /** 100 is the database's own collation, which the values have when they are sent back. */
+    private static final String COLUMNS = """
+            select a.attname, pg_catalog.format_type(atttypid, null), pg_catalog.format_type(atttypid, atttypmod), atttypmod,
+              attnum > 0 and atttypid < 16384 and attcollation in (0, 100) and attgenerated <> 'v', known.n_distinct
+            from pg_catalog.pg_attribute a left join (
+              select attname, pg_catalog.max(n_distinct) n_distinct from pg_catalog.pg_stats
+              where schemaname = $%d::pg_catalog.name and tablename = $%d::pg_catalog.name group by 1) known using (attname)
+            where attrelid = $%d::pg_catalog.oid and not attisdropped""";
+
+    private static final String FUNCTIONS = """
+            select proname, prokind = 'a', proretset or (oid >= 16384 and coalesce(proargtypes[0], 0) < 16384
+              and proname in ('count', 'sum', 'avg', 'min', 'max', 'bool_and', 'bool_or', 'every'))
+            from pg_catalog.pg_proc where proname = any ($%d::pg_catalog.name[])""";
+
+    /** {@code definitions} must have been read before this is, so that it is no older than they say. */
+    static Schema read(
+            List<String> tables, List<String> functions, List<Footprint.Definition> definitions, Calculator source) {
+        Map<String, Relation> relations = new HashMap<>();
+        Multimaps.index(ask(source, TABLES, ArrayText.of(tables)), row -> row.get(0))
+                .asMap()
+                .forEach((name, tree) ->
+                        relation(tree, definitions, source).ifPresent(relation -> relations.put(name, relation)));
+        List<List<String>> found = ask(source, FUNCTIONS, ArrayText.of(functions));
+        return new Schema(relations, namesWith(found, 1), namesWith(found, 2));
+    }
+
+    private static Optional<Relation> relation(
+            Collection<List<String>> tree, List<Footprint.Definition> definitions, Calculator source) {
+        List<String> top = tree.stream().filter(row -> isTrue(row, 2)).findFirst().orElseThrow();
+        CatalogObject object = CatalogObject.of(CatalogObject.Kind.RELATION, Long.parseLong(top.get(1)));
+        Optional<Footprint.Definition> definition =
+                definitions.stream().filter(known -> known.object().equals(object)).findFirst();
+        if (definition.isEmpty() || !tree.stream().allMatch(row -> isTrue(row, 6))) {
+            return Optional.empty();
+        }
+        long rows = tree.stream().mapToLong(row -> Long.parseLong(row.get(5))).sum();
+        Set<String> columns = new HashSet<>();
+        Map<String, Field> fields = new HashMap<>();
+        Map<String, Long> distinct = new HashMap<>();
+        for (List<String> row : ask(source, COLUMNS, top.get(3), top.get(4), top.get(1))) {
+            String name = row.get(0);
+            columns.add(name);
+            ValueType type = ValueType.of(row.get(1));
+            if (type != null && isTrue(row, 4)) {
+                fields.put(name, new Field(name, row.get(1), row.get(2), Integer.parseInt(row.get(3)), type));
+            }
+            // A negative figure is a share of the rows.
+            Optional.ofNullable(Doubles.tryParse(row.get(5)))
+                    .ifPresent(known -> distinct.put(name, Math.max(1, Math.round(known < 0 ? -known * rows : known))));
+        }
+        Set<TableName> members = tree.stream().map(Schema::nameIn).collect(Collectors.toSet());
+        return Optional.of(new Relation(definition.get(), nameIn(top), members, columns, fields, rows, distinct));
+    }
+
+    private static List<List<String>> ask(Calculator source, String sql, String... values) {
+        Object[] numbers = IntStream.range(0, values.length)
+                .mapToObj(i -> source.firstParameter() + i)
+                .toArray();
+        return present(source.evaluate(sql.formatted(numbers), List.of(values)));
+    }
+
+    private static TableName nameIn(List<String> row) {
+        return new TableName(row.get(3), row.get(4));
+    }
+
+    private static Set<String> namesWith(List<List<String>> rows, int flag) {
+        return rows.stream().filter(row -> isTrue(row, flag)).map(row -> row.get(0)).collect(Collectors.toSet());
+    }
+
+    private static boolean isTrue(List<String> row, int cell) {
+        return row.get(cell).equals("t");
+    }
+}

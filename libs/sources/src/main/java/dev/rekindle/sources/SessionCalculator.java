@@ -1,0 +1,92 @@
+package dev.rekindle.sources;
+
+import dev.rekindle.core.ErrorCode;
+import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.query.Calculator;
+import dev.rekindle.core.query.Column;
+import dev.rekindle.core.query.Query;
+import dev.rekindle.core.query.Rows;
+import dev.rekindle.sources.analysis.Analysis;
+import dev.rekindle.sources.analysis.ResultShape;
+import dev.rekindle.sources.wire.Field;
+import dev.rekindle.sources.wire.Session;
+import dev.rekindle.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the steps of a derived answer in the transaction of the query that it stands for. */
+final class SessionCalculator implements Calculator {
+    private final Session session;
+    private final Query query;
+    private final String tail;
+    private final Analysis analysis;
+
+    /** {@code tail} is the comment that names the caller. */
+    SessionCalculator(Session session, Query query, String tail, Analysis analysis) {
+        this.session = session;
+        this.query = query;
+        this.tail = tail;
+        this.analysis = analysis;
+    }
+
+    @Override
+    public List<Column> columns() {
+        return analysis.shape().columns();
+    }
+
+    @Override
+    public int firstParameter() {
+        return query.params().size() + 1;
+    }
+
+    @Override
+    public @Nullable List<List<String>> evaluate(String sql, List<String> more) {
+        return new SessionEvaluator(session, analysis.parameterTypes(), with(more)).rows(sql);
+    }
+
+    @Override
+    public @Nullable Rows answer(String sql, List<String> more, int maxSize) {
+        ResultShape shape = analysis.shape();
+        return SessionEvaluator.attempt(session, () -> {
+            session.all(SessionEvaluator.SAVEPOINT);
+            List<Field> fields = session.start(
+                    shape.sqlToRun(new Statement(sql, tail, "", true)),
+                    analysis.parameterTypes(),
+                    with(more),
+                    shape.formToRun(query.form()));
+            Rows rows = shape.hasTypesOf(fields) ? gather(maxSize) : null;
+            session.skipRows();
+            return rows;
+        });
+    }
+
+    private @Nullable Rows gather(int maxSize) {
+        List<Rows> parts = new ArrayList<>();
+        long size = 0;
+        for (Rows rows = next(maxSize); rows != null; rows = next(maxSize)) {
+            parts.add(rows);
+            size += rows.size();
+            if (size > maxSize) {
+                return null;
+            }
+        }
+        return Rows.concat(parts);
+    }
+
+    private @Nullable Rows next(int maxSize) {
+        IntConsumer admit = size -> {
+            if (size > maxSize) {
+                throw new RekindleException(ErrorCode.RESULT_TOO_LARGE, "One row is larger than max-result-size.");
+            }
+        };
+        return session.nextRows(admit, salvaged -> {});
+    }
+
+    private List<@Nullable String> with(List<String> more) {
+        List<@Nullable String> params = new ArrayList<>(query.params());
+        params.addAll(more);
+        return params;
+    }
+}

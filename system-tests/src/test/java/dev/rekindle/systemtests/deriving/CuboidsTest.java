@@ -1,0 +1,259 @@
+package dev.rekindle.systemtests.deriving;
+
+import static dev.rekindle.systemtests.deriving.Deriving.ADMIN;
+import static dev.rekindle.systemtests.deriving.Deriving.POSTGRES;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.rekindle.testkit.Answer;
+import dev.rekindle.testkit.Json;
+import dev.rekindle.testkit.Oracle;
+import dev.rekindle.testkit.Outcome;
+import dev.rekindle.testkit.Patience;
+import dev.rekindle.testkit.Question;
+import dev.rekindle.testkit.Sql;
+import dev.rekindle.testkit.Unchecked;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What keeps a cuboid, what rebuilds a part of it, and what ends it. Each test has a schema of its own. */
+class CuboidsTest {
+    private static final String TOTALS = """
+            select f.day, d.region, count(*) n, sum(f.amount) total, min(f.amount) least
+            from fact f join dim d on d.id = f.dim where %s group by 1, 2 order by 1, 2""";
+    private static final AtomicInteger NUMBERS = new AtomicInteger();
+
+    private final String schema = "star" + NUMBERS.incrementAndGet();
+
+    @BeforeEach
+    void createStar() {
+        write("""
+                create schema %s;
+                create table dim (id int, region text, name text);
+                insert into dim values (1, 'north', 'a'), (2, 'north', 'b'), (3, 'south', 'c');
+                create table fact (id serial primary key, day date, dim int, amount numeric(8, 2));
+                insert into fact (day, dim, amount) select date '2030-01-01' + i %% 5, i %% 3 + 1, i from generate_series(1, 90) i;
+                alter table fact replica identity full; alter table dim replica identity full; analyze fact, dim""".formatted(schema));
+    }
+
+    @Test
+    void streamedRowsAreAppliedWithoutReadingTheTables() {
+        awaitDerived(TOTALS);
+        long reads = reads();
+        for (String change : List.of(
+                "insert into fact (day, dim, amount) select '2031-01-01', 1, 5 from generate_series(1, 4)",
+                "update fact set day = '2030-01-02', dim = 3, amount = 70.25 where id = 80",
+                "delete from fact where id = 81 or day = '2031-01-01'",
+                "update dim set name = 'z'",
+                "insert into dim values (4, 'west', 'd'); insert into fact (day, dim, amount) values (null, 4, null)")) {
+            write(change);
+            assertDerived(TOTALS);
+        }
+        assertThat(reads()).isEqualTo(reads);
+        assertThat(cuboid().path("dimensions").toString()).contains("fact.day", "dim.region");
+    }
+
+    @Test
+    void aDerivedAnswerIsCachedUntilItsRowsChange() {
+        awaitDerived(TOTALS);
+        Question question = question(TOTALS).strict(false);
+        ADMIN.awaitHit(question);
+        write("insert into fact (day, dim, amount) values ('2030-01-01', 1, 1000)");
+        Patience.until("the change shows", () -> ADMIN.ask(question).outcome().equals(expected(question)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "delete from fact where id = 1",
+                "insert into fact (day, dim, amount) select '2030-01-02', 1, i from generate_series(1, 5000) i",
+                "insert into fact (day, dim, amount) select '2032-01-02', 1, i from generate_series(1, 5000) i"
+            })
+    void whatCannotBeAppliedExactlyRebuildsOnlyItsDays(String change) {
+        awaitDerived(TOTALS);
+        long builds = POSTGRES.calls(buildOf("dim\" t1\\s+union"));
+        write(change);
+        assertRight(TOTALS);
+        assertDerived(TOTALS.formatted("f.day = '2030-01-04' and %s"));
+        awaitDerived(TOTALS);
+        assertThat(POSTGRES.calls(buildOf("t0.\"day\" >="))).isEqualTo(1);
+        assertThat(POSTGRES.calls(buildOf("dim\" t1\\s+union"))).isEqualTo(builds).isPositive();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "update dim set region = 'south' where id = 1",
+                "delete from dim where id = 2",
+                "insert into fact (day, dim, amount) values ('2030-01-01', 9, 1); commit; insert into dim values (9, 'east', 'e')",
+                "truncate fact; insert into fact (day, dim, amount) values ('2030-01-01', 1, 1)",
+                "alter table fact replica identity default; commit; update fact set amount = 500 where id < 9",
+                "alter table fact alter amount type numeric(9, 3) using amount * 2",
+                "create table child () inherits (fact); insert into child (day, dim, amount) values ('2030-01-01', 1, 7)",
+                "alter table fact rename to old; create table fact as select * from old where id < 20; analyze fact"
+            })
+    void anyOtherChangeGetsTheSourcesAnswerAndThenANewCuboid(String change) {
+        awaitDerived(TOTALS);
+        write(change);
+        assertRight(TOTALS);
+        awaitDerived(TOTALS);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "insert into dim values (1, 'again', 'a')",
+                "insert into fact (day, dim, amount) values ('2030-01-01', 1, 'NaN')",
+                "alter table fact enable row level security; alter table fact force row level security; create policy p on fact using (dim = 1)",
+                "alter table fact rename to old; create view fact as select * from old where dim > 1",
+                "create aggregate sum(numeric) (sfunc = numeric_mul, stype = numeric)",
+                "alter table dim alter region type text collate \"POSIX\""
+            })
+    void whatACuboidCannotHoldIsLeftToTheSource(String change) {
+        awaitDerived(TOTALS);
+        write(change);
+        try {
+            for (int i = 0; i < 12; i++) {
+                assertThat(assertRight(TOTALS).has("detail=derived")).isFalse();
+            }
+        } finally {
+            write("drop schema %s cascade".formatted(schema));
+        }
+    }
+
+    @Test
+    void aRoleGetsNothingFromACuboidThatItMayNotRead() {
+        POSTGRES.executeAsSuperuser("create role %1$s; grant %1$s to app".formatted(schema));
+        write("grant usage on schema %1$s to %1$s; grant select on dim to %1$s".formatted(schema));
+        Outcome denied = new Outcome.Refusal("42501");
+        awaitDerived(TOTALS);
+        assertThat(ADMIN.ask(question(TOTALS).with("role", schema)).outcome()).isEqualTo(denied);
+
+        write("grant select on fact to " + schema);
+        Patience.until("the role has a cuboid", () -> ADMIN.ask(question(TOTALS).with("role", schema)).has("detail=derived"));
+        write("revoke select on fact from " + schema);
+        assertThat(ADMIN.ask(question(TOTALS).with("role", schema).strict(false)).outcome()).isEqualTo(denied);
+    }
+
+    @Test
+    void aRuleHoldsAlthoughACuboidHasEveryRow() {
+        ADMIN.apply("""
+                {kind: User, name: %1$s}
+                ---
+                {kind: Grant, name: %1$s, on: Source/shop, to: {users: [%1$s]}, access: read-only}
+                ---
+                {kind: Rule, name: %1$s, source: shop, table: %1$s.fact, to: {users: [%1$s]}, filter: dim = 3}""".formatted(schema));
+        String sql = "select count(*) n, sum(amount) total from " + schema + ".fact where %s";
+        Patience.until("there is a cuboid", () -> ADMIN.ask(Question.of(sql.formatted(anew()))).has("detail=derived"));
+        assertThat(ADMIN.as(schema).ask(Question.of(sql.formatted(anew()))).outcome())
+                .isEqualTo(expected(Question.of(sql.formatted("dim = 3"))));
+    }
+
+    @Test
+    void commitsThatWereMissedWhileTheStreamWasDownAreNotLost() {
+        awaitDerived(TOTALS);
+        POSTGRES.executeAsSuperuser("select pg_terminate_backend(pid) from pg_stat_replication");
+        write("insert into fact (day, dim, amount) values ('2030-01-01', 1, 1000)");
+        assertRight(TOTALS);
+        awaitDerived(TOTALS);
+    }
+
+    @Test
+    void aTransactionThatIsOpenDuringTheBuildCountsOnce() throws SQLException {
+        try (Connection open = POSTGRES.begin()) {
+            Sql.execute(open, "insert into %s.fact (day, dim, amount) values ('2030-01-01', 1, 1000)".formatted(schema));
+            write("insert into fact (day, dim, amount) values ('2030-01-01', 1, 2000)");
+            awaitDerived(TOTALS);
+            open.commit();
+        }
+        assertDerived(TOTALS);
+    }
+
+    @Test
+    void namesParametersAndBinaryValuesAreAsTheSourceHasThem() throws SQLException {
+        String sql = """
+                SELECT "%1$s"."fact"."day", region AS count, count(*), array[sum("%1$s"."fact"."amount")], count(distinct dim.id)
+                FROM "%1$s"."fact" LEFT JOIN %1$s.dim ON dim.id = "%1$s"."fact"."dim" -- each day
+                WHERE "%1$s"."fact"."day" >= ? AND region <> ? GROUP BY "%1$s"."fact"."day", region ORDER BY region, day LIMIT ?""".formatted(schema);
+        try (Connection rekindle = Deriving.connect("prepareThreshold=-1");
+                Connection source = POSTGRES.connect()) {
+            Patience.until("it is derived", () -> Unchecked.get(() -> {
+                String region = "region " + NUMBERS.incrementAndGet();
+                List<List<@Nullable String>> answer = ask(rekindle, sql, region);
+                assertThat(answer.toString().replace("\"", "")).isEqualTo(ask(source, sql, region).toString());
+                return Deriving.show(rekindle, "last_status").equals("derived");
+            }));
+        }
+    }
+
+    private static List<List<@Nullable String>> ask(Connection connection, String sql, String region) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            statement.setObject(1, LocalDate.of(2030, 1, 2));
+            statement.setString(2, region);
+            statement.setInt(3, 5);
+            return Deriving.contentOf(statement.executeQuery());
+        }
+    }
+
+    private void awaitDerived(String sql) {
+        Patience.until("an answer is derived", () -> assertRight(sql), answer -> answer.has("detail=derived"));
+    }
+
+    private void assertDerived(String sql) {
+        assertThat(assertRight(sql).cacheStatus()).contains("detail=derived");
+    }
+
+    private Answer assertRight(String sql) {
+        Question question = question(sql);
+        Answer answer = ADMIN.ask(question);
+        assertThat(answer.outcome()).as(answer.cacheStatus()).isEqualTo(expected(question));
+        return answer;
+    }
+
+    /** One that has never been asked. */
+    private Question question(String sql) {
+        return Question.of(sql.formatted(anew())).with("search_path", schema).strict(true);
+    }
+
+    private static String anew() {
+        return NUMBERS.incrementAndGet() + " > 0";
+    }
+
+    private static Outcome expected(Question question) {
+        return Unchecked.get(() -> {
+            try (Connection connection = POSTGRES.begin()) {
+                return Oracle.ask(connection, question);
+            }
+        });
+    }
+
+    private JsonNode cuboid() {
+        return Json.read(ADMIN.get("/v1/cuboids").body())
+                .path("cuboids")
+                .valueStream()
+                .filter(cuboid -> cuboid.path("fact").asText().equals(schema + ".fact"))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private long reads() {
+        return POSTGRES.calls("from fact f") + POSTGRES.calls(buildOf(""));
+    }
+
+    private String buildOf(String part) {
+        return "\"%s\".\"fact\" t0.*%s".formatted(schema, part);
+    }
+
+    private void write(String sql) {
+        POSTGRES.execute("set search_path = %s; %s".formatted(schema, sql));
+    }
+}
