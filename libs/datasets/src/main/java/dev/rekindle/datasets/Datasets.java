@@ -46,6 +46,7 @@ public final class Datasets implements AutoCloseable {
 
     private final Disk disk;
     private final Workshop workshop;
+    private final Workshop serial;
     private final Multiset<Head> reading = ConcurrentHashMultiset.create();
     private final Set<String> drafting = ConcurrentHashMap.newKeySet();
     private final Striped<Lock> turns = Striped.lazyWeakLock(1_024);
@@ -69,7 +70,8 @@ public final class Datasets implements AutoCloseable {
         pointers = new Pointers(database, options.grace());
         manifests = new Manifests(store, disk);
         local = new LocalFiles(store, disk, options.localCopies());
-        workshop = new Workshop(disk, local.pathOf(""), options.memory());
+        workshop = new Workshop(disk, local.pathOf(""), options.memory(), false);
+        serial = new Workshop(disk, local.pathOf(""), options.memory(), true);
         long period = options.grace().toMillis() / RENEWALS_IN_GRACE;
         renewals.scheduleWithFixedDelay(this::renew, period, period, MILLISECONDS);
     }
@@ -166,12 +168,18 @@ public final class Datasets implements AutoCloseable {
     public void close() {
         renewals.shutdown();
         workshop.close();
+        serial.close();
         local.close();
         disk.close();
     }
 
     static RekindleException missing(String name) {
         return new RekindleException(ErrorCode.NOT_FOUND, "There is no dataset named \"%s\".".formatted(name));
+    }
+
+    /** For a statement that cannot be split. The caller would otherwise spin while one of DuckDB's own threads runs it. */
+    Duck connectSerially(Cancellation cancellation) {
+        return serial.connect(cancellation);
     }
 
     /** Spares this process's publishers from overtaking each other. */

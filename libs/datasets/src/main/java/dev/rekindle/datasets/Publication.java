@@ -77,9 +77,11 @@ public final class Publication implements AutoCloseable {
         return stage(shape, Table.USUAL_ROW_GROUP, select);
     }
 
-    /** As one file. */
+    /** As one file, and on the calling thread alone. The query cannot read {@link #duck}'s tables. */
     public Table stageWhole(TableShape shape, int rowGroupSize, String select) {
-        return stager.stageWhole(shape, rowGroupSize, select);
+        try (Duck own = datasets.connectSerially(cancellation)) {
+            return datasets.stager(own, base.head().id(), draft).stageWhole(shape, rowGroupSize, select);
+        }
     }
 
     /** Spares these rows the check that no two have the same key, which otherwise each change makes. */

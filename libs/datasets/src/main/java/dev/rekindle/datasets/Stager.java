@@ -25,6 +25,9 @@ public final class Stager {
 
     static final long FILE_BYTES = 64L << 20;
 
+    /** Deltas are quicker to write and to read than a large dictionary, or than compressing plain values. */
+    private static final String ENCODING = "PARQUET_VERSION v2, DICTIONARY_SIZE_LIMIT 8192";
+
     private final Duck duck;
     private final Disk disk;
     private final LocalFiles local;
@@ -67,8 +70,8 @@ public final class Stager {
                 : "";
         try {
             List<Written> written = duck.query(
-                    "COPY (%s\n) TO %s (FORMAT parquet, ROW_GROUP_SIZE %d, RETURN_STATS%s)"
-                            .formatted(select, Duck.literal(target), like.rowGroupSize(), splitting),
+                    "COPY (%s\n) TO %s (FORMAT parquet, ROW_GROUP_SIZE %d, RETURN_STATS, %s%s)"
+                            .formatted(select, Duck.literal(target), like.rowGroupSize(), ENCODING, splitting),
                     row -> new Written(
                             Path.of(row.getString("filename")),
                             row.getLong("count"),

@@ -13,9 +13,12 @@ final class Workshop implements AutoCloseable {
     private final Disk disk;
     private final Path files;
     private final long memory;
+    private final boolean serial;
     private @Nullable DuckDBConnection first;
 
-    Workshop(Disk disk, Path files, long memory) {
+    /** A {@code serial} one has no threads of its own, so each statement runs on its caller's. */
+    Workshop(Disk disk, Path files, long memory, boolean serial) {
+        this.serial = serial;
         this.disk = disk;
         this.files = files;
         this.memory = memory;
@@ -25,6 +28,9 @@ final class Workshop implements AutoCloseable {
         try {
             if (first == null) {
                 first = Duck.start(memory, disk.newPath(), List.of(disk.root(), files));
+                if (serial) {
+                    new Duck(first, new Cancellation()).execute("SET threads = 1");
+                }
             }
             return new Duck(first.duplicate(), cancellation);
         } catch (SQLException e) {

@@ -312,6 +312,13 @@ class LoadTest {
         assertSame("lake", table, "id");
     }
 
+    @ParameterizedTest
+    @CsvSource({"adjacent, '1), (2), (2'", "apart, '2), (10), (2'", "negative, '-2), (1), (2), (2'"})
+    void aRepeatedKeyIsFoundAmongRowsThatAreAlmostInOrder(String name, String keys) {
+        YARD.flow(name, "shop", "lake", "select * from (values (%s)) v(id)".formatted(keys), "key: id");
+        assertThat(YARD.refusal(name)).contains("(id) = (2)");
+    }
+
     @Test
     void aTimeIsNotGivenAZoneOnItsWayIntoADeclaredColumn() {
         YARD.datasets().create("zoned");

@@ -178,7 +178,7 @@ public final class DatasetSink implements Sink {
         converted.add(CompletableFuture.supplyAsync(
                 () -> {
                     try (full) {
-                        return convert(requireNonNullElse(options.declared(), read), select, full.rows());
+                        return convert(requireNonNullElse(options.declared(), read), select, full);
                     }
                 },
                 converter));
@@ -187,15 +187,17 @@ public final class DatasetSink implements Sink {
         }
     }
 
-    private Table convert(TableShape shape, String select, long rows) {
+    private Table convert(TableShape shape, String select, Segment written) {
         Table table;
         try {
             table = publication.stageWhole(shape, rowGroupSize, select);
         } catch (RekindleException e) {
             throw explained(e);
         }
-        Preconditions.checkState(table.rows() == rows, "every row that was written is read back");
-        requireUnique(table, false);
+        Preconditions.checkState(table.rows() == written.rows(), "every row that was written is read back");
+        if (!written.isKnownUnique() || !shape.key().equals(layout().key())) {
+            requireUnique(table, false);
+        }
         stagedBytes.add(table.bytes());
         options.quota().accept(stagedBytes.sum());
         return table;

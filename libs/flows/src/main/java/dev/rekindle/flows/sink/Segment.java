@@ -21,6 +21,7 @@ final class Segment implements AutoCloseable {
     private final Layout layout;
     private final OutputStream file;
     private final Form[] forms;
+    private final Ascent ascent;
     private byte[] buffer = new byte[0];
     private int size;
     private long rows;
@@ -37,6 +38,7 @@ final class Segment implements AutoCloseable {
     Segment(Path path, Layout layout) {
         this.path = path;
         this.layout = layout;
+        ascent = new Ascent(layout);
         forms = layout.fields().stream()
                 .map(field -> field.kind == Kind.TEXT || field.kind == Kind.JSON
                         ? Form.QUOTED
@@ -57,6 +59,10 @@ final class Segment implements AutoCloseable {
         return bytes;
     }
 
+    boolean isKnownUnique() {
+        return ascent.holds();
+    }
+
     /** Returns how many rows they are. Each line starts with an empty cell, so that none is blank. */
     long write(Rows batch) {
         long before = rows;
@@ -74,6 +80,7 @@ final class Segment implements AutoCloseable {
                 }
             }
             buffer[size++] = '\n';
+            ascent.see(data, row);
         }
         bytes += size;
         longest = Math.max(longest, size);
