@@ -205,17 +205,21 @@ final class Transfer implements Reader.Receiver {
         if (into.target() != null) {
             Target target = target(catalog);
             String table = (target.schemaInForce().isEmpty() ? "" : target.schemaInForce() + ".") + into.table();
-            for (String reader : new Dependencies(surroundings, catalog).sourcesOn(target)) {
-                attempt.await(surroundings.events().send(new Event.Announcement(reader, List.of(table), null)));
-            }
+            // All are sent before any is waited for, since a cancellation ends the waiting.
+            new Dependencies(surroundings, catalog).sourcesOn(target).stream()
+                    .map(reader -> surroundings.events().send(new Event.Announcement(reader, List.of(table), null)))
+                    .toList()
+                    .forEach(attempt::await);
         }
     }
 
     private void requireUnchanged() {
         Catalog now = surroundings.catalog();
+        Order.Summary summary = order.summary();
         boolean same = now.find(Kinds.FLOW, load.name())
                         .filter(flow -> flow.spec().equals(load.flow()))
                         .isPresent()
+                && (summary == null || now.find(Kinds.FLOW, summary.flow()).equals(catalog.find(Kinds.FLOW, summary.flow())))
                 && (load.flow().into().target() == null || target(now).equals(target(catalog)))
                 && surroundings
                         .source(load.flow().source())
@@ -225,7 +229,7 @@ final class Transfer implements Reader.Receiver {
         if (!same) {
             throw new RekindleException(
                     ErrorCode.CANCELLED,
-                    "The flow, its target or its source's neverStore list changed during the run.");
+                    "The flow, its summary, its target or its source's neverStore list changed during the run.");
         }
     }
 
