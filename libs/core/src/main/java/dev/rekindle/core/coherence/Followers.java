@@ -51,11 +51,12 @@ final class Followers {
         return List.copyOf(Maps.filterValues(renewedAt, moment -> moment < oldest).keySet());
     }
 
-    /** The commits that changed a followed table, without their other changes. */
+    /** The commits that changed a followed table, without their other changes. They stop at one that may have changed any table. */
     List<Transaction> deltasIn(List<Transaction> commits) {
         return tables.isEmpty()
                 ? List.of()
                 : commits.stream()
+                        .takeWhile(commit -> !commit.anyTable())
                         .map(this::cutDown)
                         .filter(commit -> !commit.changes().isEmpty())
                         .toList();

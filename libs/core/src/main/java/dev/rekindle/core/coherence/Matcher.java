@@ -121,6 +121,7 @@ public final class Matcher implements AutoCloseable {
         if (closed) {
             return false;
         }
+        long firstRuling = nextRuling;
         if (event instanceof Event.Captured captured) {
             captured(captured);
         } else if (event instanceof Event.Announcement announcement) {
@@ -142,6 +143,8 @@ public final class Matcher implements AutoCloseable {
             heartbeatWanted.run();
         }
         publishVerdicts();
+        // A node's cuboid is wrong until the last of these, which may be the one that ends it.
+        recent.postpone(firstRuling, nextRuling - 1);
         return !closed;
     }
 
@@ -247,7 +250,6 @@ public final class Matcher implements AutoCloseable {
             close();
         } else if (event instanceof Event.Committed committed) {
             committed.transactions().forEach(this::match);
-            // It must be the very next ruling: a node that has heard that one is taken to have these commits.
             List<Transaction> deltas = followers.deltasIn(committed.transactions());
             if (!deltas.isEmpty()) {
                 events.send(new Event.Deltas(source, epoch, nextRuling++, deltas));

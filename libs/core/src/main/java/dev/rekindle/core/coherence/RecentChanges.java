@@ -14,8 +14,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The changes that a ticket may have missed on its way to the matcher. Each is filed under the number of the first
- * ruling published after it was matched: a node that had read that ruling started its query later. Not thread-safe.
+ * The changes that a ticket may have missed on its way to the matcher. Each is filed under the number of a
+ * ruling published after it was matched: a node that had read that ruling has it in its result. Not thread-safe.
  */
 final class RecentChanges {
     private final long maxSize;
@@ -53,6 +53,20 @@ final class RecentChanges {
             own.add(ticket.footprint());
             return Drop.find(ticket.footprint(), ReportedRows.spelledFor(own, report.tables()));
         }));
+    }
+
+    /** Files under the last of a run of rulings what was filed under the first. */
+    void postpone(long first, long last) {
+        if (last <= first) {
+            return;
+        }
+        Deque<Change> moved = new ArrayDeque<>();
+        while (!changes.isEmpty() && changes.getLast().ruling() == first) {
+            Change change = changes.removeLast();
+            moved.addFirst(new Change(last, change.size(), change.effect()));
+        }
+        changes.addAll(moved);
+        forgottenUpTo = forgottenUpTo == first ? last : forgottenUpTo;
     }
 
     /** Every ticket that is still on its way will be late. */

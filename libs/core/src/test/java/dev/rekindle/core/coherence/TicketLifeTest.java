@@ -185,6 +185,26 @@ class TicketLifeTest {
         assertThat(rulings).noneMatch(Event.Deltas.class::isInstance);
     }
 
+    @Test
+    void aCommitThatEndsACuboidIsReplayedAgainstWhatWasDerivedBeforeTheNodeHeardOfThat() {
+        Ticket cuboid = open(following());
+        checkCatalog(1);
+        int before = rulings.size();
+        List<TableChanges> sale = List.of(TableChanges.unknown(SALES));
+        Transaction earlier = new Transaction(SEEN, 100, sale, false);
+        List<Transaction> commits = List.of(
+                earlier, new Transaction(UNSEEN, 101, List.of(), true), new Transaction(SEEN - 1, 102, sale, false));
+        matcher.accept(new Event.Committed("shop", EPOCH, captured++, commits));
+        Event.Deltas deltas = (Event.Deltas) rulings.get(before);
+        assertThat(deltas.transactions()).containsExactly(earlier);
+        assertThat(verdicts(cuboid)).containsExactly(ADMITTED, OUTDATED);
+
+        Ticket plain = ticket(1);
+        Progress betweenRulings = new Progress(EPOCH, deltas.sequence(), plain.progress().heartbeat());
+        Ticket derived = open(new Ticket(plain.key(), plain.token(), plain.footprint(), betweenRulings, plain.snapshot()));
+        assertThat(verdicts(derived)).containsExactly(OUTDATED);
+    }
+
     private Ticket following() {
         Ticket plain = ticket(1);
         List<Ticket.Followed> follows = List.of(new Ticket.Followed(SALES, Map.of("amount", ValueType.NUMBER)));
