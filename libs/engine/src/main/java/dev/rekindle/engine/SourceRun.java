@@ -184,7 +184,7 @@ final class SourceRun {
         if (bypass == null) {
             cache.unshared.invalidate(key);
             result = whole;
-            ranUnderItsFootprint = execution.ranUnderItsFootprint();
+            ranUnderItsFootprint = derived != null || execution.ranUnderItsFootprint();
         }
     }
 
@@ -226,6 +226,8 @@ final class SourceRun {
                 ? null
                 : cache.deriver
                         .derive(query, footprint, calculator, cache.maxResultSize)
+                        // It holds no lock, so the cuboid may have taken in rows that were written under other definitions.
+                        .filter(rows -> execution.ranUnderItsFootprint())
                         .map(rows -> new Derived(calculator.columns(), rows, freshAt))
                         .orElse(null);
     }

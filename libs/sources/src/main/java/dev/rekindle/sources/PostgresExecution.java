@@ -201,6 +201,7 @@ final class PostgresExecution implements Extraction {
     /** A query that waited for a lock may find other columns than the analysis did. It is then analysed again. */
     @Override
     public List<Column> start() {
+        session.timeout(Duration.ZERO);
         // An imported snapshot would be lost with the transaction.
         if (query.form().involvesSnapshot()) {
             return redacting(this::startAsAnalysed);
