@@ -130,8 +130,7 @@ final class Build {
         Map<String, String> settings = new HashMap<>(cuboid.family.settings());
         settings.putAll(Map.of("datestyle", "ISO", "timezone", "UTC"));
         // The source cancels a query that times out or gives way, which must be told apart from the cuboid's end.
-        Cancellation own = new Cancellation();
-        cuboid.life.onCancel(own::cancel);
+        Cancellation own = cuboid.nextLoad();
         AtomicReference<@Nullable InexactException> inexact = new AtomicReference<>();
         CompletableFuture<Void> done = host.source()
                 .run(new Query(host.name(), sql, List.of(), settings), Source.Lane.BACKGROUND, own, execution -> {

@@ -69,6 +69,7 @@ final class Cuboid {
     private final Queue<Transaction> queue = new ConcurrentLinkedQueue<>();
     private final AtomicLong queueSize = new AtomicLong();
     private volatile Map<CatalogObject, Long> definitions = Map.of();
+    private volatile Cancellation load = new Cancellation();
 
     Cuboid(Host host, Family family, Needs needs, long maxBytes, long now) {
         this.host = host;
@@ -83,6 +84,15 @@ final class Cuboid {
         usedAt = now;
         renewedAt = now;
         restsUntil = now;
+        life.onCancel(why -> load.cancel(why));
+    }
+
+    /** For one query at a time. It is cancelled when the cuboid ends, and may be cancelled without ending it. */
+    Cancellation nextLoad() {
+        Cancellation next = new Cancellation();
+        load = next;
+        life.throwIfCancelled();
+        return next;
     }
 
     Set<TableName> tables() {
@@ -180,7 +190,7 @@ final class Cuboid {
                 throw new InexactException("It needs more than half of rekindle.deriving.memory.", needs);
             }
             return outcome;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             end(String.valueOf(e.getMessage()));
             throw e;
         }

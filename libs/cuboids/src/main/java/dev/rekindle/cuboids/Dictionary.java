@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** Numbers the values of one axis. A build and the stream may spell a value differently, and the source reads either. */
 final class Dictionary {
     static final int NULL = 0;
+    /** Every value is sent to the source for a condition, and some again for each row of the last step. */
+    private static final int MAX_LENGTH = 512;
 
     private final Axis axis;
     private final Map<String, Integer> byText = new HashMap<>();
@@ -75,6 +77,9 @@ final class Dictionary {
     }
 
     private int add(String text) {
+        if (text.length() > MAX_LENGTH) {
+            throw new InexactException("%s has a value of more than %d characters.".formatted(axis, MAX_LENGTH), axis);
+        }
         int code = byValue.computeIfAbsent(valueOf(axis.valueType(), text), value -> {
             if (size() > Needs.MAX_VALUES) {
                 throw new InexactException("%s has more than %d values.".formatted(axis, Needs.MAX_VALUES), axis);

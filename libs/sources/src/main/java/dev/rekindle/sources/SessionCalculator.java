@@ -65,12 +65,19 @@ final class SessionCalculator implements Calculator {
     private @Nullable Rows gather(int maxSize) {
         List<Rows> parts = new ArrayList<>();
         long size = 0;
-        for (Rows rows = next(maxSize); rows != null; rows = next(maxSize)) {
-            parts.add(rows);
-            size += rows.size();
-            if (size > maxSize) {
-                return null;
+        try {
+            for (Rows rows = next(maxSize); rows != null; rows = next(maxSize)) {
+                parts.add(rows);
+                size += rows.size();
+                if (size > maxSize) {
+                    return null;
+                }
             }
+        } catch (RekindleException e) {
+            if (e.code() != ErrorCode.RESULT_TOO_LARGE) {
+                throw e;
+            }
+            return null;
         }
         return Rows.concat(parts);
     }

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rekindle.testkit.Answer;
 import dev.rekindle.testkit.Json;
-import dev.rekindle.testkit.Oracle;
 import dev.rekindle.testkit.Outcome;
 import dev.rekindle.testkit.Patience;
 import dev.rekindle.testkit.Question;
@@ -18,7 +17,6 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -26,13 +24,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What keeps a cuboid, what rebuilds a part of it, and what ends it. Each test has a schema of its own. */
-class CuboidsTest {
+class CuboidsTest extends InOwnSchema {
     private static final String TOTALS = """
             select f.day, d.region, count(*) n, sum(f.amount) total, min(f.amount) least
             from fact f join dim d on d.id = f.dim where %s group by 1, 2 order by 1, 2""";
-    private static final AtomicInteger NUMBERS = new AtomicInteger();
-
-    private final String schema = "star" + NUMBERS.incrementAndGet();
 
     @BeforeEach
     void createStar() {
@@ -131,6 +126,25 @@ class CuboidsTest {
     }
 
     @Test
+    void aColumnWithALongValueIsNoAxis() {
+        write("alter table dim rename region to story; update dim set story = repeat('long', 200) where id = 1");
+        Patience.until("a build gives up", () -> {
+            Answer answer = assertRight("select story, count(*) from fact f join dim d on d.id = f.dim where %s group by 1 order by 1");
+            assertThat(answer.cacheStatus()).doesNotContain("detail=derived");
+            return Deriving.REKINDLE.program().log().text().contains("dim.story has a value of more than 512 characters");
+        });
+    }
+
+    @Test
+    void aQueryWhoseLastStepWouldFailPaysForNoCuboid() {
+        write("alter table dim add primary key (id)");
+        for (int i = 0; i < 12; i++) {
+            assertRight("select d.id, d.region, count(*) from fact f join dim d on d.id = f.dim where %s group by 1 order by 1");
+        }
+        assertThat(ADMIN.get("/v1/cuboids").body()).doesNotContain(schema + ".fact");
+    }
+
+    @Test
     void aRoleGetsNothingFromACuboidThatItMayNotRead() {
         POSTGRES.executeAsSuperuser("create role %1$s; grant %1$s to app".formatted(schema));
         write("grant usage on schema %1$s to %1$s; grant select on dim to %1$s".formatted(schema));
@@ -204,38 +218,6 @@ class CuboidsTest {
         }
     }
 
-    private void awaitDerived(String sql) {
-        Patience.until("an answer is derived", () -> assertRight(sql), answer -> answer.has("detail=derived"));
-    }
-
-    private void assertDerived(String sql) {
-        assertThat(assertRight(sql).cacheStatus()).contains("detail=derived");
-    }
-
-    private Answer assertRight(String sql) {
-        Question question = question(sql);
-        Answer answer = ADMIN.ask(question);
-        assertThat(answer.outcome()).as(answer.cacheStatus()).isEqualTo(expected(question));
-        return answer;
-    }
-
-    /** One that has never been asked. */
-    private Question question(String sql) {
-        return Question.of(sql.formatted(anew())).with("search_path", schema).strict(true);
-    }
-
-    private static String anew() {
-        return NUMBERS.incrementAndGet() + " > 0";
-    }
-
-    private static Outcome expected(Question question) {
-        return Unchecked.get(() -> {
-            try (Connection connection = POSTGRES.begin()) {
-                return Oracle.ask(connection, question);
-            }
-        });
-    }
-
     private JsonNode cuboid() {
         return Json.read(ADMIN.get("/v1/cuboids").body())
                 .path("cuboids")
@@ -251,9 +233,5 @@ class CuboidsTest {
 
     private String buildOf(String part) {
         return "\"%s\".\"fact\" t0.*%s".formatted(schema, part);
-    }
-
-    private void write(String sql) {
-        POSTGRES.execute("set search_path = %s; %s".formatted(schema, sql));
     }
 }

@@ -41,6 +41,8 @@ final class QueryText {
         this.sql = sql;
         tokens = Lexer.tokens(sql, Dialect.POSTGRESQL);
         require(tokens.get(0).is("select"));
+        // The names that are added to it begin with a space.
+        require(tokens.stream().noneMatch(token -> token.text().startsWith("\" ")));
         parsed = Parsed.select(tokens);
         select = parsed.tree();
         block = present(select.body() instanceof Select.Block one ? one : null);

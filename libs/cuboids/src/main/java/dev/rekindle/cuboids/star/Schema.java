@@ -25,15 +25,17 @@ import java.util.stream.IntStream;
  *
  * @param relations by the name as written, leaving out any that a cuboid cannot follow
  * @param aggregates those of the functions' names that some aggregate has
- * @param doubtful those that may return sets, or that a user has defined on a built-in type
+ * @param doubtful those that may return sets, read tables at another moment than the cuboid's, or take the place of a
+ *     built-in aggregate
  */
 record Schema(Map<String, Relation> relations, Set<String> aggregates, Set<String> doubtful) {
+    /** With {@code array_nulls} off, a NULL that is sent back would be taken for that word. */
     private static final String TABLES = """
             with recursive tree(name, id, top) as (
               select name, pg_catalog.to_regclass(name)::pg_catalog.oid, true from pg_catalog.unnest($%d::pg_catalog.text[]) name
               union select name, inhrelid, false from tree join pg_catalog.pg_inherits on inhparent = id)
             select name, id, top, nspname, relname, case relkind when 'r' then greatest(reltuples, 0)::pg_catalog.int8 else 0 end,
-              relkind in ('r', 'p') and not relrowsecurity
+              relkind in ('r', 'p') and not relrowsecurity and pg_catalog.current_setting('array_nulls')::pg_catalog.bool
                 and not exists (select from pg_catalog.pg_operator o where o.oid >= 16384 and oprleft < 16384 and oprright < 16384)
             from tree join pg_catalog.pg_class c on c.oid = id join pg_catalog.pg_namespace s on s.oid = relnamespace""";
     /** 100 is the database's own collation, which the values have when they are sent back. */
@@ -46,8 +48,9 @@ record Schema(Map<String, Relation> relations, Set<String> aggregates, Set<Strin
             where attrelid = $%d::pg_catalog.oid and not attisdropped""";
 
     private static final String FUNCTIONS = """
-            select proname, prokind = 'a', proretset or (oid >= 16384 and coalesce(proargtypes[0], 0) < 16384
-              and proname in ('count', 'sum', 'avg', 'min', 'max', 'bool_and', 'bool_or', 'every'))
+            select proname, prokind = 'a', proretset or (oid >= 16384 and (provolatile <> 'i'
+              or (coalesce(proargtypes[0], 0) < 16384
+                and proname in ('count', 'sum', 'avg', 'min', 'max', 'bool_and', 'bool_or', 'every'))))
             from pg_catalog.pg_proc where proname = any ($%d::pg_catalog.name[])""";
 
     /** {@code definitions} must have been read before this is, so that it is no older than they say. */

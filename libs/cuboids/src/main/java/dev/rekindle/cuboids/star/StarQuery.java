@@ -17,6 +17,7 @@ import dev.rekindle.sql.tree.Parsed.Span;
 import dev.rekindle.sql.tree.Select;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -49,6 +50,7 @@ public final class StarQuery {
     private final Set<Reference> references = new LinkedHashSet<>();
     private final Set<Attribute> usedWhole = new LinkedHashSet<>();
     private final Set<Attribute> usedInGrains = new LinkedHashSet<>();
+    private final Set<Attribute> grouped = new HashSet<>();
     private boolean aggregated;
     private boolean windowed;
 
@@ -64,6 +66,7 @@ public final class StarQuery {
         groups.stream()
                 .filter(group -> !(group instanceof Expression.Name) && text.isWritten(group) && attributesIn(group).size() == 1)
                 .forEach(group -> grains.put(text.wordsOf(group), group));
+        groups.forEach(group -> grouped.addAll(attributesIn(group)));
         groups.forEach(group -> visit(group, true));
         for (int i = 0; i < outputNames.size(); i++) {
             Select.Output output = block.outputs().get(i);
@@ -128,6 +131,8 @@ public final class StarQuery {
             String alike = grains.values().stream()
                     .filter(grain -> !usedWhole.contains(attribute) && attributesIn(grain).contains(attribute))
                     .map(text::copy)
+                    // Equal is not enough: 1.0 would stand for 1.00, although no row that counts may have it.
+                    .map("%1$s, row(%1$s)::pg_catalog.text"::formatted)
                     .collect(Collectors.joining(", "));
             sql.add("select %d, \" place\", %s from pg_catalog.unnest($%d::%s[]) with ordinality \" values\"(%s, \" place\")%s%s"
                     .formatted(
@@ -203,6 +208,7 @@ public final class StarQuery {
         } else if (group instanceof Expression.Name name && name.qualifier().isEmpty() && !star.hasColumn(name.name())) {
             output = outputNames.indexOf(name.name());
         }
+        require(output < outputNames.size());
         return output < 0 ? group : text.block.outputs().get(output).expression();
     }
 
@@ -214,6 +220,8 @@ public final class StarQuery {
         } else if (perGroup && text.isWritten(expression) && grains.containsKey(text.wordsOf(expression))) {
             usedInGrains.addAll(attributesIn(expression));
         } else if (expression instanceof Expression.Name) {
+            // The source lets a primary key in GROUP BY stand for its row's other columns, but cells have no key.
+            require(!perGroup || grouped.isEmpty() || grouped.containsAll(attributesIn(expression)));
             usedWhole.addAll(attributesIn(expression));
         } else {
             QueryText.requirePlain(expression);
@@ -237,7 +245,7 @@ public final class StarQuery {
         Attribute attribute = star.attributeOf(reference);
         require(attribute.field().hasOneSpelling());
         references.add(reference);
-        if (name.qualifier().size() > 1) {
+        if (name.qualifier().size() != 1) {
             text.replace(text.bareSpanOf(name), QueryText.quoted(reference.alias()) + "." + QueryText.quoted(reference.column()));
         }
         return attribute;
