@@ -43,7 +43,7 @@ channels:
     messages: *own
   invalidations:
     address: "{cluster}.invalidations"
-    description: Verdicts on results, and heartbeats, from invalidation-service.
+    description: Verdicts on results, changed rows for cuboids, and heartbeats, from invalidation-service.
     parameters: *cluster
     messages: *own
   queries:

@@ -3,9 +3,14 @@ package dev.rekindle.cuboids;
 import dev.rekindle.cuboids.star.Measure;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** Numbers by their coordinates, a column to an array. A cell stays when its rows have gone. */
 final class Cells {
+    /** So many cells are picked or passed over together. */
+    static final int BATCH = 1_024;
+
     private static final int FIRST_CAPACITY = 64;
 
     private final Measure.Kind[] kinds;
@@ -16,6 +21,8 @@ final class Cells {
 
     private int capacity = FIRST_CAPACITY;
     private int size;
+    private int sortedAxis = -1;
+    private int sorted;
 
     Cells(int axes, List<Measure> measures) {
         kinds = measures.stream().map(Measure::kind).toArray(Measure.Kind[]::new);
@@ -64,9 +71,34 @@ final class Cells {
         empty(cell);
         slots[slot] = size;
         if (2 * size > slots.length) {
-            reindex();
+            index(2 * slots.length);
         }
         return cell;
+    }
+
+    /** Puts the cells that there are now in the order of an axis, which lets {@link #mayHold} rule out most batches. */
+    void sortBy(int axis, int distinct) {
+        int[] next = new int[distinct + 1];
+        for (int cell = 0; cell < size; cell++) {
+            next[codes[axis][cell] + 1]++;
+        }
+        Arrays.parallelPrefix(next, Integer::sum);
+        int[] from = new int[capacity];
+        for (int cell = 0; cell < size; cell++) {
+            from[next[codes[axis][cell]]++] = cell;
+        }
+        Arrays.setAll(codes, other -> Arrays.stream(from).map(cell -> codes[other][cell]).toArray());
+        Arrays.setAll(values, measure -> Arrays.stream(from).mapToLong(cell -> values[measure][cell]).toArray());
+        index(slots.length);
+        sortedAxis = axis;
+        sorted = size;
+    }
+
+    /** Whether any cell from {@code start} to before {@code end} may have a wanted code on the axis. */
+    boolean mayHold(int start, int end, int axis, IntPredicate wanted) {
+        return axis != sortedAxis
+                || end > sorted
+                || IntStream.rangeClosed(codes[axis][start], codes[axis][end - 1]).anyMatch(wanted);
     }
 
     void empty(int cell) {
@@ -78,6 +110,15 @@ final class Cells {
     /** Throws {@link ArithmeticException} rather than overflow. */
     void merge(int cell, int measure, long value) {
         values[measure][cell] = kinds[measure].merge(values[measure][cell], value);
+    }
+
+    /** Likewise for each of the first {@code count} of {@code cells}, with the value at the place that {@code from} gives for it. */
+    void merge(int[] cells, int count, int measure, int[] from, long[] others) {
+        Measure.Kind kind = kinds[measure];
+        long[] own = values[measure];
+        for (int i = 0; i < count; i++) {
+            own[cells[i]] = kind.merge(own[cells[i]], others[from[i]]);
+        }
     }
 
     private int slotOf(int[] key) {
@@ -102,8 +143,8 @@ final class Cells {
         return true;
     }
 
-    private void reindex() {
-        slots = new int[2 * slots.length];
+    private void index(int length) {
+        slots = new int[length];
         int[] key = new int[codes.length];
         for (int cell = 0; cell < size; cell++) {
             for (int axis = 0; axis < key.length; axis++) {

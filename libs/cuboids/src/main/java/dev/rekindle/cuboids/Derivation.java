@@ -26,13 +26,33 @@ final class Derivation {
     private static final int MAX_ROWS = 20_000;
 
     private static final int LEFT_OUT = -1;
-    private static final int BATCH = 4_096;
 
     private final StarQuery query;
     private final Contents contents;
     private final List<Axis> kept;
     /** For each code of an axis, the one that stands for it, or {@link #LEFT_OUT}. */
     private final Map<Axis, int[]> standIns = new LinkedHashMap<>();
+
+    private static final class Filter {
+        final int axis;
+        final int[] standIns;
+
+        Filter(int axis, int[] standIns) {
+            this.axis = axis;
+            this.standIns = standIns;
+        }
+
+        /** Returns how many of the picked cells are left. */
+        int keep(int[] codes, int[] picked, int count) {
+            int left = 0;
+            for (int i = 0; i < count; i++) {
+                int cell = picked[i];
+                picked[left] = cell;
+                left += standIns[codes[cell]] == LEFT_OUT ? 0 : 1;
+            }
+            return left;
+        }
+    }
 
     private Derivation(StarQuery query, Contents contents) {
         this.query = query;
@@ -82,52 +102,41 @@ final class Derivation {
     /** A batch at a time, and each column in a loop of its own. */
     private Optional<Cells> addUp() {
         Cells cells = contents.cells;
-        int[][] codes = kept.stream().map(this::codesOf).toArray(int[][]::new);
-        int[][] tables = kept.stream()
-                .map(axis -> requireNonNullElseGet(
-                        standIns.get(axis), () -> IntStream.range(0, contents.dictionaryOf(axis).size()).toArray()))
-                .toArray(int[][]::new);
-        Cells totals = new Cells(kept.size(), query.measures());
-        int[] key = new int[kept.size()];
-        int[] picked = new int[BATCH];
-        int[] targets = new int[BATCH];
-        for (int start = 0; start < cells.size(); start += BATCH) {
-            int count = pick(start, Math.min(cells.size(), start + BATCH), picked);
-            for (int i = 0; i < count; i++) {
-                for (int axis = 0; axis < key.length; axis++) {
-                    key[axis] = tables[axis][codes[axis][picked[i]]];
-                }
-                targets[i] = totals.at(key);
-            }
-            if (totals.size() > MAX_ROWS) {
-                return Optional.empty();
-            }
-            for (int measure = 0; count > 0 && measure < query.measures().size(); measure++) {
-                long[] values = cells.values(contents.measures.indexOf(query.measures().get(measure)));
-                for (int i = 0; i < count; i++) {
-                    totals.merge(targets[i], measure, values[picked[i]]);
-                }
-            }
+        Groups groups = new Groups(
+                kept.stream().map(this::codesOf).toArray(int[][]::new),
+                kept.stream().map(this::standInsOf).toArray(int[][]::new),
+                query.measures());
+        long[][] values = query.measures().stream()
+                .map(measure -> cells.values(contents.measures.indexOf(measure)))
+                .toArray(long[][]::new);
+        List<Filter> filters = standIns.entrySet().stream()
+                .map(filter -> new Filter(contents.axes.indexOf(filter.getKey()), filter.getValue()))
+                .toList();
+        int[] picked = new int[Cells.BATCH];
+        for (int start = 0; start < cells.size() && groups.totals.size() <= MAX_ROWS; start += Cells.BATCH) {
+            groups.add(picked, pick(start, Math.min(cells.size(), start + Cells.BATCH), filters, values[0], picked), values);
         }
-        return Optional.of(totals);
+        return Optional.of(groups.totals).filter(totals -> totals.size() <= MAX_ROWS);
     }
 
-    private int pick(int start, int end, int[] picked) {
-        long[] rows = contents.cells.values(contents.measures.indexOf(Measure.ROWS));
+    private int[] standInsOf(Axis axis) {
+        return requireNonNullElseGet(standIns.get(axis), () -> IntStream.range(0, contents.dictionaryOf(axis).size()).toArray());
+    }
+
+    /** Returns how many cells it has put into {@code picked}. */
+    private int pick(int start, int end, List<Filter> filters, long[] rows, int[] picked) {
+        for (Filter filter : filters) {
+            if (!contents.cells.mayHold(start, end, filter.axis, code -> filter.standIns[code] != LEFT_OUT)) {
+                return 0;
+            }
+        }
         int count = 0;
         for (int cell = start; cell < end; cell++) {
             picked[count] = cell;
             count += rows[cell] > 0 ? 1 : 0;
         }
-        for (Map.Entry<Axis, int[]> filter : standIns.entrySet()) {
-            int[] codes = codesOf(filter.getKey());
-            int[] table = filter.getValue();
-            int before = count;
-            count = 0;
-            for (int i = 0; i < before; i++) {
-                picked[count] = picked[i];
-                count += table[codes[picked[i]]] == LEFT_OUT ? 0 : 1;
-            }
+        for (Filter filter : filters) {
+            count = filter.keep(contents.cells.codes(filter.axis), picked, count);
         }
         return count;
     }

@@ -96,6 +96,9 @@ final class Upkeep {
         boolean first = !built;
         Domain loaded = first ? Domain.all(stale.type()) : loading;
         built = true;
+        if (first && partition != null) {
+            contents.cells.sortBy(contents.axes.indexOf(partition), contents.dictionaryOf(partition).size());
+        }
         loading = Domain.none(stale.type());
         for (Transaction commit : backlog) {
             if (!snapshot.sees(commit.id())) {
