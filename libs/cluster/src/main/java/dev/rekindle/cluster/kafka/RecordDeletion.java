@@ -15,11 +15,11 @@ import org.apache.kafka.common.TopicPartition;
 
 /**
  * Deletes the records on the topics that can hold SQL or values. A reader that had not reached them loses them, which
- * costs only speed: a lost ticket is never admitted, and the matcher drops everything after a gap in the changes.
+ * costs only speed: a lost ticket is never admitted, and everything is dropped after a gap in the changes or the rulings.
  */
 final class RecordDeletion {
     private static final List<Topic> HOLDING_VALUES =
-            List.of(Topic.CHANGES, Topic.TICKETS, Topic.QUERIES, Topic.DEAD_LETTERS);
+            List.of(Topic.CHANGES, Topic.TICKETS, Topic.INVALIDATIONS, Topic.QUERIES, Topic.DEAD_LETTERS);
 
     /** Lets readers that are keeping up get past the records first. */
     private static final Duration HEAD_START = Duration.ofMillis(200);
