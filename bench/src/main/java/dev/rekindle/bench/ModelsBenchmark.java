@@ -4,12 +4,10 @@ import dev.rekindle.testkit.Answer;
 import dev.rekindle.testkit.Endpoint;
 import dev.rekindle.testkit.Loop;
 import dev.rekindle.testkit.Oracle;
-import dev.rekindle.testkit.Outcome;
 import dev.rekindle.testkit.Postgres;
 import dev.rekindle.testkit.Question;
 import dev.rekindle.testkit.Sql;
 import dev.rekindle.testkit.Standalone;
-import dev.rekindle.testkit.Unchecked;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -133,12 +131,7 @@ final class ModelsBenchmark implements Benchmark {
         for (String tile : TILES) {
             Question question = Question.of(tile.formatted(star("t.day is not null"))).strict(true);
             Answer answer = rekindle.ask(question);
-            Outcome right = Unchecked.get(() -> {
-                try (Connection connection = postgres.begin()) {
-                    return Oracle.ask(connection, question);
-                }
-            });
-            if (!isDerived(answer) || !answer.outcome().equals(right)) {
+            if (!isDerived(answer) || !answer.outcome().equals(Oracle.ask(postgres, question))) {
                 throw new IllegalStateException("This is not derived, or is wrong: " + answer);
             }
         }

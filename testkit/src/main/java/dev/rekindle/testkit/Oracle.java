@@ -15,6 +15,15 @@ public final class Oracle {
 
     private Oracle() {}
 
+    /** On a connection of its own. */
+    public static Outcome ask(Postgres postgres, Question question) {
+        return Unchecked.get(() -> {
+            try (Connection connection = postgres.begin()) {
+                return ask(connection, question);
+            }
+        });
+    }
+
     /** The connection must not commit by itself. */
     public static Outcome ask(Connection connection, Question question) throws SQLException {
         try {

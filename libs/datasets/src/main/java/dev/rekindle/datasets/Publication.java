@@ -77,7 +77,7 @@ public final class Publication implements AutoCloseable {
         return stage(shape, Table.USUAL_ROW_GROUP, select);
     }
 
-    /** As one file, and on the calling thread alone. The query cannot read {@link #duck}'s tables. */
+    /** As one file, and on the calling thread alone, which may be any. The query cannot read {@link #duck}'s tables. */
     public Table stageWhole(TableShape shape, int rowGroupSize, String select) {
         try (Duck own = datasets.connectSerially(cancellation)) {
             return datasets.stager(own, base.head().id(), draft).stageWhole(shape, rowGroupSize, select);

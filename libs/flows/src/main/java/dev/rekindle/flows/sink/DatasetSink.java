@@ -42,7 +42,7 @@ import java.util.function.LongConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Loads a dataset's table. DuckDB turns each segment into Parquet on another thread while the next is being read. */
+/** Loads a dataset's table. DuckDB turns each segment into Parquet on other threads while the next is being read. */
 public final class DatasetSink implements Sink {
     private static final int MAX_DIGITS = 38;
     /** Just short of four row groups, since a batch of rows is not split. */
@@ -50,6 +50,7 @@ public final class DatasetSink implements Sink {
 
     private static final long SEGMENT_BYTES = 96L << 20;
     private static final int SEGMENTS_WAITING = 3;
+    private static final int CONVERTERS = 2;
 
     private final Datasets datasets;
     private final Publication publication;
@@ -57,7 +58,7 @@ public final class DatasetSink implements Sink {
     private final int rowGroupSize;
     private final Optional<Table> old;
     private final Cancellation own = new Cancellation();
-    private final ExecutorService converter = Executors.newSingleThreadExecutor(Threads.named("parquet"));
+    private final ExecutorService converter = Executors.newFixedThreadPool(CONVERTERS, Threads.named("parquet"));
     private final List<CompletableFuture<Table>> converted = new ArrayList<>();
     private final LongAdder stagedBytes = new LongAdder();
     private @Nullable Layout layout;
@@ -236,7 +237,8 @@ public final class DatasetSink implements Sink {
         }
     }
 
-    private void requireUnique(Table rows, boolean uniqueInEachFile) {
+    /** The converters take turns at the publication's own connection. */
+    private synchronized void requireUnique(Table rows, boolean uniqueInEachFile) {
         for (Duplicates.Found found : publication.duplicates(rows, uniqueInEachFile, 1)) {
             throw new RekindleException(
                     ErrorCode.BAD_DATA, "%d of the query's rows have the key %s.".formatted(found.rows(), found.key()));
