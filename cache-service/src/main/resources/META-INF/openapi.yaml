@@ -68,6 +68,41 @@ paths:
         "200": { $ref: "#/paths/~1v1~1query/post/responses/200" }
         "304": { $ref: "#/paths/~1v1~1query/post/responses/304" }
         default: { $ref: "#/components/responses/Problem" }
+  /v1/models/{name}:
+    post:
+      operationId: queryModel
+      summary: Query a model by its dimensions and measures, with the headers and formats of /v1/query
+      parameters:
+        - { name: name, in: path, required: true, schema: { type: string } }
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                dimensions: { type: array, items: { type: string } }
+                measures: { type: array, items: { type: string } }
+                filters:
+                  type: array
+                  items:
+                    type: object
+                    required: [name]
+                    properties:
+                      name: { type: string }
+                      operator:
+                        enum: ["=", "<>", "<", "<=", ">", ">=", like, in, not in, is null, is not null]
+                        default: in
+                      values: { type: array, items: { type: [string, number, boolean] } }
+                order: { type: array, items: { type: string } }
+                limit: { type: integer, minimum: 0 }
+                settings: { $ref: "#/components/schemas/Settings" }
+                consistency: { enum: [bounded, strict] }
+      responses:
+        "200": { $ref: "#/paths/~1v1~1query/post/responses/200" }
+        "304": { $ref: "#/paths/~1v1~1query/post/responses/304" }
+        default: { $ref: "#/components/responses/Problem" }
   /v1/dashboards/{name}:
     post:
       operationId: fetchDashboard
@@ -379,6 +414,14 @@ paths:
                         cells: { type: integer }
                         bytes: { type: integer }
                         answers: { type: integer }
+                  declared:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        model: { type: string }
+                        dimensions: { type: array, items: { type: string } }
+                        problem: { type: [string, "null"] }
         default: { $ref: "#/components/responses/Problem" }
   /v1/apply:
     post:

@@ -7,6 +7,7 @@ import dev.rekindle.access.Caller;
 import dev.rekindle.access.Invocation;
 import dev.rekindle.access.Limiter;
 import dev.rekindle.access.Login;
+import dev.rekindle.access.ModelRead;
 import dev.rekindle.access.Permit;
 import dev.rekindle.access.SavedReads;
 import dev.rekindle.catalog.Definitions;
@@ -17,6 +18,7 @@ import dev.rekindle.core.Labels;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.access.Restrictions;
 import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Cacheability.Reason;
 import dev.rekindle.core.query.Freshness;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Request;
@@ -117,6 +119,15 @@ public class Reads {
                 asked.settings(),
                 null,
                 () -> limited(SavedReads.query(Caller.of(login, definitions), asked), cancellation));
+    }
+
+    /** Queries a model, likewise. */
+    public CompletableFuture<Answer> readModel(Login login, ModelRead asked, Cancellation cancellation) {
+        return Auditor.attempt(
+                Kinds.MODEL.id(asked.name()),
+                asked.settings(),
+                null,
+                () -> limited(asked.permit(Caller.of(login, definitions)), cancellation));
     }
 
     /** Runs one tile of a dashboard, likewise. */

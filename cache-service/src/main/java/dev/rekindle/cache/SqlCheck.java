@@ -13,8 +13,10 @@ import dev.rekindle.catalog.apply.Author;
 import dev.rekindle.catalog.apply.SourceCheck;
 import dev.rekindle.catalog.kinds.Kinds;
 import dev.rekindle.catalog.kinds.Mapping;
+import dev.rekindle.catalog.kinds.Model;
 import dev.rekindle.catalog.kinds.Rule;
 import dev.rekindle.catalog.kinds.SavedQuery;
+import dev.rekindle.catalog.kinds.Selection;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.access.Restrictions;
@@ -34,7 +36,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 
-/** Has the source plan the SQL of a saved query or a rule, so that one which it rejects is never in force. */
+/** Has the source plan the SQL of a saved query, a model or a rule, so that one which it rejects is never in force. */
 @Singleton
 class SqlCheck implements SourceCheck {
     private final QueryEngine engine;
@@ -45,7 +47,7 @@ class SqlCheck implements SourceCheck {
 
     @Override
     public boolean covers(Kind<?> kind) {
-        return kind.equals(Kinds.QUERY) || kind.equals(Kinds.RULE);
+        return kind.equals(Kinds.QUERY) || kind.equals(Kinds.MODEL) || kind.equals(Kinds.RULE);
     }
 
     @Override
@@ -55,6 +57,9 @@ class SqlCheck implements SourceCheck {
             return author.administrator()
                     ? plan("sql", request(query, Restrictions.of(Map.of())), excusedBy(proposed, saved.source()))
                     : plan("sql", author.permit().apply(query), state -> false);
+        }
+        if (entity.spec() instanceof Model model) {
+            return check(model, excusedBy(proposed, model.source()));
         }
         Rule rule = (Rule) entity.spec();
         Dialect dialect = engine.dialectOf(rule.source());
@@ -70,6 +75,15 @@ class SqlCheck implements SourceCheck {
             Predicate<String> excused = excusedBy(proposed, rule.source())
                     .and(state -> !state.equals("42P01") || !probe.getKey().equals("table"));
             Request request = request(new Query(rule.source(), probe.getValue()), Restrictions.UNSCREENED);
+            checked = checked.thenCompose(previous -> plan(probe.getKey(), request, excused));
+        }
+        return checked;
+    }
+
+    private CompletableFuture<?> check(Model model, Predicate<String> excused) {
+        CompletableFuture<?> checked = completedFuture(null);
+        for (Map.Entry<String, Selection> probe : model.probes().entrySet()) {
+            Request request = request(probe.getValue().on(model, Map.of()), Restrictions.UNSCREENED);
             checked = checked.thenCompose(previous -> plan(probe.getKey(), request, excused));
         }
         return checked;

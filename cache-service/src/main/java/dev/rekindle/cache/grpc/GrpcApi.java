@@ -10,6 +10,7 @@ import dev.rekindle.engine.Answer;
 import dev.rekindle.engine.RowStream;
 import dev.rekindle.v1.BatchRequest;
 import dev.rekindle.v1.BatchResponse;
+import dev.rekindle.v1.ModelRequest;
 import dev.rekindle.v1.QueryRequest;
 import dev.rekindle.v1.QueryResponse;
 import dev.rekindle.v1.QueryServiceGrpc;
@@ -60,6 +61,18 @@ public class GrpcApi extends QueryServiceGrpc.QueryServiceImplBase {
 
     @Override
     public void streamSavedQuery(SavedQueryRequest request, StreamObserver<QueryResponse> observer) {
+        Call<QueryResponse> call = new Call<>(observer, reads);
+        stream(call, read(request, call), request.getFormat());
+    }
+
+    @Override
+    public void queryModel(ModelRequest request, StreamObserver<QueryResponse> observer) {
+        Call<QueryResponse> call = new Call<>(observer, reads);
+        reply(call, read(request, call), request.getFormat());
+    }
+
+    @Override
+    public void streamModel(ModelRequest request, StreamObserver<QueryResponse> observer) {
         Call<QueryResponse> call = new Call<>(observer, reads);
         stream(call, read(request, call), request.getFormat());
     }
@@ -131,6 +144,10 @@ public class GrpcApi extends QueryServiceGrpc.QueryServiceImplBase {
         return withLogin(
                 request.getSerializedSize(),
                 login -> reads.readSaved(login, Protos.invocation(request), call.cancellation));
+    }
+
+    private CompletableFuture<Answer> read(ModelRequest request, Call<?> call) {
+        return withLogin(request.getSerializedSize(), login -> reads.readModel(login, Protos.modelRead(request), call.cancellation));
     }
 
     private <T> CompletableFuture<T> withLogin(int requestSize, Function<Login, CompletableFuture<T>> read) {

@@ -1,13 +1,17 @@
 package dev.rekindle.cache.grpc;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.rekindle.access.Invocation;
+import dev.rekindle.access.ModelRead;
+import dev.rekindle.catalog.kinds.Selection;
 import dev.rekindle.core.Labels;
 import dev.rekindle.core.query.Column;
 import dev.rekindle.core.query.Freshness;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.engine.Served;
 import dev.rekindle.v1.CacheStatus;
+import dev.rekindle.v1.ModelRequest;
 import dev.rekindle.v1.QueryRequest;
 import dev.rekindle.v1.QueryResponse;
 import dev.rekindle.v1.SavedQueryRequest;
@@ -35,6 +39,17 @@ final class Protos {
         return new Invocation(
                 request.getName(),
                 Maps.transformValues(request.getParamsMap(), argument -> List.copyOf(argument.getValuesList())),
+                request.getSettingsMap(),
+                freshness(request.getStrict(), request.getMaxStaleSeconds()));
+    }
+
+    static ModelRead modelRead(ModelRequest request) {
+        List<Selection.Filter> filters = Lists.transform(
+                request.getFiltersList(),
+                filter -> new Selection.Filter(filter.getName(), filter.getOperator().isEmpty() ? "in" : filter.getOperator(), filter.getValuesList()));
+        return new ModelRead(
+                request.getName(),
+                new Selection(request.getDimensionsList(), request.getMeasuresList(), filters, request.getOrderList(), Integer.toUnsignedLong(request.getLimit())),
                 request.getSettingsMap(),
                 freshness(request.getStrict(), request.getMaxStaleSeconds()));
     }

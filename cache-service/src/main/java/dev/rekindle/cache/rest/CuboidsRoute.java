@@ -1,5 +1,7 @@
 package dev.rekindle.cache.rest;
 
+import com.google.common.collect.Lists;
+import dev.rekindle.cache.ModelKeeper;
 import dev.rekindle.core.Labels;
 import dev.rekindle.engine.QueryEngine;
 import dev.rekindle.runtime.QueryNode;
@@ -8,12 +10,14 @@ import io.vertx.core.json.JsonObject;
 import jakarta.inject.Singleton;
 import java.util.List;
 
-/** {@code GET /v1/cuboids}: those that this node holds, for administrators. */
+/** {@code GET /v1/cuboids}: those that this node holds, and those that models declare, for administrators. */
 @Singleton
 class CuboidsRoute implements Routes {
     private final QueryEngine engine;
+    private final ModelKeeper models;
 
-    CuboidsRoute(QueryNode node) {
+    CuboidsRoute(QueryNode node, ModelKeeper models) {
+        this.models = models;
         engine = node.engine();
     }
 
@@ -27,6 +31,6 @@ class CuboidsRoute implements Routes {
         List<JsonObject> cuboids = engine.cuboids().stream()
                 .map(cuboid -> JsonObject.mapFrom(cuboid).put("state", Labels.of(cuboid.state())))
                 .toList();
-        exchange.json(new JsonObject().put("cuboids", cuboids));
+        exchange.json(new JsonObject().put("cuboids", cuboids).put("declared", Lists.transform(models.declarations(), JsonObject::mapFrom)));
     }
 }

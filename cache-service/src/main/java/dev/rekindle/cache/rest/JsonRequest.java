@@ -104,6 +104,24 @@ final class JsonRequest {
                 .map(node -> node.valueStream().map(JsonNode::asText).toList());
     }
 
+    boolean has(String field) {
+        return object.hasNonNull(field);
+    }
+
+    /** None if it is not given. */
+    List<String> scalars(String field) {
+        return field(
+                        field,
+                        node -> node.isArray() && node.valueStream().allMatch(JsonRequest::isScalar),
+                        "an array of strings, numbers or booleans")
+                .map(node -> node.valueStream().map(JsonNode::asText).toList())
+                .orElse(List.of());
+    }
+
+    private static boolean isScalar(JsonNode value) {
+        return value.isValueNode() && !value.isNull();
+    }
+
     /** Zero if it is not given. */
     long count(String field) {
         return field(field, JsonRequest::isCount, "a whole number from 0 to 10^12")
@@ -169,7 +187,7 @@ final class JsonRequest {
         field(
                         "settings",
                         node -> node.isObject()
-                                && node.valueStream().allMatch(value -> value.isValueNode() && !value.isNull()),
+                                && node.valueStream().allMatch(JsonRequest::isScalar),
                         "an object of strings")
                 .ifPresent(node -> node.forEachEntry((name, value) -> settings.put(name, value.asText())));
         return settings;
@@ -198,7 +216,7 @@ final class JsonRequest {
     }
 
     private static String scalarText(JsonNode value) {
-        if (!value.isValueNode() || value.isNull()) {
+        if (!isScalar(value)) {
             throw invalid("Each of \"params\" must be a string, a number, a boolean or an array of those.");
         }
         return value.asText();

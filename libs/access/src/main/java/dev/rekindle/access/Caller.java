@@ -209,7 +209,7 @@ public final class Caller {
             Asker.@Nullable Saved saved) {
         Map<String, String> settings = withoutActAs(query.settings());
         // A saved query may be the work of someone who is no administrator, so it is screened whoever runs it.
-        Restrictions restrictions = entity == null ? Restrictions.UNSCREENED : SourceRules.NO_RULES;
+        Restrictions restrictions = saved == null ? Restrictions.UNSCREENED : SourceRules.NO_RULES;
         if (!principal.administrator()) {
             Rights.Standing standing = standingOn(query.source());
             SourceRules.Entitlement entitlement = standing.entitlement();

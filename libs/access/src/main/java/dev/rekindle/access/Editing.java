@@ -15,7 +15,9 @@ final class Editing {
     private Editing() {}
 
     static boolean allows(Caller caller, Entity<?> entity) {
+        // A model has its cuboids built with the source's own login.
         if (!entity.kind().grantable()
+                || entity.kind().equals(Kinds.MODEL)
                 || caller.accessTo(entity) != Grant.Access.READ_WRITE
                 || !mayReach(caller, entity.spec())) {
             return false;

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param caller the assumed identity, if there is one
  * @param audited it must be written to the audit log
- * @param entity the saved query that it runs, or null for free SQL
+ * @param entity the saved query or model that it runs, or null for free SQL
  */
 public record Permit(
         Caller caller,

@@ -142,7 +142,7 @@ public final class SavedReads {
                 new Asker.Saved(asked.name(), tile, asked.params()));
     }
 
-    private static <S extends Spec> Entity<S> readable(Caller caller, Kind<S> kind, String name) {
+    static <S extends Spec> Entity<S> readable(Caller caller, Kind<S> kind, String name) {
         return caller.catalog().find(kind, name).filter(caller::mayRead).orElseThrow(() -> notFound(kind.name(), name));
     }
 

@@ -21,7 +21,7 @@ public final class Withdrawals implements Consumer<Catalog> {
     private static final Set<Kind<?>> IRRELEVANT =
             Set.of(Kinds.LIMIT, Kinds.PURGE, Kinds.TARGET, Kinds.FLOW, Kinds.LOAD_PLAN);
     private static final Set<Kind<?>> HARMLESS_WHEN_NEW =
-            Set.of(Kinds.SOURCE, Kinds.DATASET, Kinds.FOLDER, Kinds.QUERY, Kinds.DASHBOARD, Kinds.TOKEN);
+            Set.of(Kinds.SOURCE, Kinds.DATASET, Kinds.FOLDER, Kinds.QUERY, Kinds.DASHBOARD, Kinds.MODEL, Kinds.TOKEN);
 
     private @Nullable Catalog last;
     private volatile long latest;

@@ -37,7 +37,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Answers queries from the cache or the source. No method blocks, and failures are {@link RekindleException}s. */
+/** Answers queries from the cache or the source. No method blocks unless it says so, and failures are {@link RekindleException}s. */
 public final class QueryEngine implements AutoCloseable {
     private static final Cancellation NEVER_CANCELLED = new Cancellation();
 
@@ -321,6 +321,11 @@ public final class QueryEngine implements AutoCloseable {
                 && cache.tracked.owns(token)
                 && cache.isCurrent(token, request.timing())
                 && isCaching(source);
+    }
+
+    /** Call it every few seconds, from one thread, which it may block. Returns why no cuboid answers the query, if none does. */
+    public Optional<String> keepCuboidFor(Query query) {
+        return source(query.source()).deriver.keep(query);
     }
 
     public List<CuboidStatus> cuboids() {

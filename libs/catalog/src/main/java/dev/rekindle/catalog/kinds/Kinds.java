@@ -25,6 +25,7 @@ public final class Kinds {
     public static final Kind<Limit> LIMIT = new Kind<>("Limit", Limit.class, false);
     public static final Kind<SavedQuery> QUERY = new Kind<>("Query", SavedQuery.class, true);
     public static final Kind<Dashboard> DASHBOARD = new Kind<>("Dashboard", Dashboard.class, true);
+    public static final Kind<Model> MODEL = new Kind<>("Model", Model.class, true);
     public static final Kind<Rollout> ROLLOUT = new Kind<>("Rollout", Rollout.class, false);
     public static final Kind<Exclusion> EXCLUSION = new Kind<>("Exclusion", Exclusion.class, false);
     public static final Kind<Target> TARGET = new Kind<>("Target", Target.class, false);
@@ -37,7 +38,7 @@ public final class Kinds {
             SOURCE, DATASET, //
             PROVIDER, TOKEN, //
             TARGET, FLOW, LOAD_PLAN, //
-            FOLDER, USER, GROUP, GRANT, RULE, MAPPING, LIMIT, QUERY, DASHBOARD, ROLLOUT, EXCLUSION);
+            FOLDER, USER, GROUP, GRANT, RULE, MAPPING, LIMIT, QUERY, DASHBOARD, MODEL, ROLLOUT, EXCLUSION);
 
     private Kinds() {}
 
