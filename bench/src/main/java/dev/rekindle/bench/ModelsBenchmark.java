@@ -135,7 +135,7 @@ final class ModelsBenchmark implements Benchmark {
                 throw new IllegalStateException("This is not derived, or is wrong: " + answer);
             }
         }
-        return Figure.of("rebuilds for one late row", postgres.calls("\"tickets\" t0") - before, "").atMost(1);
+        return Figure.of("rebuilds for one late row", (double) (postgres.calls("\"tickets\" t0") - before), "").atMost(1);
     }
 
     /** From a week to a year, for one area or all. */

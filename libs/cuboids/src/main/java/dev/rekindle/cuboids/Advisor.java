@@ -60,6 +60,11 @@ final class Advisor {
         spent.replaceAll((needs, nanos) -> plan.covers(needs) ? 0 : nanos);
     }
 
+    /** In nanoseconds. It doubles with each failure. */
+    synchronized long price() {
+        return price;
+    }
+
     synchronized void built(long nanos) {
         price = Math.max(LEAST_RUNS, nanos);
     }

@@ -9,6 +9,7 @@ import dev.rekindle.core.event.Event;
 import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Cacheability;
+import dev.rekindle.core.query.Calculator;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Rows;
 import dev.rekindle.core.query.Source;
@@ -91,7 +92,8 @@ final class Build {
     private long load(@Nullable Domain part) {
         long start = ticker.read();
         run(query.withSnapshot(part), execution -> {
-            if (execution.isOnReplica()) {
+            Calculator calculator = execution.calculator();
+            if (calculator == null) {
                 throw new InexactException("A replica's snapshot does not say which commits it holds.");
             }
             execution.start();
@@ -101,6 +103,11 @@ final class Build {
                     query.read(rows);
                     return rows;
                 });
+            }
+            // A definition can come and go between two of the matcher's checks.
+            List<Footprint.Definition> seen = calculator.definitions();
+            if (!execution.ranUnderItsFootprint() || !seen.contains(cuboid.needs.fact().relation().definition()) || !cuboid.agreesWith(seen)) {
+                throw new InexactException("Its tables were redefined.");
             }
         });
         long took = ticker.read() - start;

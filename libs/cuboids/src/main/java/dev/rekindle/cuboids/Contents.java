@@ -14,6 +14,7 @@ import dev.rekindle.cuboids.star.Node;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -31,9 +32,15 @@ final class Contents {
     final Cells cells;
 
     private final Map<Node, Lookup> byNode;
+    /** By identity, since hashing an attribute walks its whole path. They all come from the axes, measures and lookups. */
+    private final IdentityHashMap<Attribute, Place> places = new IdentityHashMap<>();
+
     private final int[] countOf;
     private final int[] fixedScaleOf;
     private final int[] scaleAxisOf;
+
+    /** Where an attribute's value is: in the fact's row, or else in a lookup's. */
+    private record Place(@Nullable Lookup lookup, int field) {}
 
     Contents(Needs needs) {
         axes = needs.axes().asList();
@@ -101,7 +108,8 @@ final class Contents {
 
     /** {@code times} is negative for rows that have gone. */
     void add(Map<String, @Nullable String> fact, int times) {
-        JoinedRow row = joined(Lookup.valuesOf(factFields, fact));
+        List<@Nullable String> values = Lookup.valuesOf(factFields, fact);
+        JoinedRow row = attribute -> textOf(attribute, values);
         try {
             int[] key = new int[axes.size()];
             Arrays.setAll(key, axis -> dictionaries.get(axis).codeOf(axes.get(axis).textIn(row)));
@@ -148,17 +156,18 @@ final class Contents {
         return value.movePointRight(scaleOf(measure, axis -> key[axis])).longValueExact();
     }
 
-    private JoinedRow joined(List<@Nullable String> fact) {
-        return new JoinedRow() {
-            @Override
-            public @Nullable String text(Attribute attribute) {
-                Lookup lookup = byNode.get(attribute.node());
-                if (lookup == null) {
-                    return fact.get(factFields.indexOf(attribute.field()));
-                }
-                String foreignKey = text(lookup.met.foreignKey());
-                return foreignKey == null ? null : lookup.text(foreignKey, attribute.field());
-            }
-        };
+    private @Nullable String textOf(Attribute attribute, List<@Nullable String> fact) {
+        Place place = places.computeIfAbsent(attribute, this::placeOf);
+        Lookup lookup = place.lookup();
+        if (lookup == null) {
+            return fact.get(place.field());
+        }
+        String foreignKey = textOf(lookup.met.foreignKey(), fact);
+        return foreignKey == null ? null : lookup.text(foreignKey, place.field());
+    }
+
+    private Place placeOf(Attribute attribute) {
+        Lookup lookup = byNode.get(attribute.node());
+        return new Place(lookup, (lookup == null ? factFields : lookup.fields).indexOf(attribute.field()));
     }
 }

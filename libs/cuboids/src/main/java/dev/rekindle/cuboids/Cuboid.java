@@ -61,6 +61,7 @@ final class Cuboid {
     volatile long restsUntil;
     volatile long bytes;
     volatile int cells;
+    volatile String endedBy = "";
     volatile State state = State.BUILDING;
 
     private final long maxBytes;
@@ -105,6 +106,10 @@ final class Cuboid {
         ticket = opened;
     }
 
+    boolean agreesWith(List<Footprint.Definition> others) {
+        return others.stream().allMatch(seen -> definitions.getOrDefault(seen.object(), seen.fingerprint()) == seen.fingerprint());
+    }
+
     /** On the thread that applies rulings. */
     void hear(List<Transaction> commits) {
         for (Transaction commit : commits) {
@@ -119,6 +124,7 @@ final class Cuboid {
 
     void end(String why) {
         if (!life.isCancelled()) {
+            endedBy = why;
             LOG.info("A cuboid of {} on source {} has ended. {}", needs.fact(), host.name(), why);
             life.cancel(new RekindleException(ErrorCode.CANCELLED, why));
         }
@@ -158,16 +164,14 @@ final class Cuboid {
      * has just been taken away could outlive the news of it.
      */
     Optional<List<String>> derive(StarQuery query, Footprint footprint, Calculator source) {
-        boolean agrees = footprint.definitions().stream()
-                .allMatch(seen -> definitions.getOrDefault(seen.object(), seen.fingerprint()) == seen.fingerprint());
-        if (!agrees
+        if (!agreesWith(footprint.definitions())
                 || !host.ledger().isValid(token)
                 || !catchUp(PATIENCE)
                 || !Uninterruptibles.tryLockUninterruptibly(lock.readLock(), PATIENCE)) {
             return Optional.empty();
         }
         try {
-            return !life.isCancelled() && upkeep.isRightFor(footprint)
+            return !life.isCancelled() && upkeep.isRightFor(query, footprint)
                     ? Derivation.of(query, contents, source)
                     : Optional.empty();
         } finally {

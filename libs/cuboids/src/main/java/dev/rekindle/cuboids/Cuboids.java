@@ -17,6 +17,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,7 +26,7 @@ public final class Cuboids implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Cuboids.class);
     private static final Duration TICK = Duration.ofMillis(100);
     /** After a repair a cuboid rests this many times as long, which leaves its repairs a tenth of one connection. */
-    private static final int REST = 9;
+    static final int REST = 9;
 
     private static final int MAX_CUBOIDS = 64;
 
@@ -78,10 +79,14 @@ public final class Cuboids implements AutoCloseable {
         return standing().filter(cuboid -> cuboid.host.equals(host));
     }
 
-    /** Does nothing while another is being built. Its next slow query will ask again. */
-    void build(Host host, Family family, Needs plan, Advisor advisor) {
+    boolean isBusy() {
+        return busy.get();
+    }
+
+    /** Null while another is being built. Whoever wants it will ask again. */
+    @Nullable Cuboid build(Host host, Family family, Needs plan, Advisor advisor) {
         if (!busy.compareAndSet(false, true)) {
-            return;
+            return null;
         }
         Cuboid cuboid = new Cuboid(host, family, plan, maxBytes(), ticker.read());
         advisor.building(plan);
@@ -97,6 +102,7 @@ public final class Cuboids implements AutoCloseable {
                 throw e;
             }
         });
+        return cuboid;
     }
 
     private Stream<Cuboid> standing() {

@@ -66,7 +66,7 @@ final class Declared {
         if (held != null) {
             long price = wish.advisor == null ? 0 : wish.advisor.price();
             wish.cuboid = null;
-            wish.problem = "It has ended, and will be built again. " + held.endedBy();
+            wish.problem = "It has ended, and will be built again. " + held.endedBy;
             wish.dueAt = now + Math.min(LongMath.saturatedMultiply(Cuboids.REST, price), LONGEST_REST.toNanos());
         } else if (now >= wish.dueAt) {
             wish.dueAt = now + LOOK_AGAIN.toNanos();

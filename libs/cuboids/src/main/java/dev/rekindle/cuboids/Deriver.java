@@ -27,6 +27,7 @@ public final class Deriver {
     private final Cuboids cuboids;
     private final Host host;
     private final Recogniser recogniser = new Recogniser();
+    private final Declared declared;
     /** They start afresh now and then, since what could not be held may have changed. */
     private final Cache<Family, Advisor> advisors = Caffeine.newBuilder()
             .maximumSize(256)
@@ -37,6 +38,7 @@ public final class Deriver {
     Deriver(Cuboids cuboids, Host host) {
         this.cuboids = cuboids;
         this.host = host;
+        declared = new Declared(cuboids, host, recogniser);
         host.ledger().observe(new Ledger.Observer() {
             @Override
             public void ruled(Verdict verdict) {
@@ -96,6 +98,11 @@ public final class Deriver {
                     Advisor advisor = advisors.get(family, first -> new Advisor(needs.fact(), cuboids.maxBytes()));
                     advisor.note(needs, nanos).ifPresent(plan -> cuboids.build(host, family, plan, advisor));
                 });
+    }
+
+    /** See {@link Declared#keep}. */
+    public Optional<String> keep(Query query) {
+        return declared.keep(query);
     }
 
     /** Drops every cuboid, and all that has been learnt. */

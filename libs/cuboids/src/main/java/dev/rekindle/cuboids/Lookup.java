@@ -64,9 +64,9 @@ final class Lookup {
     }
 
     @Nullable
-    String text(String foreignKey, Field field) {
+    String text(String foreignKey, int field) {
         List<@Nullable String> row = rows.get(keyOf(foreignKey));
-        return row == null ? null : row.get(fields.indexOf(field));
+        return row == null ? null : row.get(field);
     }
 
     /** Whether an update leaves the copy right. That needs no more of the old row than its key. */
@@ -77,15 +77,16 @@ final class Lookup {
         return foreignKey != null
                 && areAlike(keyField, update.before().get(keyField.name()), foreignKey)
                 && IntStream.range(0, fields.size())
-                        .allMatch(i -> areAlike(fields.get(i), text(foreignKey, fields.get(i)), after.get(i)));
+                        .allMatch(i -> areAlike(fields.get(i), text(foreignKey, i), after.get(i)));
     }
 
     /** A number's scale counts too. */
     private static boolean areAlike(Field field, @Nullable String one, @Nullable String other) {
         ValueType type = field.valueType();
-        return one == null || other == null || type == ValueType.NUMBER
-                ? Objects.equals(one, other)
-                : Dictionary.valueOf(type, one).equals(Dictionary.valueOf(type, other));
+        if (one == null || other == null || type == ValueType.NUMBER) {
+            return Objects.equals(one, other);
+        }
+        return Dictionary.valueOf(type, one).equals(Dictionary.valueOf(type, other));
     }
 
     private Value keyOf(String text) {

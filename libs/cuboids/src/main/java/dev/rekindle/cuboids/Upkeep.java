@@ -15,6 +15,7 @@ import dev.rekindle.cuboids.star.Attribute;
 import dev.rekindle.cuboids.star.Field;
 import dev.rekindle.cuboids.star.Needs;
 import dev.rekindle.cuboids.star.Node;
+import dev.rekindle.cuboids.star.StarQuery;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -55,14 +56,14 @@ final class Upkeep {
         return built && stale.holdsNothing() && loading.holdsNothing();
     }
 
-    /** Whether every row that may bear on the query is right. */
-    boolean isRightFor(Footprint query) {
+    /** Whether every row that may bear on the query is right. Join keys cannot show that, since they may be newer than this. */
+    boolean isRightFor(StarQuery star, Footprint query) {
         if (!built || isWhole()) {
             return built;
         }
         List<ChangeSummary> doubt =
                 List.of(new ChangeSummary(Map.of(requireNonNull(partition).field().name(), stale.union(loading)), null));
-        return !query.mayBeAffectedBy(Transaction.reported(
+        return !star.relates(partition) && !query.mayBeAffectedBy(Transaction.reported(
                 needs.fact().relation().members().stream()
                         .map(table -> new TableChanges(table, List.of(), doubt))
                         .toList(),

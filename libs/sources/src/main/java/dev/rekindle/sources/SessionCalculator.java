@@ -2,6 +2,7 @@ package dev.rekindle.sources;
 
 import dev.rekindle.core.ErrorCode;
 import dev.rekindle.core.RekindleException;
+import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.query.Calculator;
 import dev.rekindle.core.query.Column;
 import dev.rekindle.core.query.Query;
@@ -34,6 +35,11 @@ final class SessionCalculator implements Calculator {
     @Override
     public List<Column> columns() {
         return analysis.shape().columns();
+    }
+
+    @Override
+    public List<Footprint.Definition> definitions() {
+        return analysis.footprint().definitions();
     }
 
     @Override

@@ -5,8 +5,8 @@ import static dev.rekindle.systemtests.deriving.Deriving.POSTGRES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.rekindle.testkit.Answer;
 import dev.rekindle.testkit.Json;
+import dev.rekindle.testkit.Log;
 import dev.rekindle.testkit.Outcome;
 import dev.rekindle.testkit.Patience;
 import dev.rekindle.testkit.Question;
@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What keeps a cuboid, what rebuilds a part of it, and what ends it. Each test has a schema of its own. */
@@ -125,14 +126,48 @@ class CuboidsTest extends InOwnSchema {
         }
     }
 
-    @Test
-    void aColumnWithALongValueIsNoAxis() {
-        write("alter table dim rename region to story; update dim set story = repeat('long', 200) where id = 1");
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            update dim set region = repeat('long', 200) where id = 1 | dim.region has a value of more than 512 characters
+            insert into dim values (1, 'again', 'a') | dim.id is not unique
+            update fact set amount = 'NaN' where id = 1 | A total is too large, or is not a number
+            """)
+    void aBuildGivesUpOnRowsThatItCannotHold(String change, String why) {
+        write(change);
+        Log log = Deriving.REKINDLE.program().log();
+        int before = log.text().length();
         Patience.until("a build gives up", () -> {
-            Answer answer = assertRight("select story, count(*) from fact f join dim d on d.id = f.dim where %s group by 1 order by 1");
-            assertThat(answer.cacheStatus()).doesNotContain("detail=derived");
-            return Deriving.REKINDLE.program().log().text().contains("dim.story has a value of more than 512 characters");
+            assertThat(assertRight(TOTALS).cacheStatus()).doesNotContain("detail=derived");
+            return log.text().substring(before).contains(why);
         });
+    }
+
+    @Test
+    void aRollupOfAColumnThatIsHeldEqualHasTheSourcesOrder() {
+        String sql = "select f.day, count(*) n from fact f where f.day = '2030-01-02' and %s group by rollup (f.day) order by 1 desc";
+        awaitDerived(sql.replace("f.day = ", "f.day > "));
+        assertRight(sql);
+    }
+
+    @Test
+    void anExtensionsOperatorsStandInTheWayOnlyOfQueriesThatMayUseThem() {
+        write("create extension pg_trgm");
+        try {
+            awaitDerived(TOTALS);
+            assertThat(assertRight(TOTALS.formatted("d.region %% 'nort' and %s")).has("detail=derived")).isFalse();
+        } finally {
+            write("drop extension pg_trgm");
+        }
+    }
+
+    @Test
+    void aCalendarThatChangesWithAStaleDayGetsTheSourcesAnswer() {
+        String sql = "select min(f.amount) from fact f join days d on d.day = f.day where d.open and %s";
+        write("create table days as select distinct day, day > '2030-01-03' as open from fact; analyze days");
+        awaitDerived(sql);
+        write("delete from fact where id = 1; update days set open = true");
+        assertRight(sql);
+        awaitDerived(sql);
     }
 
     @Test

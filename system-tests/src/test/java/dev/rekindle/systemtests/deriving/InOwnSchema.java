@@ -9,8 +9,6 @@ import dev.rekindle.testkit.Oracle;
 import dev.rekindle.testkit.Outcome;
 import dev.rekindle.testkit.Patience;
 import dev.rekindle.testkit.Question;
-import dev.rekindle.testkit.Unchecked;
-import java.sql.Connection;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Writes and asks in one schema, with PostgreSQL as judge. A query has {@code %s} for a condition that makes it new. */
@@ -47,11 +45,7 @@ abstract class InOwnSchema {
     }
 
     static Outcome expected(Question question) {
-        return Unchecked.get(() -> {
-            try (Connection connection = POSTGRES.begin()) {
-                return Oracle.ask(connection, question);
-            }
-        });
+        return Oracle.ask(POSTGRES, question);
     }
 
     void write(String sql) {

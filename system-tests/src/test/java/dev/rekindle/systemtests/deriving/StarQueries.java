@@ -41,12 +41,16 @@ final class StarQueries {
     private final Random random;
     private final List<List<List<String>>> columns;
     private final List<String> terms;
+    private final List<String> aggregates;
 
     /** Its queries keep to three columns and three terms, so that they soon have a cuboid. */
     StarQueries(long seed) {
         random = new Random(seed);
         columns = few(COLUMNS);
         terms = few(TERMS);
+        // With so few rows in a cell, its least value keeps going, and little would be derived.
+        boolean extremes = chance(3);
+        aggregates = AGGREGATES.stream().filter(call -> extremes || !call.matches(".*(min|max)\\([_o].*")).toList();
     }
 
     String next() {
@@ -97,7 +101,7 @@ final class StarQueries {
     private String aggregate() {
         String group = "(" + group() + ")";
         return Pattern.compile("(?<![a-z])_|\\?")
-                .matcher(pick(AGGREGATES))
+                .matcher(pick(aggregates))
                 .replaceAll(hole -> hole.group().equals("_") ? pick(terms) : condition())
                 .replace("&", group);
     }

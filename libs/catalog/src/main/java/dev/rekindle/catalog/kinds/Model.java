@@ -9,7 +9,7 @@ import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.InvalidFieldException;
 import dev.rekindle.catalog.Spec;
 import dev.rekindle.core.RekindleException;
-import dev.rekindle.cuboids.star.Star.Reference;
+import dev.rekindle.sql.Token;
 import dev.rekindle.sql.Lexer;
 import java.util.ArrayDeque;
 import java.util.Collection;

@@ -1,5 +1,6 @@
 package dev.rekindle.core.query;
 
+import dev.rekindle.core.footprint.Footprint;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 public interface Calculator {
     /** The query's own. */
     List<Column> columns();
+
+    /** Those that the query was analysed under, even if it cannot be cached. */
+    List<Footprint.Definition> definitions();
 
     /** The number of the first parameter after the query's own. */
     int firstParameter();

@@ -3,6 +3,7 @@ package dev.rekindle.cuboids.star;
 import static dev.rekindle.cuboids.star.NotAStarException.present;
 import static dev.rekindle.cuboids.star.NotAStarException.require;
 
+import com.google.common.collect.Maps;
 import dev.rekindle.core.Labels;
 import dev.rekindle.core.value.ValueType;
 import dev.rekindle.cuboids.star.Measure.Kind;
@@ -11,7 +12,6 @@ import dev.rekindle.sql.tree.Expression;
 import dev.rekindle.sql.tree.Parsed.Span;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -86,7 +86,7 @@ final class Aggregates {
     }
 
     private String withMeasures(Expression argument, Map<Expression, Term> terms, Kind kind) {
-        Map<Expression, String> columns = new IdentityHashMap<>();
+        Map<Expression, String> columns = Maps.newIdentityHashMap();
         terms.forEach((part, term) -> {
             Measure measure = new Measure(kind, term);
             add(measure.count());
@@ -107,7 +107,7 @@ final class Aggregates {
         boolean chooses = argument instanceof Expression.Other
                 && text.is(text.bareSpanOf(argument).start(), "case")
                 && argument.operands().stream().allMatch(part -> text.isWritten(part) && text.spanOf(part).start() > text.bareSpanOf(argument).start());
-        Map<Expression, Term> terms = new IdentityHashMap<>();
+        Map<Expression, Term> terms = Maps.newIdentityHashMap();
         for (Expression part : chooses ? argument.operands() : List.of(argument)) {
             int before = text.spanOf(part).start() - 1;
             if (!chooses || ((text.is(before, "then") || text.is(before, "else")) && !part.equals(new Expression.Keyword("null")))) {

@@ -2,8 +2,8 @@ package dev.rekindle.cuboids.star;
 
 import static dev.rekindle.cuboids.star.NotAStarException.present;
 import static dev.rekindle.cuboids.star.NotAStarException.require;
+import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Strings;
 import dev.rekindle.core.source.Dialect;
 import dev.rekindle.sql.Lexer;
 import dev.rekindle.sql.Token;
@@ -66,11 +66,11 @@ final class QueryText {
         return Stream.concat(Stream.of(expression), expression.operands().stream().flatMap(QueryText::parts));
     }
 
-    /** The words that stand before a bracket, among which are the names of the functions that it calls. */
+    /** Its operators and the words that stand before a bracket, among which are the names of the functions that it calls. */
     List<String> calledNames() {
         return IntStream.range(0, tokens.size() - 1)
-                .filter(i -> tokens.get(i + 1).is("("))
-                .mapToObj(i -> Strings.nullToEmpty(tokens.get(i).name()))
+                .filter(i -> tokens.get(i + 1).is("(") || tokens.get(i).kind() == Token.Kind.OPERATOR)
+                .mapToObj(i -> requireNonNullElse(tokens.get(i).name(), tokens.get(i).text()))
                 .distinct()
                 .toList();
     }
@@ -147,7 +147,7 @@ final class QueryText {
         while (at < span.end()) {
             Token token = tokens.get(at);
             if (at > span.start()) {
-                copy.append(suffixes.getOrDefault(at, "")).append(sql, tokens.get(at - 1).end(), token.start());
+                copy.append(suffixes.getOrDefault(at, "")).append(sql, /* start= */ tokens.get(at - 1).end(), /* end= */ token.start());
             }
             Replacement replacement = own.getOrDefault(at, replacements.get(at));
             copy.append(replacement == null ? sql.substring(token.start(), token.end()) : " " + replacement.text() + " ");

@@ -40,7 +40,7 @@ public final class Recogniser {
             Tables tables = new Tables(text);
             require(tables.items.size() <= MAX_TABLES
                     && text.tokens.size() <= MAX_TOKENS
-                    && (text.block.distinct() || !text.block.groupBy().isEmpty() || !text.calledNames().isEmpty()));
+                    && (text.block.distinct() || !text.block.groupBy().isEmpty() || text.tokens.stream().anyMatch(token -> token.is("("))));
             Names names = new Names(tables.names(), text.calledNames(), query.settings(), footprint.definitions());
             Schema schema = schemas.getIfPresent(names);
             if (schema == null) {

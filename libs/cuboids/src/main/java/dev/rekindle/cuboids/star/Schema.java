@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
  * What the source's catalog says of the names in a query.
  *
  * @param relations by the name as written, leaving out any that a cuboid cannot follow
- * @param aggregates those of the functions' names that some aggregate has
+ * @param aggregates those of the functions' and operators' names that some aggregate has
  * @param doubtful those that may return sets, read tables at another moment than the cuboid's, or take the place of a
  *     built-in aggregate
  */
@@ -36,7 +36,9 @@ record Schema(Map<String, Relation> relations, Set<String> aggregates, Set<Strin
               union select name, inhrelid, false from tree join pg_catalog.pg_inherits on inhparent = id)
             select name, id, top, nspname, relname, case relkind when 'r' then greatest(reltuples, 0)::pg_catalog.int8 else 0 end,
               relkind in ('r', 'p') and not relrowsecurity and pg_catalog.current_setting('array_nulls')::pg_catalog.bool
-                and not exists (select from pg_catalog.pg_operator o where o.oid >= 16384 and oprleft < 16384 and oprright < 16384)
+                and not exists (select from pg_catalog.pg_operator o join pg_catalog.pg_type t on t.oid = oprleft
+                  where o.oid >= 16384 and oprleft < 16384 and oprright < 16384 and typcategory <> 'A'
+                    and oprname in ('=', '<>', '<', '<=', '>', '>=', '+', '-', '*', '~', '!~', '~~', '!~~', '~~*', '!~~*'))
             from tree join pg_catalog.pg_class c on c.oid = id join pg_catalog.pg_namespace s on s.oid = relnamespace""";
     /** 100 is the database's own collation, which the values have when they are sent back. */
     private static final String COLUMNS = """
@@ -51,7 +53,9 @@ record Schema(Map<String, Relation> relations, Set<String> aggregates, Set<Strin
             select proname, prokind = 'a', proretset or (oid >= 16384 and (provolatile <> 'i'
               or (coalesce(proargtypes[0], 0) < 16384
                 and proname in ('count', 'sum', 'avg', 'min', 'max', 'bool_and', 'bool_or', 'every'))))
-            from pg_catalog.pg_proc where proname = any ($%d::pg_catalog.name[])""";
+            from pg_catalog.pg_proc where proname = any ($%1$d::pg_catalog.name[])
+            union all select oprname, false, true from pg_catalog.pg_operator o join pg_catalog.pg_proc p on p.oid = oprcode
+            where o.oid >= 16384 and provolatile <> 'i' and oprname = any ($%1$d::pg_catalog.name[])""";
 
     /** {@code definitions} must have been read before this is, so that it is no older than they say. */
     static Schema read(

@@ -63,6 +63,8 @@ public final class StarQuery {
         require(block.outputs().size() == outputNames.size() && Collections.disjoint(text.calledNames(), schema.doubtful()));
         star.conditions.forEach(this::place);
         List<Expression> groups = block.groupBy().stream().map(group -> meantBy(group, outputNames)).toList();
+        // Before version 18 PostgreSQL leaves out of its sort a column that is held equal to something, though a set makes it NULL.
+        require(!block.groupingSets() || grouped.stream().noneMatch(this::isEquated));
         groups.stream()
                 .filter(group -> !(group instanceof Expression.Name) && text.isWritten(group) && attributesIn(group).size() == 1)
                 .forEach(group -> grains.put(text.wordsOf(group), group));
@@ -112,6 +114,12 @@ public final class StarQuery {
         return Maps.filterValues(star.dimensions(), required -> required).keySet().stream()
                 .map(Axis.Met::of)
                 .toList();
+    }
+
+    /** Whether a condition relates the column to another, through which a footprint may have narrowed it by join keys. */
+    public boolean relates(Attribute attribute) {
+        return joinsOn(attribute)
+                || otherConditions.stream().anyMatch(condition -> attributesIn(condition).contains(attribute));
     }
 
     /** The columns whose values the source has to sort out first. */
@@ -188,6 +196,18 @@ public final class StarQuery {
         return conditions.isEmpty()
                 ? ""
                 : conditions.stream().map(text::copy).collect(Collectors.joining(") and (", " where (", ")"));
+    }
+
+    private boolean isEquated(Attribute attribute) {
+        return joinsOn(attribute)
+                || star.conditions.stream()
+                        .anyMatch(condition -> condition instanceof Expression.Binary binary
+                                && binary.operator().equals("=")
+                                && attributesIn(condition).contains(attribute));
+    }
+
+    private boolean joinsOn(Attribute attribute) {
+        return star.dimensions().keySet().stream().flatMap(dimension -> Axis.Met.of(dimension).attributes()).anyMatch(attribute::equals);
     }
 
     private void place(Expression condition) {

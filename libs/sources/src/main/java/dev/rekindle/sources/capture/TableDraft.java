@@ -107,7 +107,7 @@ final class TableDraft {
                 .flatMap(summary -> summary.resolve(identity).stream())
                 .toList();
         List<RowChange> listed =
-                rows.entrySet().stream().map(row -> resolve(row.getElement(), row.getCount(), identity)).toList();
+                rows.elementSet().stream().map(row -> resolve(row, rows.count(row), identity)).toList();
         return new TableChanges(
                 table, listed, summarised, needsOldRows && !identity.full() && identity.mayBeMadeFull());
     }
