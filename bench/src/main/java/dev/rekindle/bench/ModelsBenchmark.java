@@ -44,7 +44,8 @@ final class ModelsBenchmark implements Benchmark {
     @Override
     public List<Figure> run(boolean quick) {
         int rows = quick ? 2_000_000 : 20_000_000;
-        try (Postgres postgres = Postgres.start("fsync = on", "shared_buffers = 2GB", "work_mem = 64MB", "max_wal_size = 8GB")) {
+        try (Postgres postgres =
+                Postgres.start("fsync = on", "shared_buffers = 2GB", "work_mem = 64MB", "max_wal_size = 8GB")) {
             create(postgres, rows);
             try (Standalone rekindle = Standalone.startAsShipped(postgres.url());
                     Connection writer = postgres.connect()) {
@@ -54,7 +55,8 @@ final class ModelsBenchmark implements Benchmark {
                 try (Loop writes = Loop.start(Duration.ofMillis(5), () -> write(writer, written, start))) {
                     figures.add(learn(rekindle.endpoint()));
                     figures.addAll(measure(postgres, rekindle.endpoint(), quick));
-                    figures.add(Figure.of("rows arriving", written.get() / secondsSince(start), "/s").atLeast(0.99 * ROWS_PER_SECOND));
+                    figures.add(Figure.of("rows arriving", written.get() / secondsSince(start), "/s")
+                            .atLeast(0.99 * ROWS_PER_SECOND));
                 }
                 figures.add(lateRow(postgres, rekindle.endpoint()));
                 return figures;
@@ -72,7 +74,8 @@ final class ModelsBenchmark implements Benchmark {
                 alter table venues add primary key (id); alter table shows add primary key (id);
                 create table tickets (day date, venue integer, show integer, seats integer, fare numeric(10, 2));
                 alter table tickets replica identity full""");
-        postgres.execute(NEW_ROWS.formatted("date '%s' + ((i - 1) * %d / %d)::int".formatted(FIRST_DAY, DAYS, rows), 1, rows));
+        postgres.execute(
+                NEW_ROWS.formatted("date '%s' + ((i - 1) * %d / %d)::int".formatted(FIRST_DAY, DAYS, rows), 1, rows));
         postgres.execute("create index on tickets (day)");
         postgres.execute("vacuum (freeze, analyze)");
         postgres.executeAsSuperuser("checkpoint");
@@ -81,7 +84,10 @@ final class ModelsBenchmark implements Benchmark {
     private static void write(Connection writer, AtomicLong written, long start) throws SQLException {
         while (written.get() + ROWS_PER_COMMIT <= secondsSince(start) * ROWS_PER_SECOND) {
             long last = written.addAndGet(ROWS_PER_COMMIT);
-            Sql.execute(writer, NEW_ROWS.formatted("date '" + FIRST_DAY.plusDays(DAYS - 1) + "'", last - ROWS_PER_COMMIT + 1, last));
+            Sql.execute(
+                    writer,
+                    NEW_ROWS.formatted(
+                            "date '" + FIRST_DAY.plusDays(DAYS - 1) + "'", last - ROWS_PER_COMMIT + 1, last));
         }
     }
 
@@ -91,7 +97,8 @@ final class ModelsBenchmark implements Benchmark {
         for (int inARow = 0; inARow < 100; ) {
             inARow = isDerived(rekindle.ask(next())) ? inARow + 1 : 0;
             if (secondsSince(start) > 900) {
-                throw new IllegalStateException("No cuboid has come: " + rekindle.get("/v1/cuboids").body());
+                throw new IllegalStateException(
+                        "No cuboid has come: " + rekindle.get("/v1/cuboids").body());
             }
         }
         return Figure.of("until every query is derived", secondsSince(start), "s");
@@ -99,7 +106,8 @@ final class ModelsBenchmark implements Benchmark {
 
     private List<Figure> measure(Postgres postgres, Endpoint rekindle, boolean quick) {
         Samples waits = new Samples();
-        List<Question> questions = Stream.generate(this::next).limit(quick ? 1_500 : 5_000).toList();
+        List<Question> questions =
+                Stream.generate(this::next).limit(quick ? 1_500 : 5_000).toList();
         int derived = 0;
         for (Question question : questions) {
             Answer answer = rekindle.ask(question);
@@ -129,13 +137,15 @@ final class ModelsBenchmark implements Benchmark {
         long before = postgres.calls("\"tickets\" t0");
         postgres.execute(NEW_ROWS.formatted("date '" + FIRST_DAY.plusDays(40) + "'", 1, 1));
         for (String tile : TILES) {
-            Question question = Question.of(tile.formatted(star("t.day is not null"))).strict(true);
+            Question question =
+                    Question.of(tile.formatted(star("t.day is not null"))).strict(true);
             Answer answer = rekindle.ask(question);
             if (!isDerived(answer) || !answer.outcome().equals(Oracle.ask(postgres, question))) {
                 throw new IllegalStateException("This is not derived, or is wrong: " + answer);
             }
         }
-        return Figure.of("rebuilds for one late row", (double) (postgres.calls("\"tickets\" t0") - before), "").atMost(1);
+        return Figure.of("rebuilds for one late row", (double) (postgres.calls("\"tickets\" t0") - before), "")
+                .atMost(1);
     }
 
     /** From a week to a year, for one area or all. */

@@ -34,7 +34,8 @@ public class ModelKeeper {
     private volatile List<Declaration> declarations = List.of();
 
     /** One cuboid of a model, and why this node does not hold it, if it does not. */
-    public record Declaration(String model, List<String> dimensions, @Nullable String problem) {}
+    public record Declaration(
+            String model, List<String> dimensions, @Nullable String problem) {}
 
     ModelKeeper(QueryNode node, Definitions definitions) {
         this.engine = node.engine();

@@ -18,7 +18,6 @@ import dev.rekindle.core.Labels;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.access.Restrictions;
 import dev.rekindle.core.query.Cacheability;
-import dev.rekindle.core.query.Cacheability.Reason;
 import dev.rekindle.core.query.Freshness;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Request;

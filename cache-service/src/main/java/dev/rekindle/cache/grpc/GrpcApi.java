@@ -147,7 +147,9 @@ public class GrpcApi extends QueryServiceGrpc.QueryServiceImplBase {
     }
 
     private CompletableFuture<Answer> read(ModelRequest request, Call<?> call) {
-        return withLogin(request.getSerializedSize(), login -> reads.readModel(login, Protos.modelRead(request), call.cancellation));
+        return withLogin(
+                request.getSerializedSize(),
+                login -> reads.readModel(login, Protos.modelRead(request), call.cancellation));
     }
 
     private <T> CompletableFuture<T> withLogin(int requestSize, Function<Login, CompletableFuture<T>> read) {

@@ -46,10 +46,18 @@ final class Protos {
     static ModelRead modelRead(ModelRequest request) {
         List<Selection.Filter> filters = Lists.transform(
                 request.getFiltersList(),
-                filter -> new Selection.Filter(filter.getName(), filter.getOperator().isEmpty() ? "in" : filter.getOperator(), filter.getValuesList()));
+                filter -> new Selection.Filter(
+                        filter.getName(),
+                        filter.getOperator().isEmpty() ? "in" : filter.getOperator(),
+                        filter.getValuesList()));
         return new ModelRead(
                 request.getName(),
-                new Selection(request.getDimensionsList(), request.getMeasuresList(), filters, request.getOrderList(), Integer.toUnsignedLong(request.getLimit())),
+                new Selection(
+                        request.getDimensionsList(),
+                        request.getMeasuresList(),
+                        filters,
+                        request.getOrderList(),
+                        Integer.toUnsignedLong(request.getLimit())),
                 request.getSettingsMap(),
                 freshness(request.getStrict(), request.getMaxStaleSeconds()));
     }

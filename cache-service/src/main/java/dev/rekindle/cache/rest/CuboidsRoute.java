@@ -31,6 +31,8 @@ class CuboidsRoute implements Routes {
         List<JsonObject> cuboids = engine.cuboids().stream()
                 .map(cuboid -> JsonObject.mapFrom(cuboid).put("state", Labels.of(cuboid.state())))
                 .toList();
-        exchange.json(new JsonObject().put("cuboids", cuboids).put("declared", Lists.transform(models.declarations(), JsonObject::mapFrom)));
+        exchange.json(new JsonObject()
+                .put("cuboids", cuboids)
+                .put("declared", Lists.transform(models.declarations(), JsonObject::mapFrom)));
     }
 }

@@ -186,8 +186,7 @@ final class JsonRequest {
         Map<String, String> settings = new HashMap<>();
         field(
                         "settings",
-                        node -> node.isObject()
-                                && node.valueStream().allMatch(JsonRequest::isScalar),
+                        node -> node.isObject() && node.valueStream().allMatch(JsonRequest::isScalar),
                         "an object of strings")
                 .ifPresent(node -> node.forEachEntry((name, value) -> settings.put(name, value.asText())));
         return settings;

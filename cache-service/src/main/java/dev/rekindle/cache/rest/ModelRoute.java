@@ -27,11 +27,17 @@ class ModelRoute implements Routes {
 
     private void query(Exchange exchange) {
         String name = exchange.segment("name");
-        QueryRoute.answer(exchange, () -> exchange.body(body -> {
-                    JsonRequest json = JsonRequest.parse(body, FIELDS);
-                    return new ModelRead(name, selection(json), json.settings(), CacheHeaders.freshness(exchange.request, json.isStrict()));
-                })
-                .thenCompose(asked -> reads.readModel(exchange.login(), asked, exchange.cancellation)));
+        QueryRoute.answer(
+                exchange,
+                () -> exchange.body(body -> {
+                            JsonRequest json = JsonRequest.parse(body, FIELDS);
+                            return new ModelRead(
+                                    name,
+                                    selection(json),
+                                    json.settings(),
+                                    CacheHeaders.freshness(exchange.request, json.isStrict()));
+                        })
+                        .thenCompose(asked -> reads.readModel(exchange.login(), asked, exchange.cancellation)));
     }
 
     private static Selection selection(JsonRequest json) {
@@ -44,6 +50,7 @@ class ModelRoute implements Routes {
     }
 
     private static Selection.Filter filter(JsonRequest json) {
-        return new Selection.Filter(json.requiredText("name"), json.text("operator").orElse("in"), json.scalars("values"));
+        return new Selection.Filter(
+                json.requiredText("name"), json.text("operator").orElse("in"), json.scalars("values"));
     }
 }

@@ -26,7 +26,8 @@ public record ModelRead(String name, Selection selection, Map<String, String> se
         return caller.restrict(
                 selection.on(model.spec(), settings),
                 freshness,
-                Lineage.of(model, caller.catalog()).over(caller.propertiesOf(model.spec().source())),
+                Lineage.of(model, caller.catalog())
+                        .over(caller.propertiesOf(model.spec().source())),
                 model.id(),
                 null);
     }

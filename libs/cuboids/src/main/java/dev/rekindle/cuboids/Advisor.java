@@ -47,11 +47,14 @@ final class Advisor {
             return Optional.empty();
         }
         if (spent.size() >= MAX_DEMANDS && !spent.containsKey(needs)) {
-            spent.remove(Collections.min(spent.entrySet(), Map.Entry.comparingByValue()).getKey());
+            spent.remove(Collections.min(spent.entrySet(), Map.Entry.comparingByValue())
+                    .getKey());
         }
         spent.merge(needs, Math.min(nanos, LongMath.divide(price, LEAST_RUNS, RoundingMode.UP)), Long::sum);
         Needs plan = widened(needs);
-        long paid = Maps.filterKeys(spent, plan::covers).values().stream().mapToLong(Long::longValue).sum();
+        long paid = Maps.filterKeys(spent, plan::covers).values().stream()
+                .mapToLong(Long::longValue)
+                .sum();
         return paid >= price ? Optional.of(plan) : Optional.empty();
     }
 
@@ -82,7 +85,8 @@ final class Advisor {
     /** Takes in the other queries too, the dearest first, while it stays small enough. */
     private Needs widened(Needs needs) {
         Needs plan = needs;
-        for (Needs other : Ordering.natural().reverse().onResultOf(Functions.forMap(spent)).sortedCopy(spent.keySet())) {
+        for (Needs other :
+                Ordering.natural().reverse().onResultOf(Functions.forMap(spent)).sortedCopy(spent.keySet())) {
             Needs wider = plan.plus(other);
             plan = isFeasible(wider) ? wider : plan;
         }

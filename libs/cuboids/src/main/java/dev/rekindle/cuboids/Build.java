@@ -65,7 +65,9 @@ final class Build {
         List<Node> nodes = cuboid.needs.nodes();
         if (!cacheable.server().equals(progress.epoch().server())
                 || !cuboid.tables().containsAll(footprint.tables())
-                || !nodes.stream().allMatch(node -> footprint.definitions().contains(node.relation().definition()))) {
+                || !nodes.stream()
+                        .allMatch(node ->
+                                footprint.definitions().contains(node.relation().definition()))) {
             throw new InexactException("Its tables were redefined.");
         }
         Ticket ticket = new Ticket(
@@ -76,7 +78,8 @@ final class Build {
                 Snapshot.SEES_NOTHING,
                 nodes.stream().flatMap(this::followed).toList());
         cuboid.holdUnder(ticket);
-        CompletableFuture<Void> verdict = host.ledger().nextVerdict(cuboid.token, host.ledger().bound());
+        CompletableFuture<Void> verdict =
+                host.ledger().nextVerdict(cuboid.token, host.ledger().bound());
         host.events().send(new Event.TicketOpened(host.name(), ticket));
         verdict.join();
         // Commits that were captured before the ticket came lack its columns, and are better left to the snapshot.
@@ -106,7 +109,9 @@ final class Build {
             }
             // A definition can come and go between two of the matcher's checks.
             List<Footprint.Definition> seen = calculator.definitions();
-            if (!execution.ranUnderItsFootprint() || !seen.contains(cuboid.needs.fact().relation().definition()) || !cuboid.agreesWith(seen)) {
+            if (!execution.ranUnderItsFootprint()
+                    || !seen.contains(cuboid.needs.fact().relation().definition())
+                    || !cuboid.agreesWith(seen)) {
                 throw new InexactException("Its tables were redefined.");
             }
         });

@@ -42,7 +42,10 @@ final class BuildQuery {
         aliases = node -> "t" + nodes.indexOf(node);
         width = Math.max(
                 contents.axes.size() + contents.measures.size(),
-                contents.lookups.stream().mapToInt(lookup -> lookup.fields.size()).max().orElse(0));
+                contents.lookups.stream()
+                        .mapToInt(lookup -> lookup.fields.size())
+                        .max()
+                        .orElse(0));
     }
 
     /** Everything, without the snapshot, whose function would keep it from having a footprint. */
@@ -88,14 +91,18 @@ final class BuildQuery {
 
     private String cells(String condition) {
         List<String> axes = Lists.transform(contents.axes, axis -> axis.sql(aliases));
-        StringBuilder sql = new StringBuilder(
-                select(CELL, Stream.concat(axes.stream(), contents.measures.stream().map(measure -> measure.sql(aliases)))));
+        StringBuilder sql = new StringBuilder(select(
+                CELL, Stream.concat(axes.stream(), contents.measures.stream().map(measure -> measure.sql(aliases)))));
         sql.append(" from ").append(table(needs.fact()));
         for (Lookup lookup : contents.lookups) {
             sql.append(" left join %s on %s = %s"
-                    .formatted(table(lookup.node), lookup.met.key().sql(aliases), lookup.met.foreignKey().sql(aliases)));
+                    .formatted(
+                            table(lookup.node),
+                            lookup.met.key().sql(aliases),
+                            lookup.met.foreignKey().sql(aliases)));
         }
-        return sql + (condition.isEmpty() ? "" : " where " + condition)
+        return sql
+                + (condition.isEmpty() ? "" : " where " + condition)
                 + (axes.isEmpty() ? "" : " group by " + String.join(", ", axes));
     }
 
@@ -109,7 +116,8 @@ final class BuildQuery {
         String type = part.type() == ValueType.INSTANT ? "timestamptz" : "timestamp";
         BiFunction<String, @Nullable Value, String> bound = (operator, value) -> value == null
                 ? column + " is not null"
-                : "%s %s '%s'::pg_catalog.%s".formatted(column, operator, part.type().format(value), type);
+                : "%s %s '%s'::pg_catalog.%s"
+                        .formatted(column, operator, part.type().format(value), type);
         StringJoiner any = new StringJoiner(" or ").add(part.nullable() ? column + " is null" : "false");
         for (Range range : part.ranges()) {
             any.add(bound.apply(range.lowIncluded() ? ">=" : ">", range.low()) + " and "

@@ -87,8 +87,14 @@ final class Cells {
         for (int cell = 0; cell < size; cell++) {
             from[next[codes[axis][cell]]++] = cell;
         }
-        Arrays.setAll(codes, other -> Arrays.stream(from).map(cell -> codes[other][cell]).toArray());
-        Arrays.setAll(values, measure -> Arrays.stream(from).mapToLong(cell -> values[measure][cell]).toArray());
+        Arrays.setAll(
+                codes,
+                other -> Arrays.stream(from).map(cell -> codes[other][cell]).toArray());
+        Arrays.setAll(
+                values,
+                measure -> Arrays.stream(from)
+                        .mapToLong(cell -> values[measure][cell])
+                        .toArray());
         index(slots.length);
         sortedAxis = axis;
         sorted = size;
@@ -98,7 +104,8 @@ final class Cells {
     boolean mayHold(int start, int end, int axis, IntPredicate wanted) {
         return axis != sortedAxis
                 || end > sorted
-                || IntStream.rangeClosed(codes[axis][start], codes[axis][end - 1]).anyMatch(wanted);
+                || IntStream.rangeClosed(codes[axis][start], codes[axis][end - 1])
+                        .anyMatch(wanted);
     }
 
     void empty(int cell) {

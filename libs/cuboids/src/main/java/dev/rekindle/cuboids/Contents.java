@@ -53,9 +53,13 @@ final class Contents {
         byNode = Maps.uniqueIndex(lookups, lookup -> lookup.node);
         factFields = needs.fieldsOf(needs.fact());
         cells = new Cells(axes.size(), measures);
-        countOf = measures.stream().mapToInt(measure -> measures.indexOf(measure.count())).toArray();
+        countOf = measures.stream()
+                .mapToInt(measure -> measures.indexOf(measure.count()))
+                .toArray();
         fixedScaleOf = measures.stream()
-                .mapToInt(measure -> measure.kind() == Measure.Kind.COUNT ? 0 : measure.term().scale().orElse(0))
+                .mapToInt(measure -> measure.kind() == Measure.Kind.COUNT
+                        ? 0
+                        : measure.term().scale().orElse(0))
                 .toArray();
         scaleAxisOf = measures.stream()
                 .mapToInt(measure -> measure.scaleAxis().map(axes::indexOf).orElse(-1))
@@ -64,10 +68,13 @@ final class Contents {
 
     /** By the source's statistics. */
     static double likelyBytes(Needs needs) {
-        return needs.likelyCells() * Cells.bytesPerCell(needs.axes().size(), needs.measures().size())
+        return needs.likelyCells()
+                        * Cells.bytesPerCell(
+                                needs.axes().size(), needs.measures().size())
                 + needs.nodes().stream()
                         .filter(node -> !node.isFact())
-                        .mapToLong(node -> node.relation().rows() * Lookup.bytesPerRow(needs.fieldsOf(node).size()))
+                        .mapToLong(node -> node.relation().rows()
+                                * Lookup.bytesPerRow(needs.fieldsOf(node).size()))
                         .sum();
     }
 
@@ -112,7 +119,8 @@ final class Contents {
         JoinedRow row = attribute -> textOf(attribute, values);
         try {
             int[] key = new int[axes.size()];
-            Arrays.setAll(key, axis -> dictionaries.get(axis).codeOf(axes.get(axis).textIn(row)));
+            Arrays.setAll(
+                    key, axis -> dictionaries.get(axis).codeOf(axes.get(axis).textIn(row)));
             int cell = cells.at(key);
             // Each measure comes after its count.
             for (int measure = 0; measure < measures.size(); measure++) {
@@ -130,7 +138,9 @@ final class Contents {
         int axis = axes.indexOf(partition);
         Dictionary values = dictionaries.get(axis);
         BitSet within = new BitSet();
-        IntStream.range(0, values.size()).filter(code -> part.mayContain(values.text(code))).forEach(within::set);
+        IntStream.range(0, values.size())
+                .filter(code -> part.mayContain(values.text(code)))
+                .forEach(within::set);
         int[] codes = cells.codes(axis);
         IntStream.range(0, cells.size()).filter(cell -> within.get(codes[cell])).forEach(cells::empty);
     }

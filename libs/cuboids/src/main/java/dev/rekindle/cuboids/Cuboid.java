@@ -102,12 +102,14 @@ final class Cuboid {
 
     void holdUnder(Ticket opened) {
         definitions = opened.footprint().definitions().stream()
-                .collect(Collectors.toMap(Footprint.Definition::object, Footprint.Definition::fingerprint, (a, b) -> a));
+                .collect(
+                        Collectors.toMap(Footprint.Definition::object, Footprint.Definition::fingerprint, (a, b) -> a));
         ticket = opened;
     }
 
     boolean agreesWith(List<Footprint.Definition> others) {
-        return others.stream().allMatch(seen -> definitions.getOrDefault(seen.object(), seen.fingerprint()) == seen.fingerprint());
+        return others.stream()
+                .allMatch(seen -> definitions.getOrDefault(seen.object(), seen.fingerprint()) == seen.fingerprint());
     }
 
     /** On the thread that applies rulings. */

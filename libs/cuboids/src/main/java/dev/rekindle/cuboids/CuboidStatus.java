@@ -37,7 +37,9 @@ public record CuboidStatus(
                 cuboid.family.settings(),
                 needs.grouped().map(Attribute::toString).toList(),
                 needs.measures().stream()
-                        .map(measure -> measure.sql(Node::toString).replace("pg_catalog.", "").replace("\"", ""))
+                        .map(measure -> measure.sql(Node::toString)
+                                .replace("pg_catalog.", "")
+                                .replace("\"", ""))
                         .toList(),
                 cuboid.state,
                 cuboid.cells,

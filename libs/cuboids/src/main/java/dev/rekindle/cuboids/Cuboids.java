@@ -84,7 +84,8 @@ public final class Cuboids implements AutoCloseable {
     }
 
     /** Null while another is being built. Whoever wants it will ask again. */
-    @Nullable Cuboid build(Host host, Family family, Needs plan, Advisor advisor) {
+    @Nullable
+    Cuboid build(Host host, Family family, Needs plan, Advisor advisor) {
         if (!busy.compareAndSet(false, true)) {
             return null;
         }
@@ -138,8 +139,11 @@ public final class Cuboids implements AutoCloseable {
                 cuboid.end(failureOf(e));
             }
         }
-        while (standing().mapToLong(cuboid -> cuboid.bytes).sum() > options.memory() || standing().count() > MAX_CUBOIDS) {
-            standing().min(Comparator.comparingLong(cuboid -> cuboid.usedAt)).ifPresent(oldest -> oldest.end("Others needed its room."));
+        while (standing().mapToLong(cuboid -> cuboid.bytes).sum() > options.memory()
+                || standing().count() > MAX_CUBOIDS) {
+            standing()
+                    .min(Comparator.comparingLong(cuboid -> cuboid.usedAt))
+                    .ifPresent(oldest -> oldest.end("Others needed its room."));
         }
     }
 
@@ -156,7 +160,8 @@ public final class Cuboids implements AutoCloseable {
             host.events().send(new Event.TicketOpened(host.name(), ticket));
         }
         cuboid.catchUp(Duration.ZERO);
-        if (cuboid.state != State.BUILDING && now - cuboid.usedAt > options.idleAfter().toNanos()) {
+        if (cuboid.state != State.BUILDING
+                && now - cuboid.usedAt > options.idleAfter().toNanos()) {
             cuboid.end("Nobody has needed it.");
         } else if (cuboid.state == State.REPAIRING
                 && now - cuboid.restsUntil >= 0

@@ -31,12 +31,18 @@ final class Declared {
     private final Cuboids cuboids;
     private final Host host;
     private final Recogniser recogniser;
-    private final Cache<Query, Wish> wishes =
-            Caffeine.newBuilder().expireAfterAccess(Duration.ofMinutes(10)).executor(Runnable::run).build();
+    private final Cache<Query, Wish> wishes = Caffeine.newBuilder()
+            .expireAfterAccess(Duration.ofMinutes(10))
+            .executor(Runnable::run)
+            .build();
 
     private static final class Wish {
-        @Nullable Cuboid cuboid;
-        @Nullable Advisor advisor;
+        @Nullable
+        Cuboid cuboid;
+
+        @Nullable
+        Advisor advisor;
+
         String problem = BUILDING;
         long dueAt = ElapsedTime.NEVER;
     }
@@ -57,7 +63,8 @@ final class Declared {
             return held.state == State.BUILDING ? Optional.of(BUILDING) : Optional.empty();
         }
         if (!cuboids.options.enabled() || host.progressIfWorking() == null) {
-            return Optional.of("Deriving is switched off, or the source is not being streamed or is in its quiet hours.");
+            return Optional.of(
+                    "Deriving is switched off, or the source is not being streamed or is in its quiet hours.");
         }
         // Until its build is over, what that cost is not known.
         if (cuboids.isBusy()) {
@@ -71,7 +78,9 @@ final class Declared {
         } else if (now >= wish.dueAt) {
             wish.dueAt = now + LOOK_AGAIN.toNanos();
             try {
-                host.source().run(query, Source.Lane.BACKGROUND, new Cancellation(), run -> grant(wish, query, run)).join();
+                host.source()
+                        .run(query, Source.Lane.BACKGROUND, new Cancellation(), run -> grant(wish, query, run))
+                        .join();
             } catch (CompletionException e) {
                 wish.problem = RekindleException.of(e).getMessage();
             }
@@ -83,7 +92,10 @@ final class Declared {
         Cacheability cacheability = execution.cacheability();
         Calculator calculator = execution.calculator();
         Needs needs = calculator != null && cacheability instanceof Cacheability.Cacheable cacheable
-                ? recogniser.recognise(query, cacheable.footprint(), calculator).map(StarQuery::needs).orElse(null)
+                ? recogniser
+                        .recognise(query, cacheable.footprint(), calculator)
+                        .map(StarQuery::needs)
+                        .orElse(null)
                 : null;
         if (needs == null) {
             wish.problem = cacheability instanceof Cacheability.Bypass bypass
@@ -93,9 +105,13 @@ final class Declared {
         }
         Family family = Family.of(needs, query);
         Advisor advisor = requireNonNullElseGet(wish.advisor, () -> new Advisor(needs.fact(), cuboids.maxBytes()));
-        Predicate<Cuboid> serves = cuboid -> cuboid.family.equals(family) && cuboid.needs.covers(needs) && needs.covers(cuboid.needs);
+        Predicate<Cuboid> serves =
+                cuboid -> cuboid.family.equals(family) && cuboid.needs.covers(needs) && needs.covers(cuboid.needs);
         wish.advisor = advisor;
-        wish.cuboid = cuboids.of(host).filter(serves).findFirst().orElseGet(() -> cuboids.build(host, family, needs, advisor));
+        wish.cuboid = cuboids.of(host)
+                .filter(serves)
+                .findFirst()
+                .orElseGet(() -> cuboids.build(host, family, needs, advisor));
         wish.problem = BUILDING;
         wish.dueAt = ElapsedTime.NEVER;
     }

@@ -76,13 +76,16 @@ final class Derivation {
                 ? List.of()
                 : source.evaluate(
                         query.sifting(source.firstParameter()),
-                        Lists.transform(sifted, attribute -> contents.dictionaryOf(attribute).array()));
+                        Lists.transform(
+                                sifted,
+                                attribute -> contents.dictionaryOf(attribute).array()));
         if (passed == null) {
             return false;
         }
         List<int[]> tables = sifted.stream().map(this::leaveAllOut).toList();
         for (List<String> row : passed) {
-            tables.get(Integer.parseInt(row.get(0)))[Integer.parseInt(row.get(1)) - 1] = Integer.parseInt(row.get(2)) - 1;
+            tables.get(Integer.parseInt(row.get(0)))[Integer.parseInt(row.get(1)) - 1] =
+                    Integer.parseInt(row.get(2)) - 1;
         }
         for (Axis.Met join : query.innerJoins()) {
             Dictionary values = contents.dictionaryOf(join);
@@ -114,13 +117,18 @@ final class Derivation {
                 .toList();
         int[] picked = new int[Cells.BATCH];
         for (int start = 0; start < cells.size() && groups.totals.size() <= MAX_ROWS; start += Cells.BATCH) {
-            groups.add(picked, pick(start, Math.min(cells.size(), start + Cells.BATCH), filters, values[0], picked), values);
+            groups.add(
+                    picked,
+                    pick(start, Math.min(cells.size(), start + Cells.BATCH), filters, values[0], picked),
+                    values);
         }
         return Optional.of(groups.totals).filter(totals -> totals.size() <= MAX_ROWS);
     }
 
     private int[] standInsOf(Axis axis) {
-        return requireNonNullElseGet(standIns.get(axis), () -> IntStream.range(0, contents.dictionaryOf(axis).size()).toArray());
+        return requireNonNullElseGet(
+                standIns.get(axis),
+                () -> IntStream.range(0, contents.dictionaryOf(axis).size()).toArray());
     }
 
     /** Returns how many cells it has put into {@code picked}. */
@@ -153,12 +161,15 @@ final class Derivation {
             long[] values = totals.values(measures.indexOf(measure));
             long[] counts = totals.values(measures.indexOf(measure.count()));
             int held = contents.measures.indexOf(measure);
-            int[] scales = measure.scaleAxis().map(axis -> totals.codes(kept.indexOf(axis))).orElse(new int[0]);
+            int[] scales = measure.scaleAxis()
+                    .map(axis -> totals.codes(kept.indexOf(axis)))
+                    .orElse(new int[0]);
             arrays.add(array(
                     totals,
                     cell -> counts[cell] == 0 && measure.kind() != Measure.Kind.COUNT
                             ? "NULL"
-                            : BigDecimal.valueOf(values[cell], contents.scaleOf(held, axis -> scales[cell])).toPlainString()));
+                            : BigDecimal.valueOf(values[cell], contents.scaleOf(held, axis -> scales[cell]))
+                                    .toPlainString()));
         }
         return arrays;
     }

@@ -63,7 +63,9 @@ public final class Deriver {
 
     /** The query's rows, with every commit that the ledger had heard of when this was called. It blocks. */
     public Optional<Rows> derive(Query query, Footprint footprint, Calculator source, int maxSize) {
-        if (cuboids.of(host).allMatch(cuboid -> cuboid.state == State.BUILDING || Collections.disjoint(cuboid.tables(), footprint.tables()))) {
+        if (cuboids.of(host)
+                .allMatch(cuboid ->
+                        cuboid.state == State.BUILDING || Collections.disjoint(cuboid.tables(), footprint.tables()))) {
             return Optional.empty();
         }
         StarQuery star = recogniser.recognise(query, footprint, source).orElse(null);
@@ -73,7 +75,8 @@ public final class Deriver {
         for (Cuboid cuboid : covering(star.needs(), query)) {
             Optional<List<String>> arrays = cuboid.derive(star, footprint, source);
             if (arrays.isPresent()) {
-                Optional<Rows> rows = Optional.ofNullable(source.answer(star.lastStep(source.firstParameter()), arrays.get(), maxSize));
+                Optional<Rows> rows = Optional.ofNullable(
+                        source.answer(star.lastStep(source.firstParameter()), arrays.get(), maxSize));
                 if (rows.isPresent()) {
                     cuboid.answers.increment();
                     cuboid.usedAt = cuboids.ticker.read();
@@ -90,9 +93,11 @@ public final class Deriver {
         if (!options.enabled() || nanos < options.above().toNanos() || host.progressIfWorking() == null) {
             return;
         }
-        recogniser.recognise(query, footprint, source)
+        recogniser
+                .recognise(query, footprint, source)
                 .map(StarQuery::needs)
-                .filter(needs -> needs.fact().relation().rows() >= options.minRows() && covering(needs, query).isEmpty())
+                .filter(needs -> needs.fact().relation().rows() >= options.minRows()
+                        && covering(needs, query).isEmpty())
                 .ifPresent(needs -> {
                     Family family = Family.of(needs, query);
                     Advisor advisor = advisors.get(family, first -> new Advisor(needs.fact(), cuboids.maxBytes()));

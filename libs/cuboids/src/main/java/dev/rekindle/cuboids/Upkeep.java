@@ -61,13 +61,14 @@ final class Upkeep {
         if (!built || isWhole()) {
             return built;
         }
-        List<ChangeSummary> doubt =
-                List.of(new ChangeSummary(Map.of(requireNonNull(partition).field().name(), stale.union(loading)), null));
-        return !star.relates(partition) && !query.mayBeAffectedBy(Transaction.reported(
-                needs.fact().relation().members().stream()
-                        .map(table -> new TableChanges(table, List.of(), doubt))
-                        .toList(),
-                false));
+        List<ChangeSummary> doubt = List.of(
+                new ChangeSummary(Map.of(requireNonNull(partition).field().name(), stale.union(loading)), null));
+        return !star.relates(partition)
+                && !query.mayBeAffectedBy(Transaction.reported(
+                        needs.fact().relation().members().stream()
+                                .map(table -> new TableChanges(table, List.of(), doubt))
+                                .toList(),
+                        false));
     }
 
     void apply(Transaction commit) {
@@ -98,7 +99,9 @@ final class Upkeep {
         Domain loaded = first ? Domain.all(stale.type()) : loading;
         built = true;
         if (first && partition != null) {
-            contents.cells.sortBy(contents.axes.indexOf(partition), contents.dictionaryOf(partition).size());
+            contents.cells.sortBy(
+                    contents.axes.indexOf(partition),
+                    contents.dictionaryOf(partition).size());
         }
         loading = Domain.none(stale.type());
         for (Transaction commit : backlog) {
@@ -187,7 +190,9 @@ final class Upkeep {
     }
 
     private void spoil(ChangeSummary summary, Domain part) {
-        Domain touched = partition == null ? null : summary.values().get(partition.field().name());
+        Domain touched = partition == null
+                ? null
+                : summary.values().get(partition.field().name());
         if (touched == null || touched.type() != part.type()) {
             throw new InexactException("A change to " + needs.fact() + " could not be placed in time.");
         }

@@ -35,7 +35,9 @@ record CuboidHost(SourceCache cache) implements Host {
     @Override
     public @Nullable Progress progressIfWorking() {
         Tracking tracking = cache.ledger.tracking();
-        return tracking.isStream() && !tracking.isQuietAt(Instant.now()) && cache.tracked.confirmed().getAsBoolean()
+        return tracking.isStream()
+                        && !tracking.isQuietAt(Instant.now())
+                        && cache.tracked.confirmed().getAsBoolean()
                 ? cache.progressIfTracking()
                 : null;
     }

@@ -14,7 +14,6 @@ import dev.rekindle.core.coherence.Progress;
 import dev.rekindle.core.coherence.ResultStore.Claim;
 import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Cacheability;
-import dev.rekindle.core.query.Cacheability.Bypass;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Result;
 import dev.rekindle.core.query.Source;

@@ -100,8 +100,8 @@ public final class QueryEngine implements AutoCloseable {
 
     /** Takes the place of any source of that name. Reads that have begun finish on the old one, and store nothing. */
     public void add(TrackedSource source, String edition) {
-        SourceCache cache =
-                new SourceCache(source, edition, ticker, events, store, results, maxResultSize, oversight, tracing, cuboids);
+        SourceCache cache = new SourceCache(
+                source, edition, ticker, events, store, results, maxResultSize, oversight, tracing, cuboids);
         if (!source.off()) {
             cache.sampler.start();
         }

@@ -2,7 +2,6 @@ package dev.rekindle.engine;
 
 import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Cacheability;
-import dev.rekindle.core.query.Cacheability.Bypass;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -159,7 +159,10 @@ final class SourceRun {
         try {
             cache.deriver.learn(query, footprint, calculator, took);
         } catch (RekindleException e) {
-            LOG.debug("A query on {} counts toward no cuboid: {}", query.source(), e.code().label());
+            LOG.debug(
+                    "A query on {} counts toward no cuboid: {}",
+                    query.source(),
+                    e.code().label());
         }
     }
 
@@ -171,8 +174,7 @@ final class SourceRun {
                     Reason.NOT_ADMITTED,
                     "It took less than admitAbove, which is %d ms.".formatted(fill.admitAbove.toMillis()));
         }
-        HeldResult whole = cache.results.hold(
-                key, token, new Result(columns, rows, NANOSECONDS.toMicros(took)));
+        HeldResult whole = cache.results.hold(key, token, new Result(columns, rows, NANOSECONDS.toMicros(took)));
         fill.enter(Fill.Phase.STORING);
         for (Audience.Member member : audience.dismiss()) {
             if (derived == null || member.read().accepts(derived.freshAt())) {
@@ -226,7 +228,8 @@ final class SourceRun {
                 ? null
                 : cache.deriver
                         .derive(query, footprint, calculator, cache.maxResultSize)
-                        // It holds no lock, so the cuboid may have taken in rows that were written under other definitions.
+                        // It holds no lock, so the cuboid may have taken in rows that were written under other
+                        // definitions.
                         .filter(rows -> execution.ranUnderItsFootprint())
                         .map(rows -> new Derived(calculator.columns(), rows, freshAt))
                         .orElse(null);
@@ -258,7 +261,8 @@ final class SourceRun {
     private Served served(Audience.Member member, @Nullable Bypass bypass) {
         member.read().sourceNanos = member.started() ? cache.ticker.read() - startedAt : 0;
         Served.Outcome own = derived == null ? Served.Outcome.MISS : Served.Outcome.DERIVED;
-        Served.Outcome outcome = bypass != null ? Served.Outcome.BYPASS : member.started() ? own : Served.Outcome.SHARED;
+        Served.Outcome outcome =
+                bypass != null ? Served.Outcome.BYPASS : member.started() ? own : Served.Outcome.SHARED;
         return member.read().served(outcome, derived == null ? member.freshAt() : derived.freshAt(), bypass);
     }
 

@@ -24,7 +24,6 @@ public final class ChangeWatch {
     /** A ticket that has had no verdict by then was revoked or lost. */
     private static final long PATIENCE = Duration.ofSeconds(3).toNanos();
 
-
     private final String source;
     private final Ledger ledger;
     private final EventSink events;
@@ -128,7 +127,8 @@ public final class ChangeWatch {
             FillToken token = FillToken.next();
             Footprint footprint = new Footprint(tables, List.copyOf(definitions), false);
             events.send(new Event.TicketOpened(
-                    source, new Ticket(new CacheKey("flow:" + token), token, footprint, progress, Snapshot.SEES_NOTHING)));
+                    source,
+                    new Ticket(new CacheKey("flow:" + token), token, footprint, progress, Snapshot.SEES_NOTHING)));
             pending = token;
             openedAt = now;
         }

@@ -206,10 +206,12 @@ final class Transfer implements Reader.Receiver {
             Target target = target(catalog);
             String table = (target.schemaInForce().isEmpty() ? "" : target.schemaInForce() + ".") + into.table();
             // All are sent before any is waited for, since a cancellation ends the waiting.
-            new Dependencies(surroundings, catalog).sourcesOn(target).stream()
-                    .map(reader -> surroundings.events().send(new Event.Announcement(reader, List.of(table), null)))
-                    .toList()
-                    .forEach(attempt::await);
+            new Dependencies(surroundings, catalog)
+                    .sourcesOn(target).stream()
+                            .map(reader ->
+                                    surroundings.events().send(new Event.Announcement(reader, List.of(table), null)))
+                            .toList()
+                            .forEach(attempt::await);
         }
     }
 
@@ -219,7 +221,8 @@ final class Transfer implements Reader.Receiver {
         boolean same = now.find(Kinds.FLOW, load.name())
                         .filter(flow -> flow.spec().equals(load.flow()))
                         .isPresent()
-                && (summary == null || now.find(Kinds.FLOW, summary.flow()).equals(catalog.find(Kinds.FLOW, summary.flow())))
+                && (summary == null
+                        || now.find(Kinds.FLOW, summary.flow()).equals(catalog.find(Kinds.FLOW, summary.flow())))
                 && (load.flow().into().target() == null || target(now).equals(target(catalog)))
                 && surroundings
                         .source(load.flow().source())

@@ -1,7 +1,5 @@
 package dev.rekindle.flows;
 
-import dev.rekindle.datasets.Version;
-import dev.rekindle.datasets.Publication;
 import static dev.rekindle.flows.Yard.POSTGRES;
 import static dev.rekindle.flows.Yard.YARD;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +10,8 @@ import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.event.Event;
 import dev.rekindle.core.source.NeverStore;
 import dev.rekindle.core.source.SourceUrl;
+import dev.rekindle.datasets.Publication;
+import dev.rekindle.datasets.Version;
 import dev.rekindle.testkit.MariaDb;
 import dev.rekindle.testkit.Sql;
 import java.sql.Connection;

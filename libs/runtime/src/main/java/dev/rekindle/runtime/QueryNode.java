@@ -75,7 +75,8 @@ public class QueryNode {
                 store,
                 filtered.noting(events),
                 ticker,
-                new QueryEngine.Limits(settings.resultMemory(), settings.maxResultSize(), disk.tier(), settings.cuboids()),
+                new QueryEngine.Limits(
+                        settings.resultMemory(), settings.maxResultSize(), disk.tier(), settings.cuboids()),
                 overseer,
                 untraced ? null : tracer);
         sources.follow(new Following());

@@ -36,18 +36,22 @@ class LiveCuboidsTest extends OnCluster {
         }
         assertThat(rulingsHoldTheMarker()).isTrue();
 
-        as(FIRST).body(Map.of("source", Cluster.LENIENT_SOURCE, "tables", List.of("public.takings")))
+        as(FIRST)
+                .body(Map.of("source", Cluster.LENIENT_SOURCE, "tables", List.of("public.takings")))
                 .post("/v1/purge")
                 .then()
                 .statusCode(204);
 
         assertThat(rulingsHoldTheMarker()).isFalse();
-        NODES.forEach(node -> as(node).get("/v1/cuboids").then().body("cuboids.findAll { it.fact == 'public.takings' }", empty()));
+        NODES.forEach(node ->
+                as(node).get("/v1/cuboids").then().body("cuboids.findAll { it.fact == 'public.takings' }", empty()));
     }
 
     /** Asks something new, and has PostgreSQL judge the answer. */
     private Answer ask(Endpoint node) {
-        Question question = Question.of("select stall, avg(amount) from takings where stall <> '%d' group by 1 order by 1".formatted(questions++))
+        Question question = Question.of(
+                        "select stall, avg(amount) from takings where stall <> '%d' group by 1 order by 1"
+                                .formatted(questions++))
                 .to(Cluster.LENIENT_SOURCE)
                 .strict(true);
         Answer answer = node.ask(question);

@@ -39,7 +39,9 @@ class AwkwardQueriesTest extends InOwnSchema {
     @CsvFileSource(resources = "/deriving/awkward.txt", delimiter = '|', quoteCharacter = '`')
     void getsTheSourcesAnswer(String from, @Nullable String setting, @Nullable String value, String sql) {
         awaitDerived(EVERYTHING);
-        Question question = setting == null || value == null ? question(sql) : question(sql).with(setting, value);
-        assertThat(assertRight(question).has("detail=derived") ? "cuboid" : "source").isEqualTo(from);
+        Question question =
+                setting == null || value == null ? question(sql) : question(sql).with(setting, value);
+        assertThat(assertRight(question).has("detail=derived") ? "cuboid" : "source")
+                .isEqualTo(from);
     }
 }

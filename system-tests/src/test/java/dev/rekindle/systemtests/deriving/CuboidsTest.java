@@ -82,7 +82,9 @@ class CuboidsTest extends InOwnSchema {
         assertDerived(TOTALS.formatted("f.day = '2030-01-04' and %s"));
         awaitDerived(TOTALS);
         assertThat(POSTGRES.calls(buildOf("t0.\"day\" >="))).isEqualTo(1);
-        assertThat(POSTGRES.calls(buildOf("dim\" t1\\s+union"))).isEqualTo(builds).isPositive();
+        assertThat(POSTGRES.calls(buildOf("dim\" t1\\s+union")))
+                .isEqualTo(builds)
+                .isPositive();
     }
 
     @ParameterizedTest
@@ -144,7 +146,8 @@ class CuboidsTest extends InOwnSchema {
 
     @Test
     void aRollupOfAColumnThatIsHeldEqualHasTheSourcesOrder() {
-        String sql = "select f.day, count(*) n from fact f where f.day = '2030-01-02' and %s group by rollup (f.day) order by 1 desc";
+        String sql =
+                "select f.day, count(*) n from fact f where f.day = '2030-01-02' and %s group by rollup (f.day) order by 1 desc";
         awaitDerived(sql.replace("f.day = ", "f.day > "));
         assertRight(sql);
     }
@@ -154,7 +157,9 @@ class CuboidsTest extends InOwnSchema {
         write("create extension pg_trgm");
         try {
             awaitDerived(TOTALS);
-            assertThat(assertRight(TOTALS.formatted("d.region %% 'nort' and %s")).has("detail=derived")).isFalse();
+            assertThat(assertRight(TOTALS.formatted("d.region %% 'nort' and %s"))
+                            .has("detail=derived"))
+                    .isFalse();
         } finally {
             write("drop extension pg_trgm");
         }
@@ -174,7 +179,8 @@ class CuboidsTest extends InOwnSchema {
     void aQueryWhoseLastStepWouldFailPaysForNoCuboid() {
         write("alter table dim add primary key (id)");
         for (int i = 0; i < 12; i++) {
-            assertRight("select d.id, d.region, count(*) from fact f join dim d on d.id = f.dim where %s group by 1 order by 1");
+            assertRight(
+                    "select d.id, d.region, count(*) from fact f join dim d on d.id = f.dim where %s group by 1 order by 1");
         }
         assertThat(ADMIN.get("/v1/cuboids").body()).doesNotContain(schema + ".fact");
     }
@@ -188,9 +194,13 @@ class CuboidsTest extends InOwnSchema {
         assertThat(ADMIN.ask(question(TOTALS).with("role", schema)).outcome()).isEqualTo(denied);
 
         write("grant select on fact to " + schema);
-        Patience.until("the role has a cuboid", () -> ADMIN.ask(question(TOTALS).with("role", schema)).has("detail=derived"));
+        Patience.until(
+                "the role has a cuboid",
+                () -> ADMIN.ask(question(TOTALS).with("role", schema)).has("detail=derived"));
         write("revoke select on fact from " + schema);
-        assertThat(ADMIN.ask(question(TOTALS).with("role", schema).strict(false)).outcome()).isEqualTo(denied);
+        assertThat(ADMIN.ask(question(TOTALS).with("role", schema).strict(false))
+                        .outcome())
+                .isEqualTo(denied);
     }
 
     @Test
@@ -202,7 +212,9 @@ class CuboidsTest extends InOwnSchema {
                 ---
                 {kind: Rule, name: %1$s, source: shop, table: %1$s.fact, to: {users: [%1$s]}, filter: dim = 3}""".formatted(schema));
         String sql = "select count(*) n, sum(amount) total from " + schema + ".fact where %s";
-        Patience.until("there is a cuboid", () -> ADMIN.ask(Question.of(sql.formatted(anew()))).has("detail=derived"));
+        Patience.until(
+                "there is a cuboid",
+                () -> ADMIN.ask(Question.of(sql.formatted(anew()))).has("detail=derived"));
         assertThat(ADMIN.as(schema).ask(Question.of(sql.formatted(anew()))).outcome())
                 .isEqualTo(expected(Question.of(sql.formatted("dim = 3"))));
     }
@@ -219,7 +231,8 @@ class CuboidsTest extends InOwnSchema {
     @Test
     void aTransactionThatIsOpenDuringTheBuildCountsOnce() throws SQLException {
         try (Connection open = POSTGRES.begin()) {
-            Sql.execute(open, "insert into %s.fact (day, dim, amount) values ('2030-01-01', 1, 1000)".formatted(schema));
+            Sql.execute(
+                    open, "insert into %s.fact (day, dim, amount) values ('2030-01-01', 1, 1000)".formatted(schema));
             write("insert into fact (day, dim, amount) values ('2030-01-01', 1, 2000)");
             awaitDerived(TOTALS);
             open.commit();
@@ -235,16 +248,20 @@ class CuboidsTest extends InOwnSchema {
                 WHERE "%1$s"."fact"."day" >= ? AND region <> ? GROUP BY "%1$s"."fact"."day", region ORDER BY region, day LIMIT ?""".formatted(schema);
         try (Connection rekindle = Deriving.connect("prepareThreshold=-1");
                 Connection source = POSTGRES.connect()) {
-            Patience.until("it is derived", () -> Unchecked.get(() -> {
-                String region = "region " + NUMBERS.incrementAndGet();
-                List<List<@Nullable String>> answer = ask(rekindle, sql, region);
-                assertThat(answer.toString().replace("\"", "")).isEqualTo(ask(source, sql, region).toString());
-                return Deriving.show(rekindle, "last_status").equals("derived");
-            }));
+            Patience.until(
+                    "it is derived",
+                    () -> Unchecked.get(() -> {
+                        String region = "region " + NUMBERS.incrementAndGet();
+                        List<List<@Nullable String>> answer = ask(rekindle, sql, region);
+                        assertThat(answer.toString().replace("\"", ""))
+                                .isEqualTo(ask(source, sql, region).toString());
+                        return Deriving.show(rekindle, "last_status").equals("derived");
+                    }));
         }
     }
 
-    private static List<List<@Nullable String>> ask(Connection connection, String sql, String region) throws SQLException {
+    private static List<List<@Nullable String>> ask(Connection connection, String sql, String region)
+            throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             statement.setObject(1, LocalDate.of(2030, 1, 2));
             statement.setString(2, region);

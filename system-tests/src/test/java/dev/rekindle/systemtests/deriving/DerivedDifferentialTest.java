@@ -33,7 +33,8 @@ class DerivedDifferentialTest {
             "call add_orders(1, 3)",
             "delete from orders" + SOME,
             "update orders set amount = amount + 1.01, rate = rate * 1.0, units = null" + SOME + " and scale(rate) < 5",
-            "update orders o set (day, shop, status, paid, at) = (n.day, n.shop, n.status, n.paid, n.at) from new_order n" + SOME,
+            "update orders o set (day, shop, status, paid, at) = (n.day, n.shop, n.status, n.paid, n.at) from new_order n"
+                    + SOME,
             "update orders set note = 'read'" + SOME,
             "begin; call add_orders(1, 2); savepoint s; delete from orders; rollback to s;"
                     + " delete from orders where id = currval('orders_id_seq'); commit",
@@ -61,11 +62,14 @@ class DerivedDifferentialTest {
                 // Each search path has cuboids of its own.
                 Sql.execute(rekindle, zone + "; set search_path = public, turn" + turn);
                 for (int i = 0; i < TURN; i++) {
-                    outcomes.add(check(rekindle, (i % 10 == 0 ? "/* rekindle: strict */ " : "") + queries.next(), zone, states));
+                    outcomes.add(check(
+                            rekindle, (i % 10 == 0 ? "/* rekindle: strict */ " : "") + queries.next(), zone, states));
                 }
             }
         }
-        System.out.printf("Seed %d: %d%% of %d answers were derived: %s%n", SEED, 100 * outcomes.count("derived") / QUERIES, QUERIES, outcomes);
+        System.out.printf(
+                "Seed %d: %d%% of %d answers were derived: %s%n",
+                SEED, 100 * outcomes.count("derived") / QUERIES, QUERIES, outcomes);
         assertThat(outcomes.count("derived")).isGreaterThan(QUERIES / 4);
     }
 

@@ -30,7 +30,9 @@ final class Deriving {
 
     static Connection connect(String options) throws SQLException {
         return DriverManager.getConnection(
-                "jdbc:postgresql://%s/shop?%s".formatted(Ports.address(REKINDLE.pgPort()), options), "admin", ADMIN.token());
+                "jdbc:postgresql://%s/shop?%s".formatted(Ports.address(REKINDLE.pgPort()), options),
+                "admin",
+                ADMIN.token());
     }
 
     /** Each column's name, type and modifier, and then the rows as text. */
@@ -38,7 +40,10 @@ final class Deriving {
         ResultSetMetaData columns = result.getMetaData();
         List<List<@Nullable String>> content = new ArrayList<>();
         for (int i = 1; i <= columns.getColumnCount(); i++) {
-            content.add(List.of(columns.getColumnLabel(i), "type " + columns.getColumnType(i), columns.getPrecision(i) + "." + columns.getScale(i)));
+            content.add(List.of(
+                    columns.getColumnLabel(i),
+                    "type " + columns.getColumnType(i),
+                    columns.getPrecision(i) + "." + columns.getScale(i)));
         }
         while (result.next()) {
             List<@Nullable String> row = new ArrayList<>();
@@ -51,6 +56,7 @@ final class Deriving {
     }
 
     static String show(Connection rekindle, String what) throws SQLException {
-        return String.valueOf(Sql.query(rekindle, "show rekindle." + what).get(0).get(0));
+        return String.valueOf(
+                Sql.query(rekindle, "show rekindle." + what).get(0).get(0));
     }
 }

@@ -72,13 +72,17 @@ class ModelsTest {
         POSTGRES.execute("update trade.halls set town = 2 where id = 1");
         String body = "{\"dimensions\": [\"town\"], \"measures\": [\"visits\"], \"consistency\": \"strict\"}";
         assertRight(query(ADMIN, body), "select t.name, count(*)" + STAR + "group by 1 order by 1");
-        Patience.until("it is built again", () -> ADMIN.get("/v1/cuboids").body().matches("(?s).*\"trade.visits\"[^}]*}[^}]*\"live\".*"));
+        Patience.until(
+                "it is built again",
+                () -> ADMIN.get("/v1/cuboids").body().matches("(?s).*\"trade.visits\"[^}]*}[^}]*\"live\".*"));
         assertDerived("{\"measures\": [\"spent\", \"visits\"]}", "select sum(spent), count(*) from trade.visits");
     }
 
     @Test
     void whatNoCuboidHoldsIsAskedOfTheSourceOverGrpcToo() {
-        ManagedChannel channel = ManagedChannelBuilder.forAddress(ADMIN.host(), ADMIN.port()).usePlaintext().build();
+        ManagedChannel channel = ManagedChannelBuilder.forAddress(ADMIN.host(), ADMIN.port())
+                .usePlaintext()
+                .build();
         try {
             Metadata token = new Metadata();
             token.put(Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER), "Bearer " + ADMIN.token());
@@ -88,11 +92,16 @@ class ModelsTest {
                             .setName("trade")
                             .addDimensions("order")
                             .addMeasures("middle")
-                            .addFilters(ModelRequest.Filter.newBuilder().setName("order").addValues("3"))
+                            .addFilters(ModelRequest.Filter.newBuilder()
+                                    .setName("order")
+                                    .addValues("3"))
                             .build());
             assertThat(response.getColumns(0).getName()).isEqualTo("order");
-            assertThat(response.getRowsList().stream().map(row -> Lists.transform(row.getValuesList(), value -> value.getText())))
-                    .isEqualTo(POSTGRES.query("select 3, percentile_disc(0.5) within group (order by spent) from trade.visits where hall = 3"));
+            assertThat(response.getRowsList().stream()
+                            .map(row -> Lists.transform(row.getValuesList(), value -> value.getText())))
+                    .isEqualTo(
+                            POSTGRES.query(
+                                    "select 3, percentile_disc(0.5) within group (order by spent) from trade.visits where hall = 3"));
         } finally {
             channel.shutdownNow();
         }
@@ -110,7 +119,8 @@ class ModelsTest {
                 {kind: Rule, name: trader, source: shop, table: trade.visits, to: {users: [trader]}, filter: hall = 2}""");
         assertRight(query(user, body), "select sum(spent) from trade.visits where hall = 2");
         assertThat(user.ask(Question.of("select 1")).outcome()).isInstanceOf(Outcome.Refusal.class);
-        assertThatThrownBy(() -> user.apply(MODEL.formatted("trade").replace("count(*)", "count(1)"))).hasMessageContaining("may not");
+        assertThatThrownBy(() -> user.apply(MODEL.formatted("trade").replace("count(*)", "count(1)")))
+                .hasMessageContaining("may not");
     }
 
     @ParameterizedTest
@@ -139,12 +149,19 @@ class ModelsTest {
             fact: trade.visits | fact: trade.visits v | schema.table
             """)
     void aBadDefinitionIsRefusedByItsField(String good, String bad, String cause) {
-        assertThatThrownBy(() -> ADMIN.apply(MODEL.formatted("bad").replace(good, bad))).hasMessageContaining(cause);
+        assertThatThrownBy(() -> ADMIN.apply(MODEL.formatted("bad").replace(good, bad)))
+                .hasMessageContaining(cause);
     }
 
     private static void awaitCuboid() {
-        Patience.until("it has its cuboid", ModelsTest::declared, all -> all.path(0).path("problem").isNull());
-        Patience.until("the other is looked at", ModelsTest::declared, all -> !all.path(1).path("problem").asText().contains("being built"));
+        Patience.until(
+                "it has its cuboid",
+                ModelsTest::declared,
+                all -> all.path(0).path("problem").isNull());
+        Patience.until(
+                "the other is looked at",
+                ModelsTest::declared,
+                all -> !all.path(1).path("problem").asText().contains("being built"));
     }
 
     private static JsonNode declared() {
@@ -158,7 +175,9 @@ class ModelsTest {
     }
 
     private static void assertRight(Response response, String sql) {
-        assertThat(Outcome.of(response.statusCode(), response.asString())).as(response.asString()).isEqualTo(Oracle.ask(POSTGRES, Question.of(sql)));
+        assertThat(Outcome.of(response.statusCode(), response.asString()))
+                .as(response.asString())
+                .isEqualTo(Oracle.ask(POSTGRES, Question.of(sql)));
     }
 
     private static Response query(Endpoint caller, String body) {

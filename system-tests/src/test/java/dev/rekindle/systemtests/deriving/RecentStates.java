@@ -55,7 +55,8 @@ final class RecentStates implements AutoCloseable {
     /** The states in which an answer to that question may be, the newest first. */
     synchronized List<Connection> allowed(Duration staleness) {
         return Lists.reverse(states.stream()
-                .filter(state -> state.until >= askedAt - Comparators.min(staleness, BOUND).toNanos())
+                .filter(state -> state.until
+                        >= askedAt - Comparators.min(staleness, BOUND).toNanos())
                 .map(state -> state.connection)
                 .toList());
     }

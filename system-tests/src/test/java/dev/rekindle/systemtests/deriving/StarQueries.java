@@ -50,18 +50,24 @@ final class StarQueries {
         terms = few(TERMS);
         // With so few rows in a cell, its least value keeps going, and little would be derived.
         boolean extremes = chance(3);
-        aggregates = AGGREGATES.stream().filter(call -> extremes || !call.matches(".*(min|max)\\([_o].*")).toList();
+        aggregates = AGGREGATES.stream()
+                .filter(call -> extremes || !call.matches(".*(min|max)\\([_o].*"))
+                .toList();
     }
 
     String next() {
-        List<String> groups = Stream.generate(this::group).limit(random.nextInt(3)).distinct().toList();
+        List<String> groups =
+                Stream.generate(this::group).limit(random.nextInt(3)).distinct().toList();
         List<String> outputs = new ArrayList<>(groups);
-        IntStream.rangeClosed(0, random.nextInt(3)).forEach(i -> outputs.add(aggregate() + (chance(2) ? " as m" + i : "")));
-        List<String> conditions = new ArrayList<>(Stream.generate(this::condition).limit(random.nextInt(3)).toList());
+        IntStream.rangeClosed(0, random.nextInt(3))
+                .forEach(i -> outputs.add(aggregate() + (chance(2) ? " as m" + i : "")));
+        List<String> conditions = new ArrayList<>(
+                Stream.generate(this::condition).limit(random.nextInt(3)).toList());
         if (chance(5)) {
             conditions.add("(" + condition() + " or " + condition() + ")");
         }
-        String tail = groupBy(groups) + (chance(6) ? " having " + pick(List.of("count(*) > 3", "sum(o.amount) > 0")) : "");
+        String tail =
+                groupBy(groups) + (chance(6) ? " having " + pick(List.of("count(*) > 3", "sum(o.amount) > 0")) : "");
         String from = from(outputs + " " + conditions, conditions);
         String order = IntStream.rangeClosed(1, outputs.size())
                 .mapToObj(output -> output + pick(List.of("", " desc", " nulls first")))
@@ -77,7 +83,8 @@ final class StarQueries {
             return "";
         }
         String written = String.join(", ", groups);
-        return " group by " + pick(List.of(written, written, "rollup (" + written + ")", groups.size() == 1 ? "1" : "2, 1"));
+        return " group by "
+                + pick(List.of(written, written, "rollup (" + written + ")", groups.size() == 1 ? "1" : "2, 1"));
     }
 
     private String from(String used, List<String> conditions) {
@@ -91,7 +98,9 @@ final class StarQueries {
             conditions.add("s.id = o.shop");
             return "shops s, " + from;
         }
-        return from + (shops ? join() + "shops s on o.shop = s.id" : "") + (lands ? join() + "lands l on (l.code = s.land)" : "");
+        return from
+                + (shops ? join() + "shops s on o.shop = s.id" : "")
+                + (lands ? join() + "lands l on (l.code = s.land)" : "");
     }
 
     private String join() {
@@ -130,7 +139,10 @@ final class StarQueries {
 
     private static List<List<List<String>>> parse(String text) {
         return text.lines()
-                .map(line -> Splitter.on(" @ ").splitToStream(line).map(StarQueries::split).toList())
+                .map(line -> Splitter.on(" @ ")
+                        .splitToStream(line)
+                        .map(StarQueries::split)
+                        .toList())
                 .toList();
     }
 

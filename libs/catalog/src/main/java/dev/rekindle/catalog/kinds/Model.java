@@ -9,8 +9,8 @@ import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.InvalidFieldException;
 import dev.rekindle.catalog.Spec;
 import dev.rekindle.core.RekindleException;
-import dev.rekindle.sql.Token;
 import dev.rekindle.sql.Lexer;
+import dev.rekindle.sql.Token;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -52,7 +52,12 @@ public record Model(
      */
     public record Join(String table, @Nullable String as, String on) {
         String name() {
-            return as != null ? as : Strings.nullToEmpty(Lexer.tokensOfDefinition(table).stream().reduce((a, b) -> b).orElseThrow().name());
+            return as != null
+                    ? as
+                    : Strings.nullToEmpty(Lexer.tokensOfDefinition(table).stream()
+                            .reduce((a, b) -> b)
+                            .orElseThrow()
+                            .name());
         }
     }
 
@@ -75,11 +80,14 @@ public record Model(
             Optional.ofNullable(join.as()).ifPresent(as -> checkName("joins", as));
         }
         require(!measures.isEmpty(), "measures", "Give at least one.");
-        Map.of("dimensions", dimensions, "measures", measures).forEach((field, members) -> members.forEach((member, sql) -> {
-            checkName(field + "." + member, member);
-            checkExpression(field + "." + member, sql);
-        }));
-        measures.keySet().forEach(measure -> require(!dimensions.containsKey(measure), "measures." + measure, "A dimension has this name."));
+        Map.of("dimensions", dimensions, "measures", measures)
+                .forEach((field, members) -> members.forEach((member, sql) -> {
+                    checkName(field + "." + member, member);
+                    checkExpression(field + "." + member, sql);
+                }));
+        measures.keySet()
+                .forEach(measure ->
+                        require(!dimensions.containsKey(measure), "measures." + measure, "A dimension has this name."));
         require(time == null || dimensions.containsKey(time), "time", "It must be one of the dimensions.");
         require(cuboids.size() <= MAX_CUBOIDS, "cuboids", "Give at most " + MAX_CUBOIDS + ".");
         for (int i = 0; i < cuboids.size(); i++) {
@@ -94,7 +102,9 @@ public record Model(
     /** What the cuboid must be able to answer. Its time comes first. */
     public Selection selectionOf(Cuboid cuboid) {
         return new Selection(
-                Stream.concat(Stream.ofNullable(time), cuboid.dimensions().stream()).distinct().toList(),
+                Stream.concat(Stream.ofNullable(time), cuboid.dimensions().stream())
+                        .distinct()
+                        .toList(),
                 cuboid.measures().isEmpty() ? ImmutableList.sortedCopyOf(measures.keySet()) : cuboid.measures());
     }
 
@@ -115,7 +125,8 @@ public record Model(
         for (Join join : Lists.reverse(joins)) {
             if (named.contains(join.name())) {
                 named.addAll(tablesIn(join.on()));
-                parts.addFirst("left join %s%s on %s".formatted(bare(join.table()), join.as() == null ? "" : " " + join.as(), bracketed(join.on())));
+                parts.addFirst("left join %s%s on %s"
+                        .formatted(bare(join.table()), join.as() == null ? "" : " " + join.as(), bracketed(join.on())));
             }
         }
         parts.addFirst(bare(fact));
@@ -141,13 +152,19 @@ public record Model(
     }
 
     private static void checkName(String field, String name) {
-        require(NAME.matcher(name).matches(), field, "A name is up to 63 lower-case letters, digits and underscores, from a letter on.");
+        require(
+                NAME.matcher(name).matches(),
+                field,
+                "A name is up to 63 lower-case letters, digits and underscores, from a letter on.");
     }
 
     private static void checkTable(String field, String name) {
         List<Token> tokens = tokensOf(field, name);
         require(
-                (tokens.size() == 1 || (tokens.size() == 3 && tokens.get(1).is(".") && tokens.get(2).name() != null))
+                (tokens.size() == 1
+                                || (tokens.size() == 3
+                                        && tokens.get(1).is(".")
+                                        && tokens.get(2).name() != null))
                         && tokens.get(0).name() != null,
                 field,
                 "Write table or schema.table.");
@@ -155,7 +172,10 @@ public record Model(
 
     private static void checkExpression(String field, String sql) {
         List<Token> tokens = tokensOf(field, sql);
-        require(tokens.stream().noneMatch(token -> token.kind() == Token.Kind.PARAMETER), field, "It can have no parameters.");
+        require(
+                tokens.stream().noneMatch(token -> token.kind() == Token.Kind.PARAMETER),
+                field,
+                "It can have no parameters.");
         int depth = 0;
         for (Token token : tokens) {
             depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param order names that it selects, each with a minus in front if it descends. The dimensions settle what they leave open.
  * @param limit zero for every row
  */
-public record Selection(List<String> dimensions, List<String> measures, List<Filter> filters, List<String> order, long limit) {
+public record Selection(
+        List<String> dimensions, List<String> measures, List<Filter> filters, List<String> order, long limit) {
     private static final Set<String> COMPARISONS = Set.of("=", "<>", "<", "<=", ">", ">=", "like");
     private static final Set<String> LISTS = Set.of("in", "not in");
     private static final Set<String> TESTS = Set.of("is null", "is not null");
@@ -34,7 +35,8 @@ public record Selection(List<String> dimensions, List<String> measures, List<Fil
 
     /** Throws if it asks for something that the model does not have. */
     public Query on(Model model, Map<String, String> settings) {
-        List<String> names = Stream.concat(dimensions.stream(), measures.stream()).toList();
+        List<String> names =
+                Stream.concat(dimensions.stream(), measures.stream()).toList();
         require(!names.isEmpty(), "Give at least one dimension or measure.");
         require(Set.copyOf(names).size() == names.size(), "A dimension or measure is given twice.");
         List<String> used = new ArrayList<>();
@@ -52,8 +54,11 @@ public record Selection(List<String> dimensions, List<String> measures, List<Fil
             used.add(sql);
             (ofGroups ? having : where).add(Model.bracketed(sql) + " " + condition(filter, params));
         }
-        List<String> groups = IntStream.rangeClosed(1, dimensions.size()).mapToObj(Integer::toString).toList();
-        List<String> keys = Stream.concat(order.stream().map(key -> sortKey(key, names)), groups.stream()).toList();
+        List<String> groups = IntStream.rangeClosed(1, dimensions.size())
+                .mapToObj(Integer::toString)
+                .toList();
+        List<String> keys = Stream.concat(order.stream().map(key -> sortKey(key, names)), groups.stream())
+                .toList();
         String sql = "select " + outputs + "\nfrom " + model.from(used)
                 + clause("where", " and ", where)
                 + clause("group by", ", ", groups)
@@ -84,7 +89,9 @@ public record Selection(List<String> dimensions, List<String> measures, List<Fil
             require(count > 0, "The operator " + operator + " takes at least one value.");
             return operator + " (" + String.join(", ", places) + ")";
         }
-        require(TESTS.contains(operator), "The operators are =, <>, <, <=, >, >=, like, in, not in, is null and is not null.");
+        require(
+                TESTS.contains(operator),
+                "The operators are =, <>, <, <=, >, >=, like, in, not in, is null and is not null.");
         require(count == 0, "The operator " + operator + " takes no value.");
         return operator;
     }
@@ -104,7 +111,8 @@ public record Selection(List<String> dimensions, List<String> measures, List<Fil
         String sql = members.get(name);
         if (sql == null) {
             throw invalid("The model has no %s named \"%s\". It has: %s."
-                    .formatted(what, Ascii.truncate(name, 80, "..."), String.join(", ", new TreeSet<>(members.keySet()))));
+                    .formatted(
+                            what, Ascii.truncate(name, 80, "..."), String.join(", ", new TreeSet<>(members.keySet()))));
         }
         return sql;
     }

@@ -48,7 +48,8 @@ final class Followers {
 
     List<FillToken> lapsed() {
         long oldest = ticker.read() - Ticket.LEASE.toNanos();
-        return List.copyOf(Maps.filterValues(renewedAt, moment -> moment < oldest).keySet());
+        return List.copyOf(
+                Maps.filterValues(renewedAt, moment -> moment < oldest).keySet());
     }
 
     /** The commits that changed a followed table, without their other changes. They stop at one that may have changed any table. */

@@ -19,7 +19,13 @@ import java.util.Map;
  * @param follows for a cuboid, which is built after its admission. The stream's changes to these tables are then passed on as
  *     {@link dev.rekindle.core.event.Event.Deltas}, and do not end it. It must be sent again within each {@link #LEASE}.
  */
-public record Ticket(CacheKey key, FillToken token, Footprint footprint, Progress progress, Snapshot snapshot, List<Followed> follows) {
+public record Ticket(
+        CacheKey key,
+        FillToken token,
+        Footprint footprint,
+        Progress progress,
+        Snapshot snapshot,
+        List<Followed> follows) {
     public static final Duration LEASE = Duration.ofMinutes(2);
 
     /** A table, with the columns whose values are wanted. */

@@ -15,7 +15,6 @@ import dev.rekindle.core.footprint.TableName;
 import dev.rekindle.core.query.Asker;
 import dev.rekindle.core.query.CacheKey;
 import dev.rekindle.core.query.Cacheability;
-import dev.rekindle.core.query.Cacheability.Bypass;
 import dev.rekindle.core.query.Query;
 import dev.rekindle.core.query.Usage;
 import java.util.List;

@@ -200,8 +200,10 @@ class TicketLifeTest {
         assertThat(verdicts(cuboid)).containsExactly(ADMITTED, OUTDATED);
 
         Ticket plain = ticket(1);
-        Progress betweenRulings = new Progress(EPOCH, deltas.sequence(), plain.progress().heartbeat());
-        Ticket derived = open(new Ticket(plain.key(), plain.token(), plain.footprint(), betweenRulings, plain.snapshot()));
+        Progress betweenRulings =
+                new Progress(EPOCH, deltas.sequence(), plain.progress().heartbeat());
+        Ticket derived =
+                open(new Ticket(plain.key(), plain.token(), plain.footprint(), betweenRulings, plain.snapshot()));
         assertThat(verdicts(derived)).containsExactly(OUTDATED);
     }
 

@@ -52,7 +52,8 @@ final class Aggregates {
         Span span = text.bareSpanOf(call);
         int open = span.start() + (call.schema() == null ? 1 : 3);
         require(text.is(open, "("));
-        Expression argument = call.arguments().isEmpty() ? null : call.arguments().get(0);
+        Expression argument =
+                call.arguments().isEmpty() ? null : call.arguments().get(0);
         Kind kind = KINDS.get(call.name());
         Map<Expression, Term> terms = argument == null || kind == null ? Map.of() : termsOf(argument, kind);
         if (text.is(open + 1, "distinct") || (IGNORING_REPEATS.contains(call.name()) && terms.isEmpty())) {
@@ -60,11 +61,15 @@ final class Aggregates {
             return;
         }
         int close = text.afterBrackets(open);
-        require((argument == null ? kind == Kind.COUNT : !terms.isEmpty() && call.arguments().size() == 1)
+        require((argument == null
+                        ? kind == Kind.COUNT
+                        : !terms.isEmpty() && call.arguments().size() == 1)
                 && call.clauses().size() == (text.is(close, "filter") ? 1 : 0));
         call.clauses().forEach(perCell);
         if (argument != null && !terms.containsKey(argument)) {
-            argument.operands().stream().filter(part -> !terms.containsKey(part)).forEach(perCell);
+            argument.operands().stream()
+                    .filter(part -> !terms.containsKey(part))
+                    .forEach(perCell);
         }
         String filter = text.copy(new Span(close, span.end()), Map.of());
         Function<Kind, String> merged = wanted -> "pg_catalog.%s(%s) %s"
@@ -106,11 +111,16 @@ final class Aggregates {
     private Map<Expression, Term> termsOf(Expression argument, Kind kind) {
         boolean chooses = argument instanceof Expression.Other
                 && text.is(text.bareSpanOf(argument).start(), "case")
-                && argument.operands().stream().allMatch(part -> text.isWritten(part) && text.spanOf(part).start() > text.bareSpanOf(argument).start());
+                && argument.operands().stream()
+                        .allMatch(part -> text.isWritten(part)
+                                && text.spanOf(part).start()
+                                        > text.bareSpanOf(argument).start());
         Map<Expression, Term> terms = Maps.newIdentityHashMap();
         for (Expression part : chooses ? argument.operands() : List.of(argument)) {
             int before = text.spanOf(part).start() - 1;
-            if (!chooses || ((text.is(before, "then") || text.is(before, "else")) && !part.equals(new Expression.Keyword("null")))) {
+            if (!chooses
+                    || ((text.is(before, "then") || text.is(before, "else"))
+                            && !part.equals(new Expression.Keyword("null")))) {
                 Term term = termOf(part, kind == Kind.COUNT);
                 if (term == null) {
                     return Map.of();
@@ -126,13 +136,17 @@ final class Aggregates {
             Attribute attribute = star.attributeOf(star.referenceOf(name));
             return ofAnyType || attribute.valueType() == ValueType.NUMBER ? new Term.Column(attribute) : null;
         }
-        if (expression instanceof Expression.Literal literal && CONSTANT.matcher(literal.token().text()).matches()) {
+        if (expression instanceof Expression.Literal literal
+                && CONSTANT.matcher(literal.token().text()).matches()) {
             return new Term.Constant(new BigDecimal(literal.token().text()));
         }
-        if (expression instanceof Expression.Binary binary && Set.of("+", "-", "*").contains(binary.operator())) {
+        if (expression instanceof Expression.Binary binary
+                && Set.of("+", "-", "*").contains(binary.operator())) {
             Term left = termOf(binary.left(), false);
             Term right = termOf(binary.right(), false);
-            return left == null || right == null ? null : new Term.Operation(left, binary.operator().charAt(0), right);
+            return left == null || right == null
+                    ? null
+                    : new Term.Operation(left, binary.operator().charAt(0), right);
         }
         return null;
     }

@@ -37,7 +37,9 @@ public record Needs(Node fact, ImmutableSet<Axis> axes, ImmutableSet<Measure> me
 
     /** Each after its parent. */
     public List<Node> nodes() {
-        return Stream.concat(Stream.of(fact), attributes().flatMap(attribute -> attribute.node().path()))
+        return Stream.concat(
+                        Stream.of(fact),
+                        attributes().flatMap(attribute -> attribute.node().path()))
                 .distinct()
                 .toList();
     }
@@ -61,7 +63,11 @@ public record Needs(Node fact, ImmutableSet<Axis> axes, ImmutableSet<Measure> me
     public double likelyCells() {
         Map<Node, Double> combinations = new HashMap<>();
         grouped().forEach(attribute -> {
-            long values = attribute.node().relation().distinct().getOrDefault(attribute.field().name(), UNKNOWN_VALUES);
+            long values = attribute
+                    .node()
+                    .relation()
+                    .distinct()
+                    .getOrDefault(attribute.field().name(), UNKNOWN_VALUES);
             combinations.merge(attribute.node(), values > MAX_VALUES ? Double.NaN : values, (a, b) -> a * b);
         });
         double cells = 1;

@@ -63,21 +63,24 @@ final class QueryText {
     /** The expression and all within it, which must be plain. */
     static Stream<Expression> parts(Expression expression) {
         requirePlain(expression);
-        return Stream.concat(Stream.of(expression), expression.operands().stream().flatMap(QueryText::parts));
+        return Stream.concat(
+                Stream.of(expression), expression.operands().stream().flatMap(QueryText::parts));
     }
 
     /** Its operators and the words that stand before a bracket, among which are the names of the functions that it calls. */
     List<String> calledNames() {
         return IntStream.range(0, tokens.size() - 1)
                 .filter(i -> tokens.get(i + 1).is("(") || tokens.get(i).kind() == Token.Kind.OPERATOR)
-                .mapToObj(i -> requireNonNullElse(tokens.get(i).name(), tokens.get(i).text()))
+                .mapToObj(i ->
+                        requireNonNullElse(tokens.get(i).name(), tokens.get(i).text()))
                 .distinct()
                 .toList();
     }
 
     /** A BETWEEN stays whole, since its halves have no text. */
     Stream<Expression> conjuncts(@Nullable Expression condition) {
-        return condition instanceof Expression.And and && and.operands().stream().allMatch(this::isWritten)
+        return condition instanceof Expression.And and
+                        && and.operands().stream().allMatch(this::isWritten)
                 ? and.operands().stream().flatMap(this::conjuncts)
                 : Stream.ofNullable(condition);
     }
@@ -102,7 +105,9 @@ final class QueryText {
     /** The same for expressions that differ only in layout. */
     List<String> wordsOf(Expression expression) {
         Span span = bareSpanOf(expression);
-        return tokens.subList(span.start(), span.end()).stream().map(Token::text).toList();
+        return tokens.subList(span.start(), span.end()).stream()
+                .map(Token::text)
+                .toList();
     }
 
     /** From FROM to the end of WHERE. */
@@ -141,16 +146,19 @@ final class QueryText {
     /** {@code instead} has replacements for this copy alone. What was appended to the span's own end is left out. */
     String copy(Span span, Map<Expression, String> instead) {
         Map<Integer, Replacement> own = new HashMap<>();
-        instead.forEach((part, text) -> own.put(spanOf(part).start(), new Replacement(spanOf(part).end(), text)));
+        instead.forEach((part, text) ->
+                own.put(spanOf(part).start(), new Replacement(spanOf(part).end(), text)));
         StringBuilder copy = new StringBuilder();
         int at = span.start();
         while (at < span.end()) {
             Token token = tokens.get(at);
             if (at > span.start()) {
-                copy.append(suffixes.getOrDefault(at, "")).append(sql, /* start= */ tokens.get(at - 1).end(), /* end= */ token.start());
+                copy.append(suffixes.getOrDefault(at, ""))
+                        .append(sql, /* start= */ tokens.get(at - 1).end(), /* end= */ token.start());
             }
             Replacement replacement = own.getOrDefault(at, replacements.get(at));
-            copy.append(replacement == null ? sql.substring(token.start(), token.end()) : " " + replacement.text() + " ");
+            copy.append(
+                    replacement == null ? sql.substring(token.start(), token.end()) : " " + replacement.text() + " ");
             at = replacement == null ? at + 1 : replacement.end();
         }
         return copy.toString();
@@ -158,7 +166,8 @@ final class QueryText {
 
     private int next(int from, Set<String> words) {
         int at = from;
-        while (at < tokens.size() && !(words.contains(tokens.get(at).text()) && !is(at - 1, ".") && !is(at - 1, "as"))) {
+        while (at < tokens.size()
+                && !(words.contains(tokens.get(at).text()) && !is(at - 1, ".") && !is(at - 1, "as"))) {
             at = is(at, "(") ? afterBrackets(at) : at + 1;
         }
         return at;

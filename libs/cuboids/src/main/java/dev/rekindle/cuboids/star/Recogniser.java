@@ -31,7 +31,10 @@ public final class Recogniser {
             .build();
 
     private record Names(
-            List<String> tables, List<String> functions, Map<String, String> settings, List<Footprint.Definition> definitions) {}
+            List<String> tables,
+            List<String> functions,
+            Map<String, String> settings,
+            List<Footprint.Definition> definitions) {}
 
     /** It may read the source's catalog, in the query's own transaction. */
     public Optional<StarQuery> recognise(Query query, Footprint footprint, Calculator source) {
@@ -40,14 +43,17 @@ public final class Recogniser {
             Tables tables = new Tables(text);
             require(tables.items.size() <= MAX_TABLES
                     && text.tokens.size() <= MAX_TOKENS
-                    && (text.block.distinct() || !text.block.groupBy().isEmpty() || text.tokens.stream().anyMatch(token -> token.is("("))));
+                    && (text.block.distinct()
+                            || !text.block.groupBy().isEmpty()
+                            || text.tokens.stream().anyMatch(token -> token.is("("))));
             Names names = new Names(tables.names(), text.calledNames(), query.settings(), footprint.definitions());
             Schema schema = schemas.getIfPresent(names);
             if (schema == null) {
                 schema = Schema.read(names.tables(), names.functions(), names.definitions(), source);
                 schemas.put(names, schema);
             }
-            return Optional.of(new StarQuery(text, new Star(tables, schema), schema, Lists.transform(source.columns(), Column::name)));
+            return Optional.of(new StarQuery(
+                    text, new Star(tables, schema), schema, Lists.transform(source.columns(), Column::name)));
         } catch (NotAStarException | NotFollowedException other) {
             return Optional.empty();
         }

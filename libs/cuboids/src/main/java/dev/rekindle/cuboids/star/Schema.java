@@ -71,10 +71,12 @@ record Schema(Map<String, Relation> relations, Set<String> aggregates, Set<Strin
 
     private static Optional<Relation> relation(
             Collection<List<String>> tree, List<Footprint.Definition> definitions, Calculator source) {
-        List<String> top = tree.stream().filter(row -> isTrue(row, 2)).findFirst().orElseThrow();
+        List<String> top =
+                tree.stream().filter(row -> isTrue(row, 2)).findFirst().orElseThrow();
         CatalogObject object = CatalogObject.of(CatalogObject.Kind.RELATION, Long.parseLong(top.get(1)));
-        Optional<Footprint.Definition> definition =
-                definitions.stream().filter(known -> known.object().equals(object)).findFirst();
+        Optional<Footprint.Definition> definition = definitions.stream()
+                .filter(known -> known.object().equals(object))
+                .findFirst();
         if (definition.isEmpty() || !tree.stream().allMatch(row -> isTrue(row, 6))) {
             return Optional.empty();
         }
@@ -109,7 +111,10 @@ record Schema(Map<String, Relation> relations, Set<String> aggregates, Set<Strin
     }
 
     private static Set<String> namesWith(List<List<String>> rows, int flag) {
-        return rows.stream().filter(row -> isTrue(row, flag)).map(row -> row.get(0)).collect(Collectors.toSet());
+        return rows.stream()
+                .filter(row -> isTrue(row, flag))
+                .map(row -> row.get(0))
+                .collect(Collectors.toSet());
     }
 
     private static boolean isTrue(List<String> row, int cell) {

@@ -32,7 +32,8 @@ final class Star {
     Star(Tables tables, Schema schema) {
         items = tables.items;
         conditions = new ArrayList<>(tables.conditions);
-        items.forEach(item -> relations.put(item.alias(), present(schema.relations().get(item.written()))));
+        items.forEach(
+                item -> relations.put(item.alias(), present(schema.relations().get(item.written()))));
         Item largest = items.stream()
                 .filter(item -> !item.isOptional())
                 .max(Comparator.comparingLong(item -> relationOf(item.alias()).rows()))
@@ -48,13 +49,15 @@ final class Star {
     /** With whether a row must meet it. */
     Map<Node, Boolean> dimensions() {
         Map<Node, Boolean> dimensions = new LinkedHashMap<>();
-        items.forEach(item -> dimensions.merge(present(nodes.get(item.alias())), !item.isOptional(), Boolean::logicalOr));
+        items.forEach(
+                item -> dimensions.merge(present(nodes.get(item.alias())), !item.isOptional(), Boolean::logicalOr));
         dimensions.remove(fact);
         return dimensions;
     }
 
     boolean hasColumn(String name) {
-        return relations.values().stream().anyMatch(relation -> relation.columns().contains(name));
+        return relations.values().stream()
+                .anyMatch(relation -> relation.columns().contains(name));
     }
 
     Reference referenceOf(Expression.Name name) {
@@ -71,7 +74,8 @@ final class Star {
     /** After USING, the bare name means the left side's column. */
     private Reference among(List<Item> some, String column) {
         List<Item> having = some.stream()
-                .filter(item -> relationOf(item.alias()).columns().contains(column) && !item.using().contains(column))
+                .filter(item -> relationOf(item.alias()).columns().contains(column)
+                        && !item.using().contains(column))
                 .toList();
         require(having.size() == 1);
         return new Reference(having.get(0).alias(), column);
@@ -100,7 +104,8 @@ final class Star {
                 && equality.operator().equals("=")
                 && equality.left() instanceof Expression.Name left
                 && equality.right() instanceof Expression.Name right
-                && (link(item, referenceOf(left), referenceOf(right)) || link(item, referenceOf(right), referenceOf(left)));
+                && (link(item, referenceOf(left), referenceOf(right))
+                        || link(item, referenceOf(right), referenceOf(left)));
     }
 
     private boolean link(Item item, Reference foreignKey, Reference key) {

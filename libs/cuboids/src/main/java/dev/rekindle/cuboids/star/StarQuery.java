@@ -60,15 +60,21 @@ public final class StarQuery {
         this.schema = schema;
         aggregates = new Aggregates(text, star, part -> visit(part, false));
         Select.Block block = text.block;
-        require(block.outputs().size() == outputNames.size() && Collections.disjoint(text.calledNames(), schema.doubtful()));
+        require(block.outputs().size() == outputNames.size()
+                && Collections.disjoint(text.calledNames(), schema.doubtful()));
         star.conditions.forEach(this::place);
-        List<Expression> groups = block.groupBy().stream().map(group -> meantBy(group, outputNames)).toList();
-        // Before version 18 PostgreSQL leaves out of its sort a column that is held equal to something, though a set makes it NULL.
+        List<Expression> groups = block.groupBy().stream()
+                .map(group -> meantBy(group, outputNames))
+                .toList();
+        groups.forEach(group -> grouped.addAll(attributesIn(group)));
+        // PostgreSQL 15 leaves out of its sort a column that is held equal to something, though a set
+        // makes it NULL.
         require(!block.groupingSets() || grouped.stream().noneMatch(this::isEquated));
         groups.stream()
-                .filter(group -> !(group instanceof Expression.Name) && text.isWritten(group) && attributesIn(group).size() == 1)
+                .filter(group -> !(group instanceof Expression.Name)
+                        && text.isWritten(group)
+                        && attributesIn(group).size() == 1)
                 .forEach(group -> grains.put(text.wordsOf(group), group));
-        groups.forEach(group -> grouped.addAll(attributesIn(group)));
         groups.forEach(group -> visit(group, true));
         for (int i = 0; i < outputNames.size(); i++) {
             Select.Output output = block.outputs().get(i);
@@ -78,7 +84,9 @@ public final class StarQuery {
             }
         }
         Stream.concat(block.distinctOn().stream(), text.select.orderBy().stream())
-                .filter(key -> !(key instanceof Expression.Name name && name.qualifier().isEmpty() && outputNames.contains(name.name())))
+                .filter(key -> !(key instanceof Expression.Name name
+                        && name.qualifier().isEmpty()
+                        && outputNames.contains(name.name())))
                 .forEach(key -> visit(key, true));
         Streams.concat(
                         Stream.ofNullable(block.having()),
@@ -119,7 +127,8 @@ public final class StarQuery {
     /** Whether a condition relates the column to another, through which a footprint may have narrowed it by join keys. */
     public boolean relates(Attribute attribute) {
         return joinsOn(attribute)
-                || otherConditions.stream().anyMatch(condition -> attributesIn(condition).contains(attribute));
+                || otherConditions.stream()
+                        .anyMatch(condition -> attributesIn(condition).contains(attribute));
     }
 
     /** The columns whose values the source has to sort out first. */
@@ -137,20 +146,24 @@ public final class StarQuery {
         for (int i = 0; i < sifted.size(); i++) {
             Attribute attribute = sifted.get(i);
             String alike = grains.values().stream()
-                    .filter(grain -> !usedWhole.contains(attribute) && attributesIn(grain).contains(attribute))
+                    .filter(grain -> !usedWhole.contains(attribute)
+                            && attributesIn(grain).contains(attribute))
                     .map(text::copy)
                     // Equal is not enough: 1.0 would stand for 1.00, although no row that counts may have it.
                     .map("%1$s, row(%1$s)::pg_catalog.text"::formatted)
                     .collect(Collectors.joining(", "));
-            sql.add("select %d, \" place\", %s from pg_catalog.unnest($%d::%s[]) with ordinality \" values\"(%s, \" place\")%s%s"
-                    .formatted(
-                            i,
-                            alike.isEmpty() ? "\" place\"" : "pg_catalog.min(\" place\") over (partition by " + alike + ")",
-                            firstParameter + i,
-                            attribute.field().declaration(),
-                            VALUE,
-                            tables(Map.of(attribute, VALUE)),
-                            where(filters.get(attribute))));
+            sql.add(
+                    "select %d, \" place\", %s from pg_catalog.unnest($%d::%s[]) with ordinality \" values\"(%s, \" place\")%s%s"
+                            .formatted(
+                                    i,
+                                    alike.isEmpty()
+                                            ? "\" place\""
+                                            : "pg_catalog.min(\" place\") over (partition by " + alike + ")",
+                                    firstParameter + i,
+                                    attribute.field().declaration(),
+                                    VALUE,
+                                    tables(Map.of(attribute, VALUE)),
+                                    where(filters.get(attribute))));
         }
         return sql.toString();
     }
@@ -188,7 +201,8 @@ public final class StarQuery {
             }
         }
         return outputs.asMap().entrySet().stream()
-                .map(table -> ", lateral (select %s) %s".formatted(String.join(", ", table.getValue()), QueryText.quoted(table.getKey())))
+                .map(table -> ", lateral (select %s) %s"
+                        .formatted(String.join(", ", table.getValue()), QueryText.quoted(table.getKey())))
                 .collect(Collectors.joining());
     }
 
@@ -207,7 +221,9 @@ public final class StarQuery {
     }
 
     private boolean joinsOn(Attribute attribute) {
-        return star.dimensions().keySet().stream().flatMap(dimension -> Axis.Met.of(dimension).attributes()).anyMatch(attribute::equals);
+        return star.dimensions().keySet().stream()
+                .flatMap(dimension -> Axis.Met.of(dimension).attributes())
+                .anyMatch(attribute::equals);
     }
 
     private void place(Expression condition) {
@@ -225,7 +241,9 @@ public final class StarQuery {
         int output = -1;
         if (group instanceof Expression.Literal literal) {
             output = present(Ints.tryParse(literal.token().text())) - 1;
-        } else if (group instanceof Expression.Name name && name.qualifier().isEmpty() && !star.hasColumn(name.name())) {
+        } else if (group instanceof Expression.Name name
+                && name.qualifier().isEmpty()
+                && !star.hasColumn(name.name())) {
             output = outputNames.indexOf(name.name());
         }
         require(output < outputNames.size());
@@ -234,7 +252,9 @@ public final class StarQuery {
 
     /** {@code perGroup} is false inside an aggregate. */
     private void visit(Expression expression, boolean perGroup) {
-        if (expression instanceof Expression.Call call && call.window() == null && schema.aggregates().contains(call.name())) {
+        if (expression instanceof Expression.Call call
+                && call.window() == null
+                && schema.aggregates().contains(call.name())) {
             aggregated = true;
             aggregates.rewrite(call);
         } else if (perGroup && text.isWritten(expression) && grains.containsKey(text.wordsOf(expression))) {
@@ -266,7 +286,9 @@ public final class StarQuery {
         require(attribute.field().hasOneSpelling());
         references.add(reference);
         if (name.qualifier().size() != 1) {
-            text.replace(text.bareSpanOf(name), QueryText.quoted(reference.alias()) + "." + QueryText.quoted(reference.column()));
+            text.replace(
+                    text.bareSpanOf(name),
+                    QueryText.quoted(reference.alias()) + "." + QueryText.quoted(reference.column()));
         }
         return attribute;
     }

@@ -5,7 +5,6 @@ import static dev.rekindle.cuboids.star.NotAStarException.require;
 
 import dev.rekindle.sql.tree.Expression;
 import dev.rekindle.sql.tree.From;
-import dev.rekindle.sql.tree.From.Join;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +43,9 @@ final class Tables {
 
     private void add(QueryText text, From from) {
         if (from instanceof From.Join join) {
-            require(!join.natural() && join.kind().compareTo(From.Join.Kind.LEFT) <= 0 && join.using().size() <= 1);
+            require(!join.natural()
+                    && join.kind().compareTo(From.Join.Kind.LEFT) <= 0
+                    && join.using().size() <= 1);
             add(text, join.left());
             addTable(join.right(), join);
             if (join.kind() == From.Join.Kind.INNER) {
@@ -61,6 +62,7 @@ final class Tables {
         From.Named table = present(bare instanceof From.Named named ? named : null);
         require(!table.only() && (aliased == null || aliased.columns().isEmpty()));
         String schema = table.schema() == null ? "" : QueryText.quoted(table.schema()) + ".";
-        items.add(new Item(aliased == null ? table.name() : aliased.alias(), schema + QueryText.quoted(table.name()), join));
+        items.add(new Item(
+                aliased == null ? table.name() : aliased.alias(), schema + QueryText.quoted(table.name()), join));
     }
 }

@@ -106,8 +106,9 @@ final class TableDraft {
         List<ChangeSummary> summarised = summaries.values().stream()
                 .flatMap(summary -> summary.resolve(identity).stream())
                 .toList();
-        List<RowChange> listed =
-                rows.elementSet().stream().map(row -> resolve(row, rows.count(row), identity)).toList();
+        List<RowChange> listed = rows.elementSet().stream()
+                .map(row -> resolve(row, rows.count(row), identity))
+                .toList();
         return new TableChanges(
                 table, listed, summarised, needsOldRows && !identity.full() && identity.mayBeMadeFull());
     }

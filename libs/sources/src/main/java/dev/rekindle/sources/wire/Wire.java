@@ -1,7 +1,5 @@
 package dev.rekindle.sources.wire;
 
-import java.util.function.IntConsumer;
-import java.io.InputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rekindle.core.ErrorCode;
@@ -12,11 +10,13 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.function.IntConsumer;
 
 /**
  * The framing of one connection. A message's body is read only as far as the caller asks, so that a huge one costs no

@@ -21,7 +21,8 @@ public final class MarkHazards {
             now current_timestamp localtimestamp clock_timestamp statement_timestamp transaction_timestamp sysdate
             get_current_timestamp""");
     private static final Set<String> CLOCKS = Sets.union(
-            PRESENT, Words.of("current_date current_time localtime timeofday curdate curtime utc_timestamp utc_date today"));
+            PRESENT,
+            Words.of("current_date current_time localtime timeofday curdate curtime utc_timestamp utc_date today"));
     private static final Set<String> UNSTEADY =
             Sets.union(CLOCKS, Words.of("random rand uuid gen_random_uuid uuid_generate_v4 uuidv4 uuidv7 over"));
 
@@ -50,7 +51,11 @@ public final class MarkHazards {
         List<Token> tokens = Lexer.tokensOfDefinition(sql);
         return IntStream.range(1, tokens.size())
                 .filter(i -> isCall(tokens, i, CLOCKS) && !isPresent(tokens, i))
-                .map(i -> tokens.get(i - 1).is("select") && i > 1 && tokens.get(i - 2).is("(") ? i - 2 : i)
+                .map(i -> tokens.get(i - 1).is("select")
+                                && i > 1
+                                && tokens.get(i - 2).is("(")
+                        ? i - 2
+                        : i)
                 .anyMatch(i -> !nearestBefore(tokens, i, CLAUSES).equals("select")
                         && !TimeBounds.AT_LEAST.contains(nearestBefore(tokens, i, SIDES)));
     }
