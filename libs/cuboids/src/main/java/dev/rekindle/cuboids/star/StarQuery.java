@@ -67,8 +67,7 @@ public final class StarQuery {
                 .map(group -> meantBy(group, outputNames))
                 .toList();
         groups.forEach(group -> grouped.addAll(attributesIn(group)));
-        // PostgreSQL 15 leaves out of its sort a column that is held equal to something, though a set
-        // makes it NULL.
+        // PostgreSQL 15 does not sort by a column that is held equal to something, though a set makes it NULL.
         require(!block.groupingSets() || grouped.stream().noneMatch(this::isEquated));
         groups.stream()
                 .filter(group -> !(group instanceof Expression.Name)
