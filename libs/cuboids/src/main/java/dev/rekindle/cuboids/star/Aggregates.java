@@ -3,7 +3,6 @@ package dev.rekindle.cuboids.star;
 import static dev.rekindle.cuboids.star.NotAStarException.present;
 import static dev.rekindle.cuboids.star.NotAStarException.require;
 
-import com.google.common.collect.Maps;
 import dev.rekindle.core.Labels;
 import dev.rekindle.core.value.ValueType;
 import dev.rekindle.cuboids.star.Measure.Kind;
@@ -12,6 +11,7 @@ import dev.rekindle.sql.tree.Expression;
 import dev.rekindle.sql.tree.Parsed.Span;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -55,7 +55,7 @@ final class Aggregates {
         Expression argument =
                 call.arguments().isEmpty() ? null : call.arguments().get(0);
         Kind kind = KINDS.get(call.name());
-        Map<Expression, Term> terms = argument == null || kind == null ? Map.of() : termsOf(argument, kind);
+        Map<Span, Term> terms = argument == null || kind == null ? Map.of() : termsOf(argument, kind);
         if (text.is(open + 1, "distinct") || (IGNORING_REPEATS.contains(call.name()) && terms.isEmpty())) {
             call.operands().forEach(perCell);
             return;
@@ -66,9 +66,9 @@ final class Aggregates {
                         : !terms.isEmpty() && call.arguments().size() == 1)
                 && call.clauses().size() == (text.is(close, "filter") ? 1 : 0));
         call.clauses().forEach(perCell);
-        if (argument != null && !terms.containsKey(argument)) {
+        if (argument != null && !terms.containsKey(text.spanOf(argument))) {
             argument.operands().stream()
-                    .filter(part -> !terms.containsKey(part))
+                    .filter(part -> !terms.containsKey(text.spanOf(part)))
                     .forEach(perCell);
         }
         String filter = text.copy(new Span(close, span.end()), Map.of());
@@ -90,8 +90,8 @@ final class Aggregates {
                 });
     }
 
-    private String withMeasures(Expression argument, Map<Expression, Term> terms, Kind kind) {
-        Map<Expression, String> columns = Maps.newIdentityHashMap();
+    private String withMeasures(Expression argument, Map<Span, Term> terms, Kind kind) {
+        Map<Span, String> columns = new LinkedHashMap<>();
         terms.forEach((part, term) -> {
             Measure measure = new Measure(kind, term);
             add(measure.count());
@@ -108,14 +108,14 @@ final class Aggregates {
     }
 
     /** The argument itself, or each outcome of a CASE but NULL. None unless all are terms. */
-    private Map<Expression, Term> termsOf(Expression argument, Kind kind) {
+    private Map<Span, Term> termsOf(Expression argument, Kind kind) {
         boolean chooses = argument instanceof Expression.Other
                 && text.is(text.bareSpanOf(argument).start(), "case")
                 && argument.operands().stream()
                         .allMatch(part -> text.isWritten(part)
                                 && text.spanOf(part).start()
                                         > text.bareSpanOf(argument).start());
-        Map<Expression, Term> terms = Maps.newIdentityHashMap();
+        Map<Span, Term> terms = new LinkedHashMap<>();
         for (Expression part : chooses ? argument.operands() : List.of(argument)) {
             int before = text.spanOf(part).start() - 1;
             if (!chooses
@@ -125,7 +125,7 @@ final class Aggregates {
                 if (term == null) {
                     return Map.of();
                 }
-                terms.put(part, term);
+                terms.put(text.spanOf(part), term);
             }
         }
         return terms;

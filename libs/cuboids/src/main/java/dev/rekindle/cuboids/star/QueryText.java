@@ -144,10 +144,9 @@ final class QueryText {
     }
 
     /** {@code instead} has replacements for this copy alone. What was appended to the span's own end is left out. */
-    String copy(Span span, Map<Expression, String> instead) {
+    String copy(Span span, Map<Span, String> instead) {
         Map<Integer, Replacement> own = new HashMap<>();
-        instead.forEach((part, text) ->
-                own.put(spanOf(part).start(), new Replacement(spanOf(part).end(), text)));
+        instead.forEach((part, text) -> own.put(part.start(), new Replacement(part.end(), text)));
         StringBuilder copy = new StringBuilder();
         int at = span.start();
         while (at < span.end()) {
