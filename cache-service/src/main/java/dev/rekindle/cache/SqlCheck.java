@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import dev.rekindle.access.SavedReads;
 import dev.rekindle.catalog.Catalog;
 import dev.rekindle.catalog.Entity;
@@ -16,7 +17,6 @@ import dev.rekindle.catalog.kinds.Mapping;
 import dev.rekindle.catalog.kinds.Model;
 import dev.rekindle.catalog.kinds.Rule;
 import dev.rekindle.catalog.kinds.SavedQuery;
-import dev.rekindle.catalog.kinds.Selection;
 import dev.rekindle.core.Cancellation;
 import dev.rekindle.core.RekindleException;
 import dev.rekindle.core.access.Restrictions;
@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Has the source plan the SQL of a saved query, a model or a rule, so that one which it rejects is never in force. */
@@ -59,7 +60,8 @@ class SqlCheck implements SourceCheck {
                     : plan("sql", author.permit().apply(query), state -> false);
         }
         if (entity.spec() instanceof Model model) {
-            return check(model, excusedBy(proposed, model.source()));
+            Predicate<String> excused = excusedBy(proposed, model.source());
+            return planEach(Maps.transformValues(model.probes(), probe -> probe.on(model, Map.of())), field -> excused);
         }
         Rule rule = (Rule) entity.spec();
         Dialect dialect = engine.dialectOf(rule.source());
@@ -69,22 +71,20 @@ class SqlCheck implements SourceCheck {
             Query all = new Query(rule.source(), "select 1 from " + schema + Quoting.name(table.name(), dialect));
             return plan(rule.filter() == null ? "table" : "filter", request(all, rule.withoutValues()), state -> false);
         }
-        CompletableFuture<?> checked = completedFuture(null);
-        for (Map.Entry<String, String> probe : rule.probes().entrySet()) {
-            // The rule's own table is named with its schema, so no search path excuses its absence.
-            Predicate<String> excused = excusedBy(proposed, rule.source())
-                    .and(state -> !state.equals("42P01") || !probe.getKey().equals("table"));
-            Request request = request(new Query(rule.source(), probe.getValue()), Restrictions.UNSCREENED);
-            checked = checked.thenCompose(previous -> plan(probe.getKey(), request, excused));
-        }
-        return checked;
+        Predicate<String> excused = excusedBy(proposed, rule.source());
+        return planEach(
+                Maps.transformValues(rule.probes(), sql -> new Query(rule.source(), sql)),
+                // The rule's own table is named with its schema, so no search path excuses its absence.
+                field -> excused.and(state -> !state.equals("42P01") || !field.equals("table")));
     }
 
-    private CompletableFuture<?> check(Model model, Predicate<String> excused) {
+    /** In order, up to the first field that is at fault. */
+    private CompletableFuture<?> planEach(Map<String, Query> probes, Function<String, Predicate<String>> excused) {
         CompletableFuture<?> checked = completedFuture(null);
-        for (Map.Entry<String, Selection> probe : model.probes().entrySet()) {
-            Request request = request(probe.getValue().on(model, Map.of()), Restrictions.UNSCREENED);
-            checked = checked.thenCompose(previous -> plan(probe.getKey(), request, excused));
+        for (Map.Entry<String, Query> probe : probes.entrySet()) {
+            String field = probe.getKey();
+            Request request = request(probe.getValue(), Restrictions.UNSCREENED);
+            checked = checked.thenCompose(previous -> plan(field, request, excused.apply(field)));
         }
         return checked;
     }

@@ -14,6 +14,7 @@ import dev.rekindle.sources.wire.Session;
 import dev.rekindle.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -68,16 +69,18 @@ final class SessionCalculator implements Calculator {
         });
     }
 
+    /** Null as soon as they are too large, before any memory is spent on the row that makes them so. */
     private @Nullable Rows gather(int maxSize) {
+        AtomicLong size = new AtomicLong();
+        IntConsumer admit = row -> {
+            if (size.addAndGet(row) > maxSize) {
+                throw new RekindleException(ErrorCode.RESULT_TOO_LARGE, "It is larger than max-result-size.");
+            }
+        };
         List<Rows> parts = new ArrayList<>();
-        long size = 0;
         try {
-            for (Rows rows = next(maxSize); rows != null; rows = next(maxSize)) {
+            for (Rows rows = next(admit); rows != null; rows = next(admit)) {
                 parts.add(rows);
-                size += rows.size();
-                if (size > maxSize) {
-                    return null;
-                }
             }
         } catch (RekindleException e) {
             if (e.code() != ErrorCode.RESULT_TOO_LARGE) {
@@ -88,12 +91,7 @@ final class SessionCalculator implements Calculator {
         return Rows.concat(parts);
     }
 
-    private @Nullable Rows next(int maxSize) {
-        IntConsumer admit = size -> {
-            if (size > maxSize) {
-                throw new RekindleException(ErrorCode.RESULT_TOO_LARGE, "One row is larger than max-result-size.");
-            }
-        };
+    private @Nullable Rows next(IntConsumer admit) {
         return session.nextRows(admit, salvaged -> {});
     }
 

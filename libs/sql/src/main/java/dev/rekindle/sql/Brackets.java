@@ -6,7 +6,7 @@ import java.util.Deque;
 import java.util.List;
 
 /** Tokens with their brackets paired, CASE and END among them. Any position may be asked about. */
-final class Brackets {
+public final class Brackets {
     private static final Token NONE = new Token(Token.Kind.PUNCTUATION, "", 0);
 
     private final List<Token> tokens;
@@ -19,7 +19,7 @@ final class Brackets {
         }
     }
 
-    Brackets(List<Token> tokens) {
+    public Brackets(List<Token> tokens) {
         this.tokens = tokens;
         partners = new int[tokens.size()];
         Deque<Integer> open = new ArrayDeque<>();
@@ -43,7 +43,7 @@ final class Brackets {
         return position >= 0 && position < tokens.size() ? tokens.get(position) : NONE;
     }
 
-    boolean is(int position, String wordOrSymbol) {
+    public boolean is(int position, String wordOrSymbol) {
         return at(position).is(wordOrSymbol);
     }
 
@@ -54,7 +54,7 @@ final class Brackets {
     }
 
     /** The position itself if it is not a paired bracket. */
-    int partner(int position) {
+    public int partner(int position) {
         return position >= 0 && position < partners.length ? partners[position] : position;
     }
 

@@ -5,6 +5,7 @@ import static dev.rekindle.cuboids.star.NotAStarException.require;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rekindle.core.source.Dialect;
+import dev.rekindle.sql.Brackets;
 import dev.rekindle.sql.Lexer;
 import dev.rekindle.sql.Token;
 import dev.rekindle.sql.Words;
@@ -30,16 +31,20 @@ final class QueryText {
     final Select.Block block;
 
     private final String sql;
+    private final Brackets brackets;
     private final Parsed<Select> parsed;
     private final Map<Integer, Replacement> replacements = new HashMap<>();
     private final Map<Integer, String> suffixes = new HashMap<>();
 
     private record Replacement(int end, String text) {}
 
-    /** Throws unless it is one plain SELECT. */
+    /** Takes one statement that the source has accepted, and throws unless it is a plain SELECT. */
     QueryText(String sql) {
         this.sql = sql;
-        tokens = Lexer.tokens(sql, Dialect.POSTGRESQL);
+        tokens = Lexer.tokens(sql, Dialect.POSTGRESQL).stream()
+                .takeWhile(token -> !token.is(";"))
+                .toList();
+        brackets = new Brackets(tokens);
         require(tokens.get(0).is("select"));
         // The names that are added to it begin with a space.
         require(tokens.stream().noneMatch(token -> token.text().startsWith("\" ")));
@@ -118,17 +123,11 @@ final class QueryText {
     }
 
     boolean is(int at, String word) {
-        return at < tokens.size() && tokens.get(at).is(word);
+        return brackets.is(at, word);
     }
 
     int afterBrackets(int open) {
-        int at = open;
-        int depth = 0;
-        do {
-            depth += is(at, "(") ? 1 : is(at, ")") ? -1 : 0;
-            at++;
-        } while (depth > 0);
-        return at;
+        return brackets.partner(open) + 1;
     }
 
     void replace(Span span, String text) {

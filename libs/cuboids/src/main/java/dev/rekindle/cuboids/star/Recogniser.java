@@ -9,7 +9,6 @@ import dev.rekindle.core.footprint.Footprint;
 import dev.rekindle.core.query.Calculator;
 import dev.rekindle.core.query.Column;
 import dev.rekindle.core.query.Query;
-import dev.rekindle.sql.Statement;
 import dev.rekindle.sql.tree.NotFollowedException;
 import java.time.Duration;
 import java.util.List;
@@ -39,7 +38,7 @@ public final class Recogniser {
     /** It may read the source's catalog, in the query's own transaction. */
     public Optional<StarQuery> recognise(Query query, Footprint footprint, Calculator source) {
         try {
-            QueryText text = new QueryText(Statement.parse(query.sql()).text());
+            QueryText text = new QueryText(query.sql());
             Tables tables = new Tables(text);
             require(tables.items.size() <= MAX_TABLES
                     && text.tokens.size() <= MAX_TOKENS
